@@ -1,0 +1,65 @@
+/* What every command shares: its description, its arguments and the loaded model. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "emit/emit.h"
+#include "model/start.h"
+
+typedef enum {
+    STATUS_DONE = 0,
+    STATUS_REFUTED = 1,
+    STATUS_BAD_INPUT = 2,
+    STATUS_UNDECIDED = 3,
+    STATUS_STOPPED = 4,
+    STATUS_ENVIRONMENT = 5,
+} exit_status;
+
+/* A table of these ends with a NULL name. -D, --set, --json and --help belong to every command. */
+typedef struct {
+    const char *name;  /* "--to" */
+    const char *value; /* "T", or NULL for a flag */
+    const char *help;
+} option;
+
+typedef struct invocation {
+    arena *memory;
+    diagnostics report;
+    const char *model_path; /* NULL if none was given */
+    hybrid_system *system;  /* once loaded */
+    LIST(struct argument) arguments;
+    LIST(setting) settings; /* of --set, once the model is loaded */
+} invocation;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const option *options[4]; /* tables, so that commands can share one */
+    exit_status (*run)(invocation *call);
+} command;
+
+extern const command check_command, gen_command, run_command, show_command, find_command, actions_command,
+    lyapunov_command, orbit_command, sweep_command;
+
+/* Loads the model, with -D and --set. Every function here that returns false has reported why. */
+bool cli_load_model(invocation *call);
+
+int option_count(const invocation *call, const char *name);
+const char *option_nth(const invocation *call, const char *name, int n);
+const char *option_text(const invocation *call, const char *name); /* the last given, or NULL */
+/* These leave *value alone if the option is absent. Values are expressions in constants and parameters. */
+bool option_real(invocation *call, const char *name, double *value);
+bool option_integer(invocation *call, const char *name, long least, long *value);
+bool option_surface(invocation *call, const char *name, int *value);
+
+/* The parameters and the state at time t, checked, in the invocation's arena. */
+bool cli_start(invocation *call, double t, double **par, double **x);
+
+/* Compiles a system, or finds it in the cache, and loads it. `variant` tells apart the systems that are
+ * derived from one model text: "" for the model itself. Returns NULL after reporting STATUS_ENVIRONMENT. */
+const ham_model *cli_compile(invocation *call, const hybrid_system *system, const char *variant,
+                             emit_options options);
+
+/* Writes the files into the directory, which is made if need be: all of them whole, or none. */
+exit_status cli_write_files(invocation *call, const char *directory, const emitted_files *files);
+
+#endif

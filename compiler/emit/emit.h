@@ -1,0 +1,32 @@
+/* From a system to C. */
+#ifndef EMIT_EMIT_H
+#define EMIT_EMIT_H
+
+#include "base/text.h"
+#include "emit/plan.h"
+
+typedef struct {
+    const char *prefix; /* a C identifier: the NAME of NAME_rhs */
+    bool single;        /* float instead of double */
+    bool for_run;    /* for `hamc run`: only the table NAME_model, in one file that includes the runtime's */
+    bool variations; /* ham_model.variations */
+    bool jacobian;   /* ham_model.jacobian */
+    bool lanes;      /* jets for many runs at once */
+} emit_options;
+
+typedef struct {
+    const char *name;
+    text contents;
+} emitted_file;
+
+typedef LIST(emitted_file) emitted_files;
+
+/* The model's files; with for_run, just one. The text depends on nothing but the arguments. */
+emitted_files emit_model(const hybrid_system *system, const emit_options *options);
+
+/* The sources and headers of runtime/core, which are built into the compiler. */
+emitted_files emit_runtime(arena *memory, bool single);
+
+void emitted_files_clear(emitted_files *files);
+
+#endif

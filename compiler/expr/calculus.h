@@ -1,0 +1,29 @@
+/* Derivatives. They hold wherever the expression is differentiable: that of sign(u) is 0, and that of
+ * max(a, b) is an EXPR_IF. Implicit blocks are differentiated implicitly, with the same matrix. */
+#ifndef EXPR_CALCULUS_H
+#define EXPR_CALCULUS_H
+
+#include "expr/walk.h"
+
+const expr *expr_diff(expr_pool *pool, const expr *f, const expr *symbol);
+
+/* All the partial derivatives in one backward pass, at a cost in proportion to the size of f. */
+void expr_gradient(expr_pool *pool, const expr *f, const expr *const *symbols, int count,
+                   const expr **partials);
+
+/* The derivative along a vector field. `field` maps symbols to their rates; the others are constant. Like
+ * expr_replace, it remembers its work in the map, so pass the same one for many expressions. */
+const expr *expr_derive(expr_pool *pool, const expr *f, expr_map *field);
+
+/* The derivative of a power, call or function by its operand `which`, the others held fixed. */
+const expr *expr_partial(expr_pool *pool, const expr *node, int which);
+
+/* The size of the terms in f: evaluating f in floating point, from rounded symbols, errs by a small multiple
+ * of the unit roundoff times this. It is the first-order running error bound, so cos(x) near pi/2 has the
+ * size pi/2. Auxiliary and discrete symbols count like the others. */
+const expr *expr_magnitude(expr_pool *pool, const expr *f);
+
+/* The condition under which this one operation has a real value, given that its operands have. */
+const expr *expr_own_domain(expr_pool *pool, const expr *node);
+
+#endif

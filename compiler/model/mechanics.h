@@ -1,0 +1,28 @@
+/* The mechanics: fills in the derived fields of a system. Lowering calls the stages in this order. Those that
+ * return false have reported why. */
+#ifndef MODEL_MECHANICS_H
+#define MODEL_MECHANICS_H
+
+#include "model/system.h"
+
+/* Stage 0, form 3, as soon as the symbols exist. `quaternion` is w, x, y, z; rows and columns count from 0.
+ */
+const expr *mechanics_rotation_entry(expr_pool *pool, const expr *const *quaternion, int row, int column);
+void mechanics_quaternion_rate(expr_pool *pool, const expr *const *quaternion,
+                               const expr *const *angular_velocity, bool is_spatial, const expr **rate);
+
+/* Stage 1 needs the parameters, the ordered state with its forces, the generator, the bracket (form 2), the
+ * flow (form 4; NULL counts as 0), attitudes, constraints, assumptions and, if known yet, the start. It
+ * derives the flow, the energy, the reactions of free motion, the invariants and the projection. */
+bool mechanics_derive_flow(hybrid_system *system, diagnostics *report);
+
+/* Stage 2, for each symmetry, given its components: the lift and the momentum. */
+bool mechanics_lift(hybrid_system *system, symmetry *field, diagnostics *report);
+
+/* Stage 3, once all surfaces stand as written: their speeds, contact laws and the maps of `restitution`. */
+bool mechanics_derive_impacts(hybrid_system *system, diagnostics *report);
+
+/* After stage 3, for outputs: state[index].reaction with the share that the contact forces add to it. */
+const expr *mechanics_reaction_in_contact(hybrid_system *system, int index);
+
+#endif

@@ -1,0 +1,33 @@
+/* The start of a run: parameters and state from the defaults, `init`, --set and a sweep's inputs. */
+#ifndef MODEL_START_H
+#define MODEL_START_H
+
+#include "model/system.h"
+
+/* Overrides one parameter or state variable. */
+typedef struct {
+    const expr *symbol;
+    const expr *value; /* in the parameters; NULL for an input, whose number comes with each evaluation */
+    span where;
+} setting;
+
+/* The model's own start: one expression for each state variable, in the parameters and t, with velocities
+ * completed from the constraints. */
+const expr **start_expressions(const hybrid_system *system);
+
+typedef struct start_plan start_plan;
+
+/* A later setting of a symbol replaces an earlier one. Returns NULL after reporting a cycle. */
+const start_plan *start_plan_create(const hybrid_system *system, const setting *settings, int count,
+                                    diagnostics *report);
+
+/* The parameters alone, unchecked: option values such as --from may depend on them. */
+void start_parameters(const start_plan *plan, const double *inputs, double *par);
+
+/* Fills par and x for a start at time t. `inputs` has a number for each setting without a value, in order.
+ * Returns false, after a located error, if a value is not finite, or the start breaks an assumption or a
+ * constraint, lies behind a wall or is where the flow is not defined. Threads may share a plan. */
+bool start_evaluate(const start_plan *plan, double t, const double *inputs, double *par, double *x,
+                    diagnostics *report);
+
+#endif

@@ -1,0 +1,216 @@
+/* The hybrid system that every form of model lowers to: plain data, read by the prover and the emitter.
+ * Arrays, tables, loops, constants and abbreviations are gone. Fields marked "derived" are filled in by
+ * model/mechanics.h; the others say what the model's text says. */
+#ifndef MODEL_SYSTEM_H
+#define MODEL_SYSTEM_H
+
+#include "expr/walk.h"
+#include "syntax/source.h"
+
+/* A value, and the condition under which it is defined as it was written. Simplifying and differentiating
+ * widen domains (log(x) - log(x), rate(log(x))), and a witness must not lie in the part that was added. */
+typedef struct {
+    const expr *value; /* NULL where the formula is optional and absent */
+    const expr *defined;
+} formula;
+
+/* A formula with the name, or else the text, that reports call it by. */
+typedef struct {
+    const char *name;
+    formula formula;
+    span where;
+} term;
+
+typedef LIST(term) term_list;
+
+typedef struct {
+    const char *name;
+    span where;
+    const expr *symbol;
+    formula default_value; /* in earlier parameters */
+} parameter;
+
+/* In the order of the state. */
+typedef enum {
+    VARIABLE_COORDINATE,
+    VARIABLE_QUATERNION,
+    VARIABLE_MOMENTUM,
+    VARIABLE_VELOCITY, /* named x' */
+    VARIABLE_ANGULAR_VELOCITY,
+    VARIABLE_PLAIN,
+    VARIABLE_DISCRETE,
+} variable_kind;
+
+typedef struct {
+    const char *name;
+    span where;
+    const expr *symbol; /* symbol->symbol->index is the variable's place in the state */
+    variable_kind kind;
+    int partner;        /* a coordinate's momentum or velocity, and the other way round; else -1 */
+    const expr *period; /* of `mod`, or NULL */
+    const expr *force;  /* the sum of its `force` statements, or NULL */
+
+    const expr *flow;     /* its rate in free motion: as written in form 4, else derived */
+    const expr *reaction; /* derived, form 3: the constraints' force on a coordinate or angular velocity */
+
+    /* Derived, where some wall has a contact law, and linear in those walls' `force` symbols. With forces,
+     * the motion is flow + kick. With impulses, the state jumps by kick, which is 0 on the configuration,
+     * and the configuration's rate by shift, which is 0 elsewhere. */
+    const expr *kick, *shift;
+} variable;
+
+/* state[variable] takes this value: an entry of a map, of `init`, or a component of a symmetry. */
+typedef struct {
+    int variable;
+    formula formula;
+    span where;
+} assignment;
+
+typedef LIST(assignment) assignment_list;
+
+/* {state[row], state[column]} = value, with row < column. Pairs that are not listed have the bracket 0. */
+typedef struct {
+    int row, column;
+    const expr *value;
+} bracket_entry;
+
+typedef struct {
+    const char *name;
+    span where;
+    bool is_spatial;
+    int quaternion;       /* the first of four state variables: w, x, y, z */
+    int angular_velocity; /* the first of three */
+} attitude;
+
+typedef struct {
+    span where;
+    formula written; /* lhs - rhs */
+
+    /* Derived. */
+    bool is_holonomic;
+    const expr *residual; /* S v + s: the written form, or its rate if that is holonomic */
+    const expr *linear;   /* S v */
+} constraint;
+
+typedef struct {
+    const char *name; /* floor, gap[3] */
+    span where;
+    bool is_wall;
+    formula level;   /* lhs - rhs; a wall's gap, which is >= 0 where the motion may be */
+    formula guard;   /* a condition, EXPR_TRUE if none; `rising` is 0 < direction, `falling` the reverse */
+    term_list given; /* each lhs - rhs */
+    bool has_map;    /* also with `restitution` */
+    bool stops;
+    assignment_list map; /* derived, with `restitution`; what is not listed stays */
+    formula restitution; /* optional */
+
+    /* Derived. */
+    const expr *speed; /* the level's rate in free motion */
+    const expr *force; /* an auxiliary symbol, for a wall that has a contact law; else NULL */
+} surface;
+
+typedef struct {
+    const char *name;
+    span where;
+    assignment_list components; /* by coordinate or angular velocity; in forms 2 and 4, by state variable */
+
+    /* Derived. */
+    const expr **lift; /* the vector field on the whole state */
+    formula momentum;  /* absent in forms 2 and 4 */
+} symmetry;
+
+typedef enum { QUANTITY_HAMILTONIAN, QUANTITY_INTEGRAL, QUANTITY_CANDIDATE, QUANTITY_OUTPUT } quantity_kind;
+
+/* A column of the results. An output that reads reaction() may hold the walls' `force` symbols, which are 0
+ * in free motion; no other formula does. */
+typedef struct {
+    quantity_kind kind;
+    term term;
+} quantity;
+
+typedef enum {
+    CLAIM_INTEGRAL,
+    CLAIM_INVOLUTION,
+    CLAIM_INDEPENDENT,
+    CLAIM_HYBRID,
+    CLAIM_GENERALIZED,
+    CLAIM_JOINT,
+    CLAIM_INTEGRABLE,
+    CLAIM_IDENTITY, /* terms[0] == terms[1], with after() already expanded */
+    CLAIM_SYMMETRY,
+    CLAIM_JACOBI,
+} claim_kind;
+
+typedef struct {
+    claim_kind kind;
+    span where;
+    const char *text;
+    term_list terms;
+    formula when; /* a condition, EXPR_TRUE if none */
+    int surface;  /* of `on`, or -1 */
+    int symmetry; /* of CLAIM_SYMMETRY, or -1 */
+} claim;
+
+typedef enum { FORM_CANONICAL = 1, FORM_POISSON, FORM_LAGRANGIAN, FORM_VECTOR_FIELD } system_form;
+
+typedef struct hybrid_system {
+    arena *memory; /* the pool's */
+    expr_pool *pool;
+    const source *source;
+    const char *name; /* as written, or the file's stem: any text */
+    system_form form;
+
+    const expr *time;
+    const expr *direction; /* an auxiliary symbol, in guards only: it has the sign of the level's rate */
+    LIST(parameter) parameters;
+    LIST(variable) state;
+    assignment_list start;   /* `init` and the values of `discrete`, in the order written */
+    term_list assumptions;   /* conditions */
+    term_list abbreviations; /* the `let`s without arguments, for printing */
+    LIST(const expr_function *) functions;
+
+    term generator;              /* the Hamiltonian or the Lagrangian; absent in form 4 */
+    const expr *flow_defined;    /* where all that the flow is made of is defined as written */
+    LIST(bracket_entry) bracket; /* as written in form 2, derived in form 1 */
+    LIST(attitude) attitudes;
+    LIST(constraint) constraints;
+    LIST(surface) surfaces;
+    LIST(symmetry) symmetries;
+    LIST(quantity) quantities; /* the Hamiltonian, then the others in the order written */
+    LIST(claim) claims;        /* in the order written */
+
+    /* Derived. */
+    formula energy;       /* H, or v dL/dv - L; absent in form 4 */
+    term_list invariants; /* 0 on every allowed state: constraints, their rates, |quaternion|^2 - 1 */
+    /* Two maps, on the configuration and then on the velocities, that take a state back onto the invariants
+     * from within rounding of them. */
+    assignment_list projection[2];
+    const expr *rank_probe;      /* has a pole where the implicit block loses rank; NULL if it cannot */
+    struct mechanics *mechanics; /* private to model/ */
+} hybrid_system;
+
+hybrid_system *system_create(void); /* empty, with a pool, `time` and `direction` */
+void system_destroy(hybrid_system *system);
+
+/* The symbols, in order, in the system's arena. */
+const expr **system_state_symbols(const hybrid_system *system);
+const expr **system_parameter_symbols(const hybrid_system *system);
+
+/* The time derivative of f along the free flow. */
+const expr *system_rate(const hybrid_system *system, const expr *f);
+/* Forms 1 and 2: the Poisson bracket, and the vector field {x, f} on the state. */
+const expr *system_bracket(const hybrid_system *system, const expr *f, const expr *g);
+const expr **system_hamiltonian_field(const hybrid_system *system, const expr *f);
+/* The derivative of f along a field with one entry for each state variable. */
+const expr *system_derive_along(const hybrid_system *system, const expr *f, const expr *const *field);
+/* f after the surface's map, as a function of the state before. The domain includes the map's. */
+formula system_after(const hybrid_system *system, const surface *on, formula f);
+/* f with every contact force at 0. */
+const expr *system_without_contact(const hybrid_system *system, const expr *f);
+
+/* Places by name, or -1. */
+int system_find_variable(const hybrid_system *system, const char *name);
+int system_find_parameter(const hybrid_system *system, const char *name);
+int system_find_surface(const hybrid_system *system, const char *name);
+
+#endif

@@ -1,0 +1,86 @@
+/* The runtime's interface: C99 and libm, with no heap, no globals and no I/O. */
+#ifndef HAM_H
+#define HAM_H
+
+#include "ham_model.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    HAM_OK = 0,
+    HAM_EVENT = 1,
+    HAM_PAUSED = 2,
+    HAM_E_STOPPED = -1,    /* a map said `stop`; the run is over, and nothing is wrong */
+    HAM_E_START = -2,      /* the start is not finite, behind a wall, off a constraint or outside a domain */
+    HAM_E_BLOW_UP = -3,    /* the solution or its derivatives grow without bound */
+    HAM_E_DOMAIN = -4,     /* the motion leaves the domain of a function */
+    HAM_E_ZENO = -5,       /* impacts accumulate, and no contact law goes on from there */
+    HAM_E_STICKS = -6,     /* the motion would stick to a kink */
+    HAM_E_MAP = -7,        /* a map breaks a constraint, passes a wall or leaves its own wall closing */
+    HAM_E_BACKWARD = -8,   /* a map or a wall was reached backwards in time */
+    HAM_E_RANK = -9,       /* the mass matrix or the constraints lose rank */
+    HAM_E_UNRESOLVED = -10 /* a crossing, an impact or a contact could not be decided */
+} ham_status;
+
+typedef enum { HAM_IMPACT, HAM_CROSS, HAM_CONTACT, HAM_LIFTOFF, HAM_ZENO, HAM_STOP } ham_event_kind;
+
+typedef struct {
+    ham_event_kind kind;
+    int surface;
+} ham_event;
+
+/* What a run met that its user should hear of, once. */
+enum {
+    HAM_MET_BROKEN_GIVEN = 1,
+    HAM_MET_JOINT_IMPACT = 2,
+    HAM_MET_CONTACT = 4,
+    HAM_MET_BROKEN_ASSUMPTION = 8
+};
+
+/* A run. Its arrays are in `store`, which holds no pointers and begins with the state. */
+typedef struct {
+    const ham_model *model;
+    ham_real *store;
+} ham_sim;
+
+/* The reals of store for a model of these sizes. `series` and `order` are the greatest among its jets. */
+#define HAM_STORE_SIZE(nstate, nparam, nwatch, ncontact, order, series) 0
+long ham_store_size(const ham_model *model);
+
+/* The run keeps reading `par`, which must outlive it and may be changed between calls. */
+ham_status ham_sim_start(ham_sim *sim, const ham_model *model, ham_real *store, ham_real t, const ham_real *x,
+                         const ham_real *par);
+void ham_sim_set_tolerance(ham_sim *sim, ham_real tolerance);
+
+/* Advances towards t_end, in either direction, by at most max_steps steps (0: no limit). Returns HAM_EVENT
+ * once for each event up to and including t_end, then HAM_OK; HAM_PAUSED when the steps are used up; or a
+ * failure, with the last good state. Where it is asked to stop never changes the trajectory. */
+ham_status ham_sim_advance(ham_sim *sim, ham_real t_end, long max_steps);
+
+ham_real ham_sim_time(const ham_sim *sim);
+const ham_real *ham_sim_state(const ham_sim *sim);
+void ham_sim_quantities(ham_sim *sim, ham_real *values);
+ham_real ham_sim_force(ham_sim *sim, int surface); /* 0 unless the wall is in contact */
+long ham_sim_steps(const ham_sim *sim);
+
+/* After HAM_EVENT: the event, and the state and quantities just before it. */
+ham_event ham_sim_event(const ham_sim *sim);
+const ham_real *ham_sim_state_before(const ham_sim *sim);
+void ham_sim_quantities_before(ham_sim *sim, ham_real *values);
+
+/* The HAM_MET flags so far; and for one of them, the surface or assumption that first raised it. */
+unsigned ham_sim_met(const ham_sim *sim);
+int ham_sim_met_where(const ham_sim *sim, unsigned flag);
+/* After a failure: does this watch have a part in it? */
+int ham_sim_blames(const ham_sim *sim, int watch);
+
+const char *ham_status_text(ham_status status);
+const char *ham_event_name(ham_event_kind kind); /* as in the events file */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

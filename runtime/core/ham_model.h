@@ -1,0 +1,90 @@
+/* A compiled model: all that depends on the model, as the runtime sees it. `hamc gen` writes one. */
+#ifndef HAM_MODEL_H
+#define HAM_MODEL_H
+
+#include "ham_jets.h"
+
+/* The functions of the state that each step follows, in this order. */
+typedef enum {
+    HAM_WATCH_SURFACE, /* surfaces and walls come first, mixed, in the order written */
+    HAM_WATCH_WALL,
+    HAM_WATCH_KINK, /* the argument of abs and its like; inner ones first. Kink k is watch nsurface + k */
+    HAM_WATCH_EDGE, /* positive inside a function's domain, where a series could pass the edge unharmed */
+    HAM_WATCH_PACE  /* limits the step and nothing else; it has a pole where the implicit block loses rank */
+} ham_watch_kind;
+
+enum {
+    HAM_HAS_MAP = 1 << 0, /* also with restitution */
+    HAM_HAS_GUARD = 1 << 1,
+    HAM_HAS_GIVEN = 1 << 2,
+    HAM_HAS_RESTITUTION = 1 << 3,
+    HAM_STOPS = 1 << 4,
+    HAM_JUMPS = 1 << 5 /* a kink across which the flow may be discontinuous */
+};
+
+typedef struct {
+    const char *name; /* for a hidden one, the expression it comes from */
+    ham_watch_kind kind;
+    unsigned flags;
+    int contact; /* its place among the walls with a contact law, or -1 */
+} ham_watch;
+
+/* A value and the size of its terms: it is within rounding of 0 below a few epsilons times the size. */
+typedef struct {
+    ham_real value, size;
+} ham_sized;
+
+/* The walls that have a contact law. Arrays of forces and impulses have one entry for each. */
+typedef struct {
+    int count;
+    const struct ham_contact_law *law; /* &ham_frictionless; only a model that names it links it */
+    const ham_jets *jets;
+    ham_real (*restitution)(int surface, const ham_point *at);
+    /* The linear response to impulses: the jump of the state, the jump of the configuration's rate (laid out
+     * like the state), and the jump of each contact wall's speed. */
+    void (*respond)(const ham_point *at, const ham_real *impulse, ham_real *kick, ham_real *shift,
+                    ham_real *speed);
+    /* Each contact wall's acceleration in free motion. */
+    void (*acceleration)(const ham_point *at, ham_sized *acceleration);
+} ham_contacts;
+
+/* Derivatives along a tangent. */
+typedef struct {
+    const ham_jets *jets, *contact_jets;
+    ham_real (*level)(int watch, const ham_point *at, const ham_tangent *along);
+    void (*map)(int surface, const ham_point *at, const ham_tangent *along, ham_real *dx_after);
+} ham_variations;
+
+typedef struct ham_model {
+    const char *name;
+    int nstate, nparam, nquantity;
+    int nsurface, nkink, nwatch;
+    const char *const *state_names, *const *parameter_names, *const *quantity_names;
+    const ham_watch *watches;
+    const ham_jets *jets;
+
+    void (*rhs)(const ham_point *at, ham_real *dxdt);
+    /* The Hamiltonian, integrals, candidates and outputs. `force` has the contact walls' forces. */
+    void (*quantities)(const ham_point *at, const ham_real *force, ham_real *values);
+
+    /* NULL without watches. `speed` is the level's rate in free motion. */
+    void (*level)(int watch, const ham_point *at, ham_sized *level, ham_sized *speed);
+    /* NULL where no surface has one. `direction` is 1 for rising and -1 for falling. */
+    int (*guard)(int surface, const ham_point *at, int direction);
+    int (*given)(int surface, const ham_point *at); /* do they hold, within rounding? */
+    /* Overwrites what changes in `x_after`, a copy of the state. With restitution, it is that wall's alone.
+     */
+    void (*map)(int surface, const ham_point *at, ham_real *x_after);
+
+    /* NULL where there are none. The first two give the first one that fails beyond rounding, or -1. */
+    int (*broken_assumption)(const ham_point *at);
+    int (*broken_invariant)(const ham_point *at);      /* constraints and unit quaternions */
+    void (*project)(const ham_point *at, ham_real *x); /* back onto them; x is at->x */
+
+    const ham_contacts *contacts;     /* NULL without such walls */
+    const ham_variations *variations; /* NULL unless asked for */
+    /* NULL unless asked for. dfdx is row-major; dfdt may be NULL. */
+    void (*jacobian)(const ham_point *at, ham_real *dfdx, ham_real *dfdt);
+} ham_model;
+
+#endif

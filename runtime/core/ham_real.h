@@ -1,0 +1,55 @@
+/* The runtime's number type: double, or float where HAM_FLOAT is defined. */
+#ifndef HAM_REAL_H
+#define HAM_REAL_H
+
+#include <float.h>
+#include <math.h>
+
+#ifdef HAM_FLOAT
+typedef float ham_real;
+#define HAM_REAL(literal) literal##f /* HAM_REAL(0.5) */
+#define HAM_MATH(name) name##f       /* HAM_MATH(sqrt)(x) */
+#define HAM_EPSILON FLT_EPSILON
+#define HAM_TINY FLT_MIN
+#define HAM_HUGE FLT_MAX
+#else
+typedef double ham_real;
+#define HAM_REAL(literal) literal
+#define HAM_MATH(name) name
+#define HAM_EPSILON DBL_EPSILON
+#define HAM_TINY DBL_MIN
+#define HAM_HUGE DBL_MAX
+#endif
+
+#define HAM_INFINITY ((ham_real)INFINITY)
+#define HAM_NAN ((ham_real)NAN)
+
+static inline ham_real ham_abs(ham_real x)
+{
+    return HAM_MATH(fabs)(x);
+}
+
+/* Unlike fmin and fmax these are one instruction, and give b if either is NaN. */
+static inline ham_real ham_min(ham_real a, ham_real b)
+{
+    return a < b ? a : b;
+}
+
+static inline ham_real ham_max(ham_real a, ham_real b)
+{
+    return a > b ? a : b;
+}
+
+static inline ham_real ham_sign(ham_real x)
+{
+    return x > 0 ? 1 : x < 0 ? -1 : x;
+}
+
+/* The real remainder, with the sign of b. */
+static inline ham_real ham_mod(ham_real a, ham_real b)
+{
+    const ham_real rest = HAM_MATH(fmod)(a, b);
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+#endif

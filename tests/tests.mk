@@ -1,0 +1,34 @@
+# `make test` runs the three kinds of tests; each has a target of its own too.
+
+.PHONY: test test-unit test-commands test-cases
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/unit/*.c)))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/objects/%.o,$(sort $(wildcard tests/support/*.c)))
+# The tests never touch the user's own cache.
+TEST_ENVIRONMENT := HAMC=$(abspath $(HAMC)) XDG_CACHE_HOME=$(abspath $(BUILD))/cache
+
+$(BUILD)/objects/tests/%.o: INCLUDES += -Itests
+
+$(BUILD)/tests/support.a: $(TEST_SUPPORT)
+	@mkdir -p $(@D)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/tests/support.a $(LIBRARY)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $^ $(LIBRARIES) $$(pkg-config --libs check) -o $@
+
+unit-%: $(BUILD)/tests/%
+	@$(TEST_ENVIRONMENT) $<
+
+test-unit: $(UNIT_TESTS:$(BUILD)/tests/%=unit-%)
+
+test-commands: $(HAMC)
+	$(TEST_ENVIRONMENT) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/commands
+
+test-cases: $(HAMC)
+	$(TEST_ENVIRONMENT) $(PYTHON) tests/accept --hamc $(HAMC) tests/cases models
+
+test: $(HAMC)
+	@$(MAKE) test-unit
+	@$(MAKE) test-cases
+	@$(MAKE) test-commands
