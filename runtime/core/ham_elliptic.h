@@ -16,7 +16,7 @@ ham_real ham_ellipe_incomplete(ham_real phi, ham_real m);
 ham_real ham_sn(ham_real u, ham_real m);
 ham_real ham_cn(ham_real u, ham_real m);
 ham_real ham_dn(ham_real u, ham_real m);
-ham_real ham_am(ham_real u, ham_real m); /* for m <= 1 */
+ham_real ham_am(ham_real u, ham_real m);
 
 #ifdef __cplusplus
 }
