@@ -1,0 +1,55 @@
+/* What is known of a real number's sign: the set of signs that it may still have. */
+#ifndef ALGEBRA_SIGNS_H
+#define ALGEBRA_SIGNS_H
+
+#include <stdbool.h>
+
+typedef enum {
+    SIGN_NONE = 0, /* there is no such number: the assumptions contradict each other */
+    SIGN_NEGATIVE = 1,
+    SIGN_ZERO = 2,
+    SIGN_POSITIVE = 4,
+    SIGN_NONPOSITIVE = SIGN_NEGATIVE | SIGN_ZERO,
+    SIGN_NONZERO = SIGN_NEGATIVE | SIGN_POSITIVE,
+    SIGN_NONNEGATIVE = SIGN_ZERO | SIGN_POSITIVE,
+    SIGN_ANY = SIGN_NONZERO | SIGN_ZERO,
+} sign_set;
+
+/* Whether `known` shows `wanted`: signs_within(known, SIGN_NONZERO). */
+static inline bool signs_within(sign_set known, sign_set wanted)
+{
+    return (known & ~wanted) == 0;
+}
+
+static inline sign_set signs_of_integer(int value)
+{
+    return value < 0 ? SIGN_NEGATIVE : value > 0 ? SIGN_POSITIVE : SIGN_ZERO;
+}
+
+static inline sign_set signs_negated(sign_set a)
+{
+    return (a & SIGN_ZERO) | (a & SIGN_NEGATIVE ? SIGN_POSITIVE : 0) |
+           (a & SIGN_POSITIVE ? SIGN_NEGATIVE : 0);
+}
+
+static inline sign_set signs_of_product(sign_set a, sign_set b)
+{
+    return (a & SIGN_POSITIVE ? b : 0) | (a & SIGN_NEGATIVE ? signs_negated(b) : 0) | (a & SIGN_ZERO);
+}
+
+static inline sign_set signs_of_sum(sign_set a, sign_set b)
+{
+    const sign_set strict = (a | b) & SIGN_NONZERO;
+    return strict == SIGN_NONZERO ? SIGN_ANY : strict | (a & b & SIGN_ZERO);
+}
+
+static inline sign_set signs_of_power(sign_set base, long exponent)
+{
+    if (exponent == 0)
+        return SIGN_POSITIVE;
+    if (exponent < 0)
+        base &= SIGN_NONZERO;
+    return exponent % 2 ? base : (base & SIGN_ZERO) | (base & SIGN_NONZERO ? SIGN_POSITIVE : 0);
+}
+
+#endif
