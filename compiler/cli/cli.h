@@ -21,13 +21,22 @@ typedef struct {
     const char *help;
 } option;
 
+/* An option as it was given. A flag's value is "". */
+typedef struct argument {
+    const option *option;
+    const char *value;
+} argument;
+
 typedef struct invocation {
     arena *memory;
     diagnostics report;
     const char *model_path; /* NULL if none was given */
     hybrid_system *system;  /* once loaded */
-    LIST(struct argument) arguments;
-    LIST(setting) settings; /* of --set, once the model is loaded */
+    LIST(argument) arguments;
+    LIST(setting) settings;   /* of --set, once the model is loaded */
+    const start_plan *start;  /* with those settings */
+    const char *command_name; /* for messages */
+    LIST(void *) libraries;   /* the compiled models that are loaded */
 } invocation;
 
 typedef struct {
@@ -35,10 +44,18 @@ typedef struct {
     const char *summary;
     const option *options[4]; /* tables, so that commands can share one */
     exit_status (*run)(invocation *call);
+    const char *example; /* a whole command line, for the help and the manual page; optional */
 } command;
 
 extern const command check_command, gen_command, run_command, show_command, find_command, actions_command,
     lyapunov_command, orbit_command, sweep_command;
+
+/* Messages about no place in the model. cli_error returns false. */
+PRINTF_LIKE(2) bool cli_error(invocation *call, const char *format, ...);
+PRINTF_LIKE(2) void cli_warning(invocation *call, const char *format, ...);
+/* Says that `name`, given at `place` (an option, or NULL), is no such `kind`, and what may be meant. */
+bool cli_reject_name(invocation *call, const char *place, const char *kind, const char *name,
+                     const char *const *known, int count);
 
 /* Loads the model, with -D and --set. Every function here that returns false has reported why. */
 bool cli_load_model(invocation *call);
@@ -50,6 +67,13 @@ const char *option_text(const invocation *call, const char *name); /* the last g
 bool option_real(invocation *call, const char *name, double *value);
 bool option_integer(invocation *call, const char *name, long least, long *value);
 bool option_surface(invocation *call, const char *name, int *value);
+/* The expression of a text in an option's value, in constants and parameters; NULL after an error. */
+const expr *option_expression(invocation *call, const char *name, const char *value);
+/* Its value, which is finite, with the parameters as --set leaves them. */
+bool option_evaluate(invocation *call, const char *name, const char *value, double *result);
+/* Splits NAME=VALUE. `form` is how the option should look, for the message. */
+bool option_split(invocation *call, const char *name, const char *form, const char *value, const char **left,
+                  const char **right);
 
 /* The parameters and the state at time t, checked, in the invocation's arena. */
 bool cli_start(invocation *call, double t, double **par, double **x);

@@ -1,0 +1,163 @@
+/* Finding, describing and running the C compiler. A build is tried with each tuning in turn, since compilers
+ * and processors differ in which flags they know; the last is plain C for any of them. */
+#include "cli/cache/toolchain.h"
+
+#include "cli/files.h"
+#include "host/interrupt.h"
+#include "host/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static const char *const tunings[] = {
+    "-O2 -march=native -ffp-contract=fast -fno-math-errno",
+    "-O2 -mcpu=native -ffp-contract=fast -fno-math-errno",
+    "-O2",
+};
+
+/* A model calls the runtime core of the program that loads it. */
+#ifdef __APPLE__
+static const char *const library_flags = "-std=c99 -w -fPIC -shared -undefined dynamic_lookup";
+#else
+static const char *const library_flags = "-std=c99 -w -fPIC -shared";
+#endif
+
+enum { MAX_LOG_SHOWN = 2000, CPUINFO_LINE = 8192 };
+
+/* Splits at blanks outside quotes. Nothing is expanded. */
+static void append_words(arena *memory, word_list *words, const char *line)
+{
+    while (line && *(line += strspn(line, " \t\n"))) {
+        text word = {0};
+        for (char quote = 0; *line && (quote || !strchr(" \t\n", *line)); line++) {
+            if (quote ? *line == quote : *line == '"' || *line == '\'')
+                quote = quote ? 0 : *line;
+            else
+                text_append_bytes(&word, line, 1);
+        }
+        const char *finished = text_finish(&word, memory);
+        LIST_PUSH(memory, *words, finished);
+    }
+}
+
+static const char *default_compiler(void)
+{
+    static const char *const names[] = {"cc", "gcc", "clang"};
+    char path[PATH_MAX];
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (process_find(names[i], path))
+            return names[i];
+    return names[0];
+}
+
+bool toolchain_find(invocation *call, toolchain *found)
+{
+    *found = (toolchain){0};
+    char path[PATH_MAX];
+    const char *named = getenv("CC");
+    if (named && process_find(named, path)) /* a path may have spaces */
+        LIST_PUSH(call->memory, found->program, named);
+    else
+        append_words(call->memory, &found->program, named);
+    if (found->program.count == 0)
+        LIST_PUSH(call->memory, found->program, default_compiler());
+    append_words(call->memory, &found->flags, getenv("HAMC_CFLAGS"));
+    return process_find(found->program.items[0], path) ||
+           cli_error(call,
+                     "cannot find the C compiler '%s', which running a model needs; install gcc or clang "
+                     "(on Debian: apt install gcc), or name one in CC",
+                     found->program.items[0]);
+}
+
+/* The first processor's model and features; where they cannot be read, the machine's name stands for them. */
+static void describe_processor(text *key)
+{
+    static const char *const fields[] = {"model", "cpu family", "flags", "Features", "CPU ", "isa"};
+    const size_t before = key->length;
+    FILE *info = fopen("/proc/cpuinfo", "r");
+    char line[CPUINFO_LINE];
+    while (info && fgets(line, sizeof line, info) && line[0] != '\n')
+        for (int i = 0; i < COUNT_OF(fields); i++)
+            if (strncmp(line, fields[i], strlen(fields[i])) == 0)
+                text_append(key, line);
+    if (info)
+        fclose(info);
+    struct utsname machine;
+    if (uname(&machine) == 0)
+        text_printf(key, "machine %s %s\n", machine.machine, key->length == before ? machine.nodename : "");
+}
+
+void toolchain_describe(const toolchain *tools, text *key)
+{
+    /* Any word may be the real compiler, as in "ccache gcc". An upgrade changes its size or its time. */
+    for (int i = 0; i < tools->program.count; i++) {
+        char path[PATH_MAX];
+        struct stat status;
+        text_printf(key, "compiler %s\n", tools->program.items[i]);
+        if (process_find(tools->program.items[i], path) && stat(path, &status) == 0)
+            text_printf(key, "found %s %lld %lld\n", path, (long long)status.st_size,
+                        (long long)status.st_mtime);
+    }
+    for (int i = 0; i < tools->flags.count; i++)
+        text_printf(key, "flag %s\n", tools->flags.items[i]);
+    describe_processor(key);
+}
+
+static word_list build_words(arena *memory, const toolchain *tools, const char *tuning,
+                             const char *source_path, const char *library_path)
+{
+    word_list words = {0};
+    for (int i = 0; i < tools->program.count; i++)
+        LIST_PUSH(memory, words, tools->program.items[i]);
+    append_words(memory, &words, tuning);
+    append_words(memory, &words, library_flags);
+    for (int i = 0; i < tools->flags.count; i++)
+        LIST_PUSH(memory, words, tools->flags.items[i]);
+    const char *const files[] = {source_path, "-o", library_path, "-lm", NULL};
+    for (int i = 0; i < COUNT_OF(files); i++)
+        LIST_PUSH(memory, words, files[i]);
+    return words;
+}
+
+/* As process_run, with all that the compiler prints in the log. */
+static int run_logged(word_list words, const char *log_path)
+{
+    const int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (log < 0)
+        return -errno;
+    const int status = process_run(words.items, -1, log, log);
+    close(log);
+    return status;
+}
+
+static bool report_failure(invocation *call, const char *program, int status, const char *log_path)
+{
+    if (status < 0)
+        return cli_error(call, "cannot run the C compiler '%s': %s", program, strerror(-status));
+    text log = {0};
+    files_read(&log, log_path);
+    cli_error(call,
+              "the C compiler '%s' failed (status %d); check CC and HAMC_CFLAGS, and that the disk has room",
+              program, status);
+    fprintf(stderr, "%.*s%s", MAX_LOG_SHOWN, text_string(&log), log.length > MAX_LOG_SHOWN ? "...\n" : "");
+    text_clear(&log);
+    return false;
+}
+
+bool toolchain_build(invocation *call, const toolchain *tools, const char *directory, const char *source_path,
+                     const char *library_path)
+{
+    const char *log_path = arena_printf(call->memory, "%s/log", directory);
+    int status = 1;
+    for (int i = 0; i < COUNT_OF(tunings) && status > 0 && !interrupt_pending(); i++)
+        status =
+            run_logged(build_words(call->memory, tools, tunings[i], source_path, library_path), log_path);
+    if (interrupt_pending())
+        return false;
+    return status == 0 || report_failure(call, tools->program.items[0], status, log_path);
+}

@@ -1,0 +1,24 @@
+/* The user's C compiler, as the environment names it. */
+#ifndef CLI_CACHE_TOOLCHAIN_H
+#define CLI_CACHE_TOOLCHAIN_H
+
+#include "cli/cli.h"
+
+typedef LIST(const char *) word_list;
+
+typedef struct {
+    word_list program; /* CC */
+    word_list flags;   /* HAMC_CFLAGS */
+} toolchain;
+
+/* Returns false after reporting that there is no such compiler. */
+bool toolchain_find(invocation *call, toolchain *found);
+
+/* Appends all that the compiler's output depends on, besides its input, without running it. */
+void toolchain_describe(const toolchain *tools, text *key);
+
+/* Makes a loadable library of one source. The headers are in `directory`, which takes a log too. */
+bool toolchain_build(invocation *call, const toolchain *tools, const char *directory, const char *source_path,
+                     const char *library_path);
+
+#endif

@@ -1,0 +1,30 @@
+/* Allocation that cannot fail. */
+#include "host/heap.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64, EXIT_ENVIRONMENT = 5 };
+
+static void *or_exit(void *block)
+{
+    if (block)
+        return block;
+    fputs("hamc: error: the run is out of memory\n", stderr);
+    _Exit(EXIT_ENVIRONMENT);
+}
+
+void *heap_allocate(size_t count, size_t size)
+{
+    if (size > 0 && count > (SIZE_MAX - CACHE_LINE) / size)
+        return or_exit(NULL);
+    const size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
+    return memset(or_exit(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
+}
+
+void *heap_resize(void *block, size_t size)
+{
+    return or_exit(realloc(block, size > 0 ? size : 1));
+}
