@@ -15,7 +15,7 @@ void expr_gradient(expr_pool *pool, const expr *f, const expr *const *symbols, i
  * expr_replace, it remembers its work in the map, so pass the same one for many expressions. */
 const expr *expr_derive(expr_pool *pool, const expr *f, expr_map *field);
 
-/* The derivative of a power, call or function by its operand `which`, the others held fixed. */
+/* The derivative of a sum, product, power, call or function by its operand `which`, the others held fixed. */
 const expr *expr_partial(expr_pool *pool, const expr *node, int which);
 
 /* The size of the terms in f: evaluating f in floating point, from rounded symbols, errs by a small multiple

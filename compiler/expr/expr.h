@@ -152,6 +152,7 @@ arena *expr_pool_arena(expr_pool *pool); /* for what should live as long as the 
 int expr_pool_count(const expr_pool *pool);
 /* The limit that a constructor last ran into, as a phrase for a message, or NULL if none ever did. */
 const char *expr_pool_limit(const expr_pool *pool);
+bool expr_pool_is_full(const expr_pool *pool);
 
 /* ---- Leaves ---- */
 

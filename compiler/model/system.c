@@ -1,0 +1,156 @@
+#include "model/system.h"
+
+#include "expr/calculus.h"
+
+#include <string.h>
+
+hybrid_system *system_create(void)
+{
+    expr_pool *pool = expr_pool_create();
+    hybrid_system *system = ARENA_NEW(expr_pool_arena(pool), hybrid_system, 1);
+    system->pool = pool;
+    system->memory = expr_pool_arena(pool);
+    system->time = expr_new_symbol(pool, "t", HAS_TIME);
+    system->direction = expr_new_symbol(pool, "direction", HAS_AUXILIARY);
+    system->flow_defined = expr_truth(pool, true);
+    return system;
+}
+
+void system_destroy(hybrid_system *system)
+{
+    if (system)
+        expr_pool_destroy(system->pool);
+}
+
+const expr **system_state_symbols(const hybrid_system *system)
+{
+    const expr **symbols = ARENA_NEW(system->memory, const expr *, system->state.count);
+    for (int i = 0; i < system->state.count; i++)
+        symbols[i] = system->state.items[i].symbol;
+    return symbols;
+}
+
+const expr **system_parameter_symbols(const hybrid_system *system)
+{
+    const expr **symbols = ARENA_NEW(system->memory, const expr *, system->parameters.count);
+    for (int i = 0; i < system->parameters.count; i++)
+        symbols[i] = system->parameters.items[i].symbol;
+    return symbols;
+}
+
+/* Along `field`, or along the flow and time if that is NULL. Only the symbols in f are looked at, so that
+ * many small expressions in a large system stay cheap. */
+static const expr *derive_along(const hybrid_system *system, const expr *f, const expr *const *field)
+{
+    arena *scratch = arena_create();
+    expr_map rates = {0};
+    const expr_list symbols = expr_symbols(scratch, &f, 1, HAS_STATE | HAS_DISCRETE);
+    LIST_EACH (const expr *, symbol, symbols) {
+        const int index = (*symbol)->symbol->index;
+        const expr *rate = field ? field[index] : system->state.items[index].flow;
+        if (rate)
+            expr_map_put(&rates, *symbol, rate);
+    }
+    if (!field)
+        expr_map_put(&rates, system->time, expr_integer(system->pool, 1));
+    const expr *result = expr_derive(system->pool, f, &rates);
+    expr_map_clear(&rates);
+    arena_destroy(scratch);
+    return result;
+}
+
+const expr *system_rate(const hybrid_system *system, const expr *f)
+{
+    return derive_along(system, f, NULL);
+}
+
+const expr *system_derive_along(const hybrid_system *system, const expr *f, const expr *const *field)
+{
+    return derive_along(system, f, field);
+}
+
+static const expr **hamiltonian_field(const hybrid_system *system, const expr *f, arena *memory)
+{
+    expr_pool *pool = system->pool;
+    const int count = system->state.count;
+    const expr **field = ARENA_NEW(memory, const expr *, count);
+    arena *scratch = arena_create();
+    const expr **gradient = ARENA_NEW(scratch, const expr *, count);
+    expr_list *terms = ARENA_NEW(scratch, expr_list, count);
+    for (int i = 0; i < count; i++)
+        field[i] = system->state.items[i].symbol;
+    expr_gradient(pool, f, field, count, gradient);
+    LIST_EACH (const bracket_entry, entry, system->bracket) {
+        LIST_PUSH(scratch, terms[entry->row], expr_mul(pool, entry->value, gradient[entry->column]));
+        LIST_PUSH(scratch, terms[entry->column],
+                  expr_neg(pool, expr_mul(pool, entry->value, gradient[entry->row])));
+    }
+    for (int i = 0; i < count; i++)
+        field[i] = expr_sum(pool, terms[i].items, terms[i].count);
+    arena_destroy(scratch);
+    return field;
+}
+
+const expr **system_hamiltonian_field(const hybrid_system *system, const expr *f)
+{
+    return hamiltonian_field(system, f, system->memory);
+}
+
+const expr *system_bracket(const hybrid_system *system, const expr *f, const expr *g)
+{
+    arena *scratch = arena_create();
+    const expr *result = derive_along(system, f, hamiltonian_field(system, g, scratch));
+    arena_destroy(scratch);
+    return result;
+}
+
+formula system_after(const hybrid_system *system, const surface *on, formula f)
+{
+    expr_map images = {0};
+    const expr *defined = expr_truth(system->pool, true);
+    LIST_EACH (const assignment, entry, on->map) {
+        expr_map_put(&images, system->state.items[entry->variable].symbol, entry->formula.value);
+        defined = expr_and(system->pool, defined, entry->formula.defined);
+    }
+    f.value = expr_replace(system->pool, f.value, &images);
+    f.defined = expr_and(system->pool, defined, expr_replace(system->pool, f.defined, &images));
+    expr_map_clear(&images);
+    return f;
+}
+
+const expr *system_without_contact(const hybrid_system *system, const expr *f)
+{
+    if (!(f->content & HAS_AUXILIARY))
+        return f;
+    expr_map zeroes = {0};
+    LIST_EACH (const surface, wall, system->surfaces)
+        if (wall->force)
+            expr_map_put(&zeroes, wall->force, expr_integer(system->pool, 0));
+    f = expr_replace(system->pool, f, &zeroes);
+    expr_map_clear(&zeroes);
+    return f;
+}
+
+int system_find_variable(const hybrid_system *system, const char *name)
+{
+    for (int i = 0; i < system->state.count; i++)
+        if (!strcmp(system->state.items[i].name, name))
+            return i;
+    return -1;
+}
+
+int system_find_parameter(const hybrid_system *system, const char *name)
+{
+    for (int i = 0; i < system->parameters.count; i++)
+        if (!strcmp(system->parameters.items[i].name, name))
+            return i;
+    return -1;
+}
+
+int system_find_surface(const hybrid_system *system, const char *name)
+{
+    for (int i = 0; i < system->surfaces.count; i++)
+        if (!strcmp(system->surfaces.items[i].name, name))
+            return i;
+    return -1;
+}
