@@ -1,0 +1,159 @@
+/* Long programs as loops. Statements of one stage do not depend on one another, so those that differ only in
+ * their indices and numbers can run in one loop. What differs is a multiple of the counter where it can be,
+ * and is read from a table otherwise. A compiler's work then grows with the number of shapes in a model, and
+ * hardly with the number of its particles. */
+#include "emit/code/program.h"
+#include "emit/names.h"
+#include "emit/spell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHORTEST_LOOP = 4 };
+
+typedef struct {
+    const statement *line;
+    const char *pattern;
+    int shape; /* numbers the patterns, in order of appearance */
+    blank_list blanks;
+} member;
+
+typedef struct {
+    arena *memory;
+    const char *real;
+    const member *members;
+    int count;
+    text tables;
+} loop;
+
+static int compare_members(const void *left, const void *right)
+{
+    const member *a = left, *b = right;
+    if (a->line->stage != b->line->stage)
+        return a->line->stage - b->line->stage;
+    if (a->shape != b->shape)
+        return a->shape - b->shape;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static member *sort_by_shape(const program *code)
+{
+    member *members = ARENA_NEW(code->memory, member, code->statements.count);
+    name_set shapes = {0};
+    for (int i = 0; i < code->statements.count; i++) {
+        text pattern = {0};
+        members[i].line = &code->statements.items[i];
+        statement_print(code, members[i].line, &pattern, &members[i].blanks);
+        members[i].pattern = text_finish(&pattern, code->memory);
+        int *shape = name_entry(code->memory, &shapes, members[i].pattern);
+        members[i].shape = *shape = *shape ? *shape : shapes.count;
+    }
+    qsort(members, (size_t)code->statements.count, sizeof *members, compare_members);
+    return members;
+}
+
+static const char *blank_text(arena *memory, const blank *part)
+{
+    return part->place ? arena_printf(memory, "%d", part->place->index) : part->literal;
+}
+
+static int index_at(const loop *run, int turn, int which)
+{
+    return run->members[turn].blanks.items[which].place->index;
+}
+
+static bool is_regular(const loop *run, int which)
+{
+    const blank *first = &run->members[0].blanks.items[which];
+    for (int turn = 1; turn < run->count; turn++) {
+        if (first->place ? index_at(run, turn, which) - index_at(run, turn - 1, which) !=
+                               index_at(run, 1, which) - index_at(run, 0, which)
+                         : strcmp(run->members[turn].blanks.items[which].literal, first->literal) != 0)
+            return false;
+    }
+    return true;
+}
+
+static void print_progression(text *out, int start, int step)
+{
+    if (start != 0 || step <= 0)
+        text_printf(out, "%d%s", start, step > 0 ? " + " : step < 0 ? " - " : "");
+    if (abs(step) > 1)
+        text_printf(out, "%d * ", abs(step));
+    text_append(out, step ? "i" : "");
+}
+
+static void print_table(loop *run, int which, const char *name, int indent)
+{
+    text entries = {0};
+    for (int turn = 0; turn < run->count; turn++)
+        text_printf(&entries, "%s%s", turn ? ", " : "",
+                    blank_text(run->memory, &run->members[turn].blanks.items[which]));
+    const char *type = run->members[0].blanks.items[which].place ? "int" : run->real;
+    spell_line(&run->tables, indent, "static const %s %s[] = {%s};", type, name, text_string(&entries));
+    text_clear(&entries);
+}
+
+static void fill_blank(loop *run, int which, text *out, int indent)
+{
+    const blank *first = &run->members[0].blanks.items[which];
+    if (!is_regular(run, which)) {
+        const char *name = arena_printf(run->memory, "%s_%d", first->place ? "index" : "number", which);
+        print_table(run, which, name, indent);
+        text_printf(out, "%s[i]", name);
+    } else if (first->place && run->count > 1) {
+        print_progression(out, first->place->index, index_at(run, 1, which) - first->place->index);
+    } else {
+        text_append(out, blank_text(run->memory, first));
+    }
+}
+
+static void print_loop(loop run, text *out, int indent)
+{
+    text body = {0};
+    int which = 0;
+    for (const char *c = run.members[0].pattern; *c; c++) {
+        if (*c == *BLANK)
+            fill_blank(&run, which++, &body, indent + 1);
+        else
+            text_append_bytes(&body, c, 1);
+    }
+    const bool has_tables = run.tables.length > 0;
+    if (run.count > 1)
+        spell_line(out, indent, "for (int i = 0; i < %d; i++)%s", run.count, has_tables ? " {" : "");
+    text_append(out, text_string(&run.tables));
+    spell_line(out, indent + (run.count > 1), "%s", text_string(&body));
+    if (has_tables)
+        spell_line(out, indent, "}");
+    text_clear(&body);
+    text_clear(&run.tables);
+}
+
+/* In the order of the loops, so that each fills consecutive places. Returns their number. */
+static int place_temporaries(const member *members, int count)
+{
+    int placed = 0;
+    for (int i = 0; i < count; i++) {
+        place *target = members[i].line->target;
+        if (target && target->index == UNPLACED)
+            target->index = placed++;
+    }
+    return placed;
+}
+
+void program_roll(program *code, text *out, int indent)
+{
+    const int count = code->statements.count;
+    const member *members = sort_by_shape(code);
+    const int temporaries = place_temporaries(members, count);
+    if (temporaries > 0)
+        spell_line(out, indent, "%s w[%d] = {0};", code->unit->real, temporaries);
+    for (int first = 0, length = 0; first < count; first += length) {
+        length = 1;
+        while (first + length < count && members[first + length].shape == members[first].shape &&
+               members[first + length].line->stage == members[first].line->stage)
+            length++;
+        length = length < SHORTEST_LOOP ? 1 : length;
+        print_loop((loop){code->memory, code->unit->real, members + first, length, {0}}, out, indent);
+    }
+}
