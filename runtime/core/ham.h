@@ -2,7 +2,7 @@
 #ifndef HAM_H
 #define HAM_H
 
-#include "ham_model.h"
+#include "ham_sim.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,16 +12,19 @@ typedef enum {
     HAM_OK = 0,
     HAM_EVENT = 1,
     HAM_PAUSED = 2,
-    HAM_E_STOPPED = -1,    /* a map said `stop`; the run is over, and nothing is wrong */
-    HAM_E_START = -2,      /* the start is not finite, behind a wall, off a constraint or outside a domain */
-    HAM_E_BLOW_UP = -3,    /* the solution or its derivatives grow without bound */
-    HAM_E_DOMAIN = -4,     /* the motion leaves the domain of a function */
-    HAM_E_ZENO = -5,       /* impacts accumulate, and no contact law goes on from there */
-    HAM_E_STICKS = -6,     /* the motion would stick to a kink */
-    HAM_E_MAP = -7,        /* a map breaks a constraint, passes a wall or leaves its own wall closing */
-    HAM_E_BACKWARD = -8,   /* a map or a wall was reached backwards in time */
-    HAM_E_RANK = -9,       /* the mass matrix or the constraints lose rank */
-    HAM_E_UNRESOLVED = -10 /* a crossing, an impact or a contact could not be decided */
+    HAM_NEEDS_SERIES = 3,   /* only from ham_sim_advance_in_lane */
+    HAM_E_STOPPED = -1,     /* a map said `stop`; the run is over, and nothing is wrong */
+    HAM_E_START = -2,       /* the start is not finite, behind a wall, off a constraint or outside a domain */
+    HAM_E_BLOW_UP = -3,     /* the solution or its derivatives grow without bound */
+    HAM_E_DOMAIN = -4,      /* the motion leaves the domain of a function */
+    HAM_E_ZENO = -5,        /* impacts accumulate, and no contact law goes on from there */
+    HAM_E_STICKS = -6,      /* the motion would stick to a kink */
+    HAM_E_MAP = -7,         /* a map breaks a constraint, passes a wall or leaves its own wall closing */
+    HAM_E_BACKWARD = -8,    /* a map or a wall was reached backwards in time */
+    HAM_E_RANK = -9,        /* the mass matrix or the constraints lose rank */
+    HAM_E_UNRESOLVED = -10, /* a crossing, an impact or a contact could not be decided */
+    HAM_E_GRAZING = -11,    /* with tangents: a grazing impact has no Jacobian */
+    HAM_E_JOINT = -12       /* with tangents: nor has a joint impact */
 } ham_status;
 
 typedef enum { HAM_IMPACT, HAM_CROSS, HAM_CONTACT, HAM_LIFTOFF, HAM_ZENO, HAM_STOP } ham_event_kind;
@@ -39,20 +42,20 @@ enum {
     HAM_MET_BROKEN_ASSUMPTION = 8
 };
 
-/* A run. Its arrays are in `store`, which holds no pointers and begins with the state. */
-typedef struct {
-    const ham_model *model;
-    ham_real *store;
-} ham_sim;
-
-/* The reals of store for a model of these sizes. `series` and `order` are the greatest among its jets. */
-#define HAM_STORE_SIZE(nstate, nparam, nwatch, ncontact, order, series) 0
+/* The reals of store for a model of these sizes. `series` and `order` are the greatest among its jets
+ * without a tangent. A store is fastest on a multiple of 64 bytes. To copy a run, copy the ham_sim and its
+ * store, and point the copy's `store` at the new one. */
+#define HAM_STORE_SIZE(nstate, nparam, nwatch, ncontact, order, series)               \
+    (7L * (nstate) + (nparam) + 19L * (nwatch) + 3L * ((order) + 1) + 15 + (series) + \
+     (ncontact) * (3L * (ncontact) + 12))
 long ham_store_size(const ham_model *model);
 
 /* The run keeps reading `par`, which must outlive it and may be changed between calls. */
 ham_status ham_sim_start(ham_sim *sim, const ham_model *model, ham_real *store, ham_real t, const ham_real *x,
                          const ham_real *par);
 void ham_sim_set_tolerance(ham_sim *sim, ham_real tolerance);
+/* 1 or -1. Advancing to the present time has no direction of its own and keeps the last one, at first 1. */
+void ham_sim_set_direction(ham_sim *sim, int direction);
 
 /* Advances towards t_end, in either direction, by at most max_steps steps (0: no limit). Returns HAM_EVENT
  * once for each event up to and including t_end, then HAM_OK; HAM_PAUSED when the steps are used up; or a
@@ -75,6 +78,35 @@ unsigned ham_sim_met(const ham_sim *sim);
 int ham_sim_met_where(const ham_sim *sim, unsigned flag);
 /* After a failure: does this watch have a part in it? */
 int ham_sim_blames(const ham_sim *sim, int watch);
+
+/* Tangents: derivatives of the state by whatever the caller seeds them with, through impacts and contact.
+ * They need a model with `variations`, and never change the trajectory. Here `order` and `series` are the
+ * greatest among the jets with a tangent. */
+#define HAM_TANGENTS_SIZE(count, nstate, nparam, order, series) \
+    ((count) * ((nstate) * ((order) + 3L) + (nparam) + 1) + 6L * (nstate) + 32 + (series))
+long ham_tangents_size(const ham_model *model, int count);
+
+/* Sets `count` tangents at the present time: at the start, or later to replace them. `dx` has a row of nstate
+ * for each, or is NULL for the identity followed by zeros; `dpar` has a row of nparam for each, or is NULL
+ * for zeros. Both are copied. Returns HAM_E_START if the model has no variations. */
+ham_status ham_sim_set_tangents(ham_sim *sim, ham_real *store, int count, const ham_real *dx,
+                                const ham_real *dpar);
+/* The tangents at the present time, a row of nstate for each: the transpose of the Jacobian. */
+const ham_real *ham_sim_tangents(ham_sim *sim);
+/* After HAM_EVENT, with the event held instead of the time, as a Poincare map needs: for each tangent, the
+ * derivative of the event's time, and a row of nstate for the state just after it. */
+void ham_sim_event_tangents(ham_sim *sim, ham_real *dt, ham_real *dx);
+
+/* Another way of stepping for the free motion, set before the first advance. Its polynomials are interpolants
+ * over one step, whose length `expand` returns; they are taken on trust. It gets `context` in its request. */
+long ham_method_size(const ham_jets *method);
+void ham_sim_set_method(ham_sim *sim, const ham_jets *method, void *context, ham_real *store);
+
+/* For many runs in vector lanes. This is ham_sim_advance, but where that would expand the model's own jets
+ * it returns HAM_NEEDS_SERIES. The caller then fills sim->series for sim->request as `expand` would, hands
+ * its result to ham_sim_supply, and calls this again. */
+ham_status ham_sim_advance_in_lane(ham_sim *sim, ham_real t_end);
+void ham_sim_supply(ham_sim *sim, ham_real reach);
 
 const char *ham_status_text(ham_status status);
 const char *ham_event_name(ham_event_kind kind); /* as in the events file */

@@ -29,7 +29,8 @@ typedef struct {
     int contact; /* its place among the walls with a contact law, or -1 */
 } ham_watch;
 
-/* A value and the size of its terms: it is within rounding of 0 below a few epsilons times the size. */
+/* A value and the size of its terms: it is within rounding of 0 below a few epsilons times the size. The size
+ * counts the rounding of the state and the time too, so that of cos(x) is |cos(x)| + |x sin(x)|. */
 typedef struct {
     ham_real value, size;
 } ham_sized;
@@ -37,6 +38,7 @@ typedef struct {
 /* The walls that have a contact law. Arrays of forces and impulses have one entry for each. */
 typedef struct {
     int count;
+    int is_constant;                   /* the speeds' response to impulses depends on the parameters alone */
     const struct ham_contact_law *law; /* &ham_frictionless; only a model that names it links it */
     const ham_jets *jets;
     ham_real (*restitution)(int surface, const ham_point *at);
@@ -48,10 +50,15 @@ typedef struct {
     void (*acceleration)(const ham_point *at, ham_sized *acceleration);
 } ham_contacts;
 
+extern const struct ham_contact_law ham_frictionless;
+
 /* Derivatives along a tangent. */
 typedef struct {
     const ham_jets *jets, *contact_jets;
     ham_real (*level)(int watch, const ham_point *at, const ham_tangent *along);
+    /* Of a contact wall's speed; NULL without such walls. */
+    ham_real (*speed)(int surface, const ham_point *at, const ham_tangent *along);
+    /* Overwrites what changes in `dx_after`, a copy of along->dx. */
     void (*map)(int surface, const ham_point *at, const ham_tangent *along, ham_real *dx_after);
 } ham_variations;
 
