@@ -10,9 +10,10 @@
 /* A model file, or the value of a command-line option. */
 typedef struct source {
     const char *path; /* as the user gave it, or the option's name */
-    const char *text; /* valid UTF-8, terminated, without a byte-order mark */
+    const char *text; /* valid UTF-8, terminated, with LF line ends and without a byte-order mark */
     int length;
     bool is_option;
+    LIST(int) line_ends; /* the offset of each LF */
 } source;
 
 /* Bytes begin to end of a source. With no source, it is no place at all. */

@@ -1,0 +1,25 @@
+/* The limits on a model's text and on what it expands to. docs/limits.md states them for users, together with
+ * those of the expression graph. */
+#ifndef SYNTAX_LIMITS_H
+#define SYNTAX_LIMITS_H
+
+enum {
+    LIMIT_FILE_MEBIBYTES = 16,
+    LIMIT_TOKENS = 4000000,
+    LIMIT_NAME_BYTES = 255,
+    LIMIT_NESTING = 1000,           /* of brackets in the text */
+    LIMIT_EXPANSION_DEPTH = 5000,   /* of expressions, through abbreviations and table entries */
+    LIMIT_EXPANSION_STEPS = 8000000, /* one for each operation, name and round of a loop */
+    LIMIT_NAMES = 1200000,          /* each entry of a table counts */
+    LIMIT_STATEMENTS = 200000,      /* with loops unrolled */
+    LIMIT_INDICES = 8,
+    LIMIT_INDEX = 1000000000,
+    LIMIT_DIGITS = 10000,           /* of a number, and the size of its decimal exponent */
+    LIMIT_EXPONENT = 100000,        /* of a power: numerator and denominator */
+    LIMIT_DIMENSION = 20000,
+    LIMIT_PARAMETERS = 100000,
+    LIMIT_SURFACES = 10000,
+    LIMIT_ERRORS = 30,
+};
+
+#endif
