@@ -11,6 +11,8 @@
 }
 
 %{
+#pragma GCC diagnostic ignored "-Wshadow" /* Flex has a local variable named source */
+
 #define YY_DECL static int scan(yyscan_t yyscanner)
 #define YY_USER_ACTION \
     yyextra->scanned = (span){yyextra->source, yyextra->scanned.end, yyextra->scanned.end + (int)yyleng};
@@ -34,7 +36,7 @@ CHARACTER   [^\x80-\xFF]|[\x80-\xFF][\x80-\xBF]*
 ("#"|"//").*                            { if (yyextra->source->is_option) return TOKEN_INVALID; }
 \n                                      { return LINE_END; }
 
-{DIGITS}/".."                           |
+{DIGITS}/".."                           { return TOKEN_NUMBER; }
 {DIGITS}("."[0-9]*)?{EXPONENT}?         |
 "."{DIGITS}{EXPONENT}?                  { return TOKEN_NUMBER; }
 ("⁻"|"⁺")?{RAISED}+                     { return TOKEN_SUPERSCRIPT; }
