@@ -118,7 +118,7 @@ const char *name_for_local(arena *memory, const char *prefix, const char *name)
     const char *word = tidy_word(memory, name);
     /* With a number appended, these could still meet a name of the file, such as factor_2. */
     if (looks_like_macro(word) || starts_with(word, "ham_") || starts_with(word, "factor") ||
-        starts_with(word, "bracket") || starts_with(word, "index") ||
+
         (starts_with(word, prefix) && word[strlen(prefix)] == '_'))
         return arena_printf(memory, "u_%s_", word);
     return is_reserved(memory, word) ? arena_printf(memory, "%s_", word) : word;

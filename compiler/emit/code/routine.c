@@ -78,9 +78,9 @@ void routine_line(routine *function, const char *format, ...)
     compute_pending(function);
     va_list arguments;
     va_start(arguments, format);
-    spell_line(&function->body, 1 + function->in_switch, "%s",
-               arena_vprintf(function->unit->memory, format, arguments));
+    const char *line = arena_vprintf(function->unit->memory, format, arguments);
     va_end(arguments);
+    spell_line(&function->body, 1 + function->in_switch, "%s", line);
 }
 
 static void end_case(routine *function)
@@ -136,8 +136,9 @@ static void print_conversions(const routine *function, const char *signature, te
     const char *body = text_string(&function->body), *real = function->unit->real;
     if (!mentions(signature, "at")) {
         if (mentions(body, "at"))
-            spell_line(out, 1, "const ham_point point = {%s.par = par}, *const at = &point;",
-                       mentions(signature, "state") ? ".t = t, .x = state, " : "");
+            spell_line(out, 1, "const ham_point point = {%s%s.par = par}, *const at = &point;",
+                       mentions(signature, "t") ? ".t = t, " : "",
+                       mentions(signature, "state") ? ".x = state, " : "");
         return;
     }
     if (mentions(body, "t"))
