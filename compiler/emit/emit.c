@@ -23,12 +23,12 @@ emitted_files emit_model(const hybrid_system *system, const emit_options *option
 emitted_files emit_runtime(arena *memory, bool single)
 {
     emitted_files files = {0};
-    for (const embedded_file *source = embedded_runtime; source->name; source++) {
-        emitted_file file = {.name = source->name};
-        if (single && strcmp(source->name, "ham_real.h") == 0)
+    for (const embedded_file *original = embedded_runtime; original->name; original++) {
+        emitted_file file = {.name = original->name};
+        if (single && strcmp(original->name, "ham_real.h") == 0)
             text_append(&file.contents, "/* This copy of the runtime computes in float. */\n"
                                         "#ifndef HAM_FLOAT\n#define HAM_FLOAT\n#endif\n\n");
-        text_append(&file.contents, (const char *)source->bytes);
+        text_append(&file.contents, (const char *)original->bytes);
         LIST_PUSH(memory, files, file);
     }
     return files;

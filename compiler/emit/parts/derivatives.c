@@ -36,6 +36,18 @@ static const expr *derive(const c_unit *unit, const expr *f, expr_map *field)
     return expr_derive(unit->pool, expr_inline_functions(unit->pool, f), field);
 }
 
+/* Ends a switch on `watch` whose cases return a derivative. */
+static const char *finish_tangent(routine *function, const char *name, const char *comment, expr_map *field)
+{
+    routine_end_switch(function);
+    routine_line(function, "return 0;");
+    routine_finish(function, comment,
+                   "static %s %s(int watch, const ham_point *at, const ham_tangent *along)",
+                   function->unit->real, name);
+    expr_map_clear(field);
+    return name;
+}
+
 const char *write_level_tangent(c_unit *unit, const plan *model)
 {
     expr_map field = tangent_field(unit, true);
@@ -44,13 +56,21 @@ const char *write_level_tangent(c_unit *unit, const plan *model)
         routine_case(&function, "watch", i, model->watches.items[i].name);
         routine_return(&function, derive(unit, model->watches.items[i].level, &field));
     }
-    routine_end_switch(&function);
-    routine_line(&function, "return 0;");
-    routine_finish(&function, "The derivative of a surface's or kink's level along a tangent.",
-                   "static %s level_tangent(int watch, const ham_point *at, const ham_tangent *along)",
-                   unit->real);
-    expr_map_clear(&field);
-    return "level_tangent";
+    return finish_tangent(&function, "level_tangent", "The derivative of a level along a tangent.", &field);
+}
+
+const char *write_speed_tangent(c_unit *unit, const plan *model)
+{
+    if (model->contacts.count == 0)
+        return NULL;
+    expr_map field = tangent_field(unit, true);
+    routine function = {.unit = unit};
+    LIST_EACH (const int, wall, model->contacts) {
+        routine_case(&function, "watch", *wall, model->watches.items[*wall].name);
+        routine_return(&function, derive(unit, model->watches.items[*wall].speed, &field));
+    }
+    return finish_tangent(&function, "speed_tangent", "The derivative of a wall's speed along a tangent.",
+                          &field);
 }
 
 const char *write_map_tangent(c_unit *unit)
@@ -58,7 +78,6 @@ const char *write_map_tangent(c_unit *unit)
     const hybrid_system *system = unit->system;
     expr_map field = tangent_field(unit, true);
     routine function = {.unit = unit};
-    routine_line(&function, "memmove(dx_after, along->dx, %d * sizeof *dx_after);", system->state.count);
     for (int i = 0; i < system->surfaces.count; i++) {
         const surface *on = &system->surfaces.items[i];
         if (on->map.count > 0)

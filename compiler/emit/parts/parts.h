@@ -15,6 +15,7 @@ const char *write_broken_invariant(c_unit *unit);
 
 /* derivatives.c */
 const char *write_level_tangent(c_unit *unit, const plan *model);
+const char *write_speed_tangent(c_unit *unit, const plan *model);
 const char *write_map_tangent(c_unit *unit);
 /* Leaves in `function` a body that fills `dfdx`. */
 void fill_jacobian(routine *function, const expr *const *flow);

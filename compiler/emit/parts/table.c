@@ -167,6 +167,19 @@ static const char *write_acceleration(c_unit *unit, const plan *model)
     return "accelerations";
 }
 
+static bool has_constant_response(const plan *model)
+{
+    const unsigned roles = HAS_MOTION | HAS_DISCRETE | HAS_AUXILIARY;
+    const expr_list symbols =
+        expr_symbols(model->system->memory, model->response, model->contacts.count, roles);
+    for (int i = 0; i < symbols.count; i++) {
+        const int index = symbols.items[i]->symbol->index;
+        if (index < 0 || index >= model->forces.count || model->forces.items[index] != symbols.items[i])
+            return false;
+    }
+    return true;
+}
+
 static const char *write_contacts(table *all)
 {
     c_unit *unit = all->unit;
@@ -174,6 +187,7 @@ static const char *write_contacts(table *all)
         return NULL;
     text entries = {0};
     add_count(&entries, "count", all->model->contacts.count);
+    add_count(&entries, "is_constant", has_constant_response(all->model));
     add_entry(&entries, "law", "&ham_frictionless");
     add_entry(&entries, "jets", write_jets(all, JETS_CONTACT));
     add_entry(&entries, "restitution", write_restitution(unit));
@@ -193,6 +207,7 @@ static const char *write_variations(table *all)
     if (all->model->contacts.count > 0)
         add_entry(&entries, "contact_jets", write_jets(all, JETS_CONTACT | JETS_TANGENT));
     add_entry(&entries, "level", write_level_tangent(unit, all->model));
+    add_entry(&entries, "speed", write_speed_tangent(unit, all->model));
     add_entry(&entries, "map", write_map_tangent(unit));
     write_struct(unit, "static const ham_variations variations", &entries);
     return "&variations";
