@@ -5,6 +5,10 @@ HAMC := $(BUILD)/hamc
 LIBRARY := $(BUILD)/libhamc.a
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+# gcc mistakes FLINT's one-element array parameters for overruns once it has inlined a call.
+ifeq ($(shell $(CC) -Werror -Wstringop-overread -x c -fsyntax-only /dev/null 2>/dev/null && echo known),known)
+WARNINGS += -Wno-stringop-overread -Wno-stringop-overflow
+endif
 INCLUDES := -Icompiler -Iruntime -Iruntime/core -I$(BUILD)/generated
 DEFINES := -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DHAMC_VERSION='"$(VERSION)"'
 # Compensated sums rely on each operation being rounded as written.

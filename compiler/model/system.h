@@ -180,8 +180,9 @@ typedef struct hybrid_system {
     LIST(claim) claims;        /* in the order written */
 
     /* Derived. */
-    formula energy;       /* H, or v dL/dv - L; absent in form 4 */
-    term_list invariants; /* 0 on every allowed state: constraints, their rates, |quaternion|^2 - 1 */
+    formula energy;            /* H, or v dL/dv - L; absent in form 4 */
+    term_list invariants;      /* 0 on every allowed state: constraints, their rates, |quaternion|^2 - 1 */
+    expr_list invariant_sizes; /* by invariant: it holds within rounding below a few epsilons of this */
     /* Two maps, on the configuration and then on the velocities, that take a state back onto the invariants
      * from within rounding of them. */
     assignment_list projection[2];

@@ -1,0 +1,147 @@
+/* Kinks become modes. The rewriting is right for a mode of 0 too, which the runtime gives to a level that is
+ * identically 0. */
+#include "emit/plan_kinks.h"
+
+#include "expr/print.h"
+
+#include <stdlib.h>
+
+enum { NAME_LIMIT = 60 };
+
+const char *plan_name_of(const plan *model, const expr *node)
+{
+    text name = {0};
+    expr_print(&name, node, (expr_format){.limit = NAME_LIMIT});
+    return text_finish(&name, model->system->memory);
+}
+
+static bool is_negative(expr_pool *pool, const expr *node)
+{
+    const expr *coefficient;
+    expr_split_coefficient(pool, node, &coefficient);
+    return coefficient->kind == EXPR_NUMBER && fmpq_sgn(&coefficient->number) < 0;
+}
+
+/* One level for u and its multiples, and for a - b and b - a, so that they share a surface. */
+static const expr *standard_level(expr_pool *pool, const expr *u, bool *flipped)
+{
+    const expr *coefficient;
+    *flipped = is_negative(pool, u);
+    u = expr_split_coefficient(pool, u, &coefficient);
+    if (u->kind != EXPR_SUM || !is_negative(pool, u->operands[u->count - 1]))
+        return u;
+    const expr **terms = memory_allocate((size_t)u->count, sizeof *terms);
+    for (int i = 0; i < u->count; i++)
+        terms[i] = expr_neg(pool, u->operands[i]);
+    u = expr_sum(pool, terms, u->count);
+    free(terms);
+    *flipped = !*flipped;
+    return u;
+}
+
+/* The sign of u, constant within a step. `origin` names the kink. */
+static const expr *side_of(smoother *pass, const expr *u, const expr *origin, bool jumps)
+{
+    plan *model = pass->model;
+    arena *memory = model->system->memory;
+    if (!(u->content & HAS_MOTION))
+        return expr_call1(model->pool, CALL_SIGN, u);
+    bool flipped;
+    const expr *level = standard_level(model->pool, u, &flipped);
+    int place = expr_map_get_index(&pass->places, level);
+    if (place < 0) {
+        place = pass->kinks.count;
+        expr_map_put_index(&pass->places, level, place);
+        LIST_PUSH(memory, pass->kinks,
+                  (watch){HAM_WATCH_KINK, plan_name_of(model, origin), level, NULL, false});
+        const expr *mode = expr_new_symbol(model->pool, arena_printf(memory, "side%d", place), HAS_AUXILIARY);
+        mode->symbol->index = place;
+        LIST_PUSH(memory, model->modes, mode);
+    }
+    pass->kinks.items[place].jumps |= jumps;
+    return flipped ? expr_neg(model->pool, model->modes.items[place]) : model->modes.items[place];
+}
+
+static const expr *smooth_comparison(smoother *pass, expr_kind relation, const expr *node, bool jumps)
+{
+    expr_pool *pool = pass->model->pool;
+    const expr *side = side_of(pass, expr_sub(pool, node->operands[1], node->operands[0]), node, jumps);
+    return expr_compare(pool, relation, expr_integer(pool, 0), side);
+}
+
+/* In the left half plane, the angle is that of the opposite point, and half a turn by the sign of y. */
+static const expr *smooth_angle(smoother *pass, const expr *node)
+{
+    expr_pool *pool = pass->model->pool;
+    const expr *y = node->operands[0], *x = node->operands[1];
+    const expr *zero = expr_integer(pool, 0), *one = expr_integer(pool, 1), *pi = expr_pi(pool);
+    const expr *left = expr_compare(pool, EXPR_LESS, side_of(pass, x, node, false), zero);
+    const expr *below = expr_compare(pool, EXPR_LESS, side_of(pass, y, node, true), zero);
+    const expr *mirror = expr_if(pool, left, expr_neg(pool, one), one);
+    const expr *turn = expr_if(pool, left, expr_if(pool, below, expr_neg(pool, pi), pi), zero);
+    const expr *mirrored_y = expr_mul(pool, mirror, y);
+    return expr_add(pool, turn, expr_call2(pool, CALL_ATAN2, mirrored_y, expr_mul(pool, mirror, x)));
+}
+
+static const expr *smooth_call(smoother *pass, const expr *node)
+{
+    expr_pool *pool = pass->model->pool;
+    const expr *const *u = node->operands;
+    switch (node->call) {
+    case CALL_ABS:
+        return expr_mul(pool, side_of(pass, u[0], node, false), u[0]);
+    case CALL_SIGN:
+        return side_of(pass, u[0], node, true);
+    case CALL_MIN:
+    case CALL_MAX:
+        return expr_if(pool, smooth_comparison(pass, EXPR_LESS, node, false), u[node->call == CALL_MAX],
+                       u[node->call == CALL_MIN]);
+    case CALL_ATAN2:
+        return smooth_angle(pass, node);
+    default:
+        return node;
+    }
+}
+
+/* The series of a root divides by its base, so max(0, u)^(3/2) takes the power of each branch apart. */
+static const expr *smooth_power(expr_pool *pool, const expr *node)
+{
+    const expr *base = node->operands[0], *exponent = node->operands[1];
+    if (base->kind != EXPR_IF || expr_is_integer(exponent))
+        return node;
+    const expr *then = expr_pow(pool, base->operands[1], exponent);
+    return expr_if(pool, base->operands[0], then, expr_pow(pool, base->operands[2], exponent));
+}
+
+static const expr *smooth_node(void *context, const expr *node)
+{
+    smoother *pass = context;
+    if (!(node->content & HAS_MOTION))
+        return node;
+    switch (node->kind) {
+    case EXPR_CALL:
+        return smooth_call(pass, node);
+    case EXPR_POWER:
+        return smooth_power(pass->model->pool, node);
+    case EXPR_LESS:
+    case EXPR_LESS_EQUAL:
+    case EXPR_EQUAL:
+    case EXPR_NOT_EQUAL:
+        return smooth_comparison(pass, node->kind, node, true);
+    default:
+        return node;
+    }
+}
+
+const expr *smoothed(smoother *pass, const expr *f)
+{
+    expr_pool *pool = pass->model->pool;
+    f = expr_inline_functions(pool, f);
+    return expr_rewrite(pool, f, HAS_MOTION, smooth_node, pass, &pass->done);
+}
+
+void smoother_clear(smoother *pass)
+{
+    expr_map_clear(&pass->places);
+    expr_map_clear(&pass->done);
+}

@@ -1,0 +1,132 @@
+/* A jump in H or L is an impulsive force, and one in dL/dv a jump in velocity; the equations of motion would
+ * miss both without a word. For each switch, this bisects between samples on its two sides, and looks whether
+ * the difference between the two branches dies away at the switch, as it does for x*sign(x). */
+#include "model/mechanics/parts.h"
+#include "model/mechanics/samples.h"
+
+#include "expr/calculus.h"
+#include "expr/print.h"
+
+#include <math.h>
+
+/* The jump is compared after these two numbers of halvings. Even a cube root shrinks a thousandfold between.
+ */
+enum { COARSE_HALVINGS = 12, FINE_HALVINGS = 44 };
+
+enum { LEVEL, JUMP, JUMP_SIZE, PROBES };
+
+typedef enum { NOT_CROSSED, WITHOUT_JUMP, WITH_JUMP } crossing;
+
+typedef struct {
+    const samples *set;
+    const expr_tape *tape;
+    double *trial;
+} line_search;
+
+static void probe_at(const line_search *search, const double *from, const double *to, double s,
+                     double *probes)
+{
+    for (int i = 0; i < search->set->size; i++) {
+        const bool is_parameter = i > 0 && i < search->set->first_state;
+        search->trial[i] = is_parameter ? from[i] : from[i] + s * (to[i] - from[i]);
+    }
+    expr_tape_run(search->tape, search->trial, probes);
+}
+
+/* On the line through two points, between `from` and the point at `far`. */
+static crossing cross_on_line(const line_search *search, const double *from, const double *to, double far)
+{
+    double start[PROBES], probes[PROBES], near = 0, coarse = 0;
+    probe_at(search, from, to, near, start);
+    probe_at(search, from, to, far, probes);
+    if (!(start[LEVEL] * probes[LEVEL] < 0))
+        return NOT_CROSSED;
+    for (int i = 0; i < FINE_HALVINGS; i++) {
+        probe_at(search, from, to, (near + far) / 2, probes);
+        *(start[LEVEL] * probes[LEVEL] > 0 ? &near : &far) = (near + far) / 2;
+        if (i == COARSE_HALVINGS || i == COARSE_HALVINGS + 1)
+            coarse = fmax(coarse, fabs(probes[JUMP]));
+    }
+    const double jump = fabs(probes[JUMP]);
+    return jump > coarse / 16 && jump > 1e-12 * probes[JUMP_SIZE] ? WITH_JUMP : WITHOUT_JUMP;
+}
+
+/* The terms of f that hold the switch, with it at one value less with it at the other. */
+static const expr *jump_of(const samples *set, const expr *f, const expr *node)
+{
+    expr_pool *pool = set->system->pool;
+    const bool is_sign = node->kind == EXPR_CALL;
+    const expr *above = is_sign ? expr_integer(pool, 1) : expr_truth(pool, true);
+    const expr *below = is_sign ? expr_integer(pool, -1) : expr_truth(pool, false);
+    expr_list terms = {0};
+    for (int i = 0; f->kind == EXPR_SUM && i < f->count; i++)
+        if (expr_contains(f->operands[i], node))
+            LIST_PUSH(set->scratch, terms, f->operands[i]);
+    if (terms.count)
+        f = expr_sum(pool, terms.items, terms.count);
+    above = expr_substitute(pool, f, &node, &above, 1);
+    return expr_sub(pool, above, expr_substitute(pool, f, &node, &below, 1));
+}
+
+static bool jumps_at(const samples *set, const expr *f, const expr *node)
+{
+    static const double stretches[] = {1, -1, 1e3, -1e3, 1e9, -1e9};
+    expr_pool *pool = set->system->pool;
+    const expr *roots[PROBES] = {node->operands[0], jump_of(set, f, node)};
+    if (node->kind != EXPR_CALL)
+        roots[LEVEL] = expr_sub(pool, node->operands[0], node->operands[1]);
+    roots[JUMP_SIZE] = expr_magnitude(pool, roots[JUMP]);
+    const line_search search = {set, samples_tape(set, roots, PROBES),
+                                ARENA_NEW(set->scratch, double, set->size)};
+    for (int i = 0; i < COUNT_OF(stretches); i++) {
+        bool crossed = false;
+        for (int k = 0; k + 1 < SAMPLE_COUNT; k++) {
+            const crossing found = cross_on_line(&search, set->points[k], set->points[k + 1], stretches[i]);
+            if (found == WITH_JUMP)
+                return true;
+            crossed |= found == WITHOUT_JUMP;
+        }
+        if (crossed)
+            break;
+    }
+    return false;
+}
+
+/* The switch at which f jumps, or NULL. */
+static const expr *find_jump(const samples *set, const expr *f)
+{
+    if (!(f->content & (HAS_KINK | HAS_BRANCH | HAS_FUNCTION)))
+        return NULL;
+    f = expr_inline_functions(set->system->pool, f);
+    const expr_list nodes = expr_nodes(set->scratch, &f, 1);
+    LIST_EACH (const expr *, each, nodes) {
+        const expr *node = *each;
+        const bool is_switch =
+            node->kind == EXPR_LESS || (node->kind == EXPR_CALL && node->call == CALL_SIGN);
+        if (is_switch && (node->content & HAS_MOTION) && jumps_at(set, f, node))
+            return node;
+    }
+    return NULL;
+}
+
+bool check_continuity(const hybrid_system *system, diagnostics *report)
+{
+    const expr *generator = system->generator.formula.value;
+    if (!(generator->content & (HAS_KINK | HAS_BRANCH | HAS_FUNCTION)))
+        return true;
+    samples set = samples_create(system, SAMPLE_OFFSET);
+    const bool is_lagrangian = system->form == FORM_LAGRANGIAN;
+    const char *what = is_lagrangian ? "Lagrangian" : "Hamiltonian";
+    const expr *jump = find_jump(&set, generator);
+    for (int i = 0; is_lagrangian && !jump && i < system->mechanics->count; i++) {
+        what = "Lagrangian's momentum";
+        jump = find_jump(&set, system->mechanics->momenta[i]);
+    }
+    if (jump)
+        diagnose(report, SEVERITY_ERROR, system->generator.where,
+                 "the %s is discontinuous where %s switches; write a step in the energy as a surface with a "
+                 "map, and a switching force with 'force'",
+                 what, expr_to_string(set.scratch, jump));
+    samples_clear(&set);
+    return !jump;
+}

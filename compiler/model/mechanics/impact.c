@@ -1,0 +1,132 @@
+/* Stage 3: walls as mechanics. A frictionless wall with the gap h pushes with the generalised force
+ * lambda dh/dq. Newton's impact is the impulse of that form which turns the gap's rate u into -e u. */
+#include "model/mechanics/parts.h"
+
+static bool is_quadratic(const hybrid_system *system)
+{
+    const mechanics *parts = system->mechanics;
+    for (int i = 0; i < parts->count; i++)
+        LIST_EACH (const sparse_entry, entry, parts->mass[i])
+            if (holds_rates(system, entry->value))
+                return false;
+    return true;
+}
+
+/* Why the model has no contact law at all, or NULL. */
+static const char *model_objection(hybrid_system *system)
+{
+    mechanics *parts = system->mechanics;
+    if (system->form != FORM_CANONICAL && system->form != FORM_LAGRANGIAN)
+        return "a kinetic energy, which only a model with 'coords' has";
+    if (system->form == FORM_CANONICAL) {
+        const expr **velocities = ARENA_NEW(system->memory, const expr *, parts->count);
+        for (int i = 0; i < parts->count; i++)
+            velocities[i] = system->state.items[system->state.items[parts->first + i].partner].flow;
+        parts->mass = rate_hessian(system, velocities);
+        parts->block = implicit_create(system->pool, parts->mass, parts->count, NULL, 0);
+    }
+    if (!is_quadratic(system))
+        return "a quadratic kinetic energy, and this one is not";
+    return is_positive_definite(system) ? NULL : "a positive-definite kinetic energy, and this one is not";
+}
+
+static const char *gap_objection(const hybrid_system *system, const surface *wall)
+{
+    if (holds_rates(system, wall->level.value))
+        return "a gap in the coordinates and t alone, without momenta or velocities";
+    return wall->level.value->content & HAS_STATE ? NULL : "a gap that depends on a coordinate";
+}
+
+/* The change of the state by a generalised impulse. */
+static const expr **response_to(const hybrid_system *system, const expr *const *impulse,
+                                const expr **reaction)
+{
+    if (system->form == FORM_CANONICAL)
+        return rate_field(system, impulse);
+    return rate_field(system, implicit_solve(&system->mechanics->block, impulse, NULL, reaction));
+}
+
+static bool derive_newton_map(hybrid_system *system, surface *wall, diagnostics *report)
+{
+    expr_pool *pool = system->pool;
+    const expr **unit = response_to(system, configuration_gradient(system, wall->level.value), NULL);
+    const expr *yield = system_derive_along(system, wall->speed, unit);
+    if (expr_is_zero(yield)) {
+        diagnose(report, SEVERITY_ERROR, wall->where, "no impulse can change the gap of '%s'", wall->name);
+        return false;
+    }
+    const expr *rebound = expr_add(pool, expr_integer(pool, 1), wall->restitution.value);
+    const expr *impulse = expr_neg(pool, expr_div(pool, expr_mul(pool, rebound, wall->speed), yield));
+    const expr *defined = expr_and(pool, wall->restitution.defined, wall->level.defined);
+    defined = expr_and(pool, defined, system->generator.formula.defined);
+    defined = expr_and(pool, defined, expr_compare(pool, EXPR_NOT_EQUAL, yield, expr_integer(pool, 0)));
+    for (int i = 0; i < system->state.count; i++) {
+        if (expr_is_zero(unit[i]))
+            continue;
+        const expr *image = expr_add(pool, system->state.items[i].symbol, expr_mul(pool, unit[i], impulse));
+        LIST_PUSH(system->memory, wall->map, (assignment){i, {image, defined}, wall->where});
+    }
+    wall->has_map = true;
+    return true;
+}
+
+/* `work` is the sum of each wall's force times its gap. */
+static void derive_contact(hybrid_system *system, const expr *work)
+{
+    mechanics *parts = system->mechanics;
+    if (system->form == FORM_LAGRANGIAN)
+        parts->contact_reaction = ARENA_NEW(system->memory, const expr *, parts->count);
+    const expr **kick = response_to(system, configuration_gradient(system, work), parts->contact_reaction);
+    for (int i = 0; i < system->state.count; i++) {
+        variable *item = &system->state.items[i];
+        item->kick = kick[i];
+        item->shift =
+            i < parts->first ? system_derive_along(system, item->flow, kick) : expr_integer(system->pool, 0);
+    }
+}
+
+static bool has_wall(const hybrid_system *system)
+{
+    LIST_EACH (const surface, sheet, system->surfaces)
+        if (sheet->is_wall)
+            return true;
+    return false;
+}
+
+bool mechanics_derive_impacts(hybrid_system *system, diagnostics *report)
+{
+    const char *general_objection = has_wall(system) ? model_objection(system) : NULL;
+    expr_list work = {0};
+    bool fine = true;
+    LIST_EACH (surface, sheet, system->surfaces) {
+        sheet->speed = system_rate(system, sheet->level.value);
+        const char *objection = general_objection ? general_objection : gap_objection(system, sheet);
+        if (objection && sheet->restitution.value) {
+            diagnose(report, SEVERITY_ERROR, sheet->where,
+                     "'restitution' needs %s; write the map in { } instead", objection);
+            fine = false;
+        }
+        if (objection || !sheet->is_wall)
+            continue;
+        const char *name = arena_printf(system->memory, "lambda_%s", sheet->name);
+        sheet->force = expr_new_symbol(system->pool, name, HAS_AUXILIARY);
+        sheet->force->symbol->index = work.count;
+        LIST_PUSH(system->memory, work, expr_mul(system->pool, sheet->force, sheet->level.value));
+        if (sheet->restitution.value)
+            fine &= derive_newton_map(system, sheet, report);
+    }
+    warn_of_aperiodic_surfaces(system, report);
+    if (work.count)
+        derive_contact(system, expr_sum(system->pool, work.items, work.count));
+    return fine;
+}
+
+const expr *mechanics_reaction_in_contact(hybrid_system *system, int index)
+{
+    const variable *item = &system->state.items[index];
+    const mechanics *parts = system->mechanics;
+    if (!parts->contact_reaction)
+        return item->reaction;
+    const int rate = (item->kind == VARIABLE_COORDINATE ? item->partner : index) - parts->first;
+    return expr_add(system->pool, item->reaction, parts->contact_reaction[rate]);
+}

@@ -1,0 +1,52 @@
+/* What the files of the mechanics share. */
+#ifndef MODEL_MECHANICS_PARTS_H
+#define MODEL_MECHANICS_PARTS_H
+
+#include "model/mechanics.h"
+#include "model/mechanics/implicit.h"
+
+/* Forms 1 and 3. The state is the configuration, then `count` rates from `first` on, then the rest. The rates
+ * are the momenta, or the velocities and then the angular velocities. Arrays here are by rate. */
+typedef struct mechanics {
+    int first, count;
+    const expr **rates;      /* their symbols */
+    const expr **momenta;    /* dL/dv, or the momenta themselves */
+    const expr **kinematics; /* form 3, by state variable: how the velocities move the configuration */
+    sparse_row *mass;        /* the Hessian of L by the velocities; in form 1 that of H, made when needed */
+    sparse_row *rows;        /* by constraint: S */
+    implicit_system block;
+    const expr **contact_reaction; /* what the contact forces add to the reactions, or NULL */
+} mechanics;
+
+/* ---- kinematics.c ---- */
+
+/* The derivatives of f by the rates. */
+sparse_row rate_gradient(const hybrid_system *system, const expr *f);
+sparse_row *rate_hessian(const hybrid_system *system, const expr *const *gradient);
+bool holds_rates(const hybrid_system *system, const expr *f);
+/* The derivatives of f along the motions of the configuration at each unit velocity, the rates held fixed. */
+const expr **configuration_gradient(const hybrid_system *system, const expr *f);
+/* The field on the state that moves the configuration at these velocities, and nothing else. */
+const expr **configuration_field(const hybrid_system *system, const expr *const *velocities);
+/* The field on the state that changes the rates by these amounts, and nothing else. */
+const expr **rate_field(const hybrid_system *system, const expr *const *changes);
+/* Form 3: the time derivative of f without the terms in the accelerations. */
+const expr *kinematic_rate(const hybrid_system *system, const expr *f);
+/* Adds, for each attitude, omega x u if it is spatial and u x omega if not, times `sign`, to `sum`. */
+void add_turning(const hybrid_system *system, const expr *const *u, long sign, const expr **sum);
+
+/* ---- The stages of form 3 ---- */
+
+bool derive_constraints(hybrid_system *system, diagnostics *report);     /* constraints.c */
+void derive_invariants(hybrid_system *system);                           /* projection.c */
+bool derive_lagrangian_flow(hybrid_system *system, diagnostics *report); /* lagrange.c */
+
+/* ---- regularity.c, continuity.c, periodicity.c: faults of a model that show at sample points. ---- */
+
+bool check_continuity(const hybrid_system *system, diagnostics *report);
+bool check_regularity(const hybrid_system *system, diagnostics *report);
+bool check_agreement(const hybrid_system *system, diagnostics *report);
+bool is_positive_definite(const hybrid_system *system);
+void warn_of_aperiodic_surfaces(const hybrid_system *system, diagnostics *report);
+
+#endif

@@ -1,0 +1,140 @@
+/* The invariants of a constrained system, and the way back onto them. Each projection is one Newton step in
+ * the metric of the kinetic energy: that is free of units, changes the energy least, and from within rounding
+ * one step is enough. */
+#include "model/mechanics/parts.h"
+
+#include "expr/calculus.h"
+
+/* How far rounding in the other variables of its block can move each of `values`: its share, by mass, of
+ * their kinetic norm. Without it, a constraint such as y' = 0 would have no scale at all. */
+static const expr **spreads(const hybrid_system *system, const expr *const *values)
+{
+    expr_pool *pool = system->pool;
+    const mechanics *parts = system->mechanics;
+    const expr **result = ARENA_NEW(system->memory, const expr *, parts->count);
+    LIST_EACH (const implicit_block, block, parts->block.blocks) {
+        expr_list terms = {0};
+        LIST_EACH (const int, i, block->unknowns) {
+            result[*i] = expr_call1(pool, CALL_ABS, sparse_at(pool, parts->mass[*i], *i));
+            LIST_PUSH(system->memory, terms, expr_mul(pool, result[*i], expr_powi(pool, values[*i], 2)));
+        }
+        const expr *norm = expr_sum(pool, terms.items, terms.count), *zero = expr_integer(pool, 0);
+        LIST_EACH (const int, i, block->unknowns)
+            result[*i] = expr_if(pool, expr_compare(pool, EXPR_LESS, zero, result[*i]),
+                                 expr_sqrt(pool, expr_div(pool, norm, result[*i])), zero);
+    }
+    return result;
+}
+
+static void add_invariant(hybrid_system *system, term invariant, sparse_row row, const expr *const *spread)
+{
+    expr_pool *pool = system->pool;
+    expr_list terms = {0};
+    LIST_PUSH(system->memory, terms, expr_magnitude(pool, invariant.formula.value));
+    LIST_EACH (const sparse_entry, entry, row)
+        LIST_PUSH(system->memory, terms,
+                  expr_mul(pool, expr_call1(pool, CALL_ABS, entry->value), spread[entry->column]));
+    LIST_PUSH(system->memory, system->invariants, invariant);
+    LIST_PUSH(system->memory, system->invariant_sizes, expr_sum(pool, terms.items, terms.count));
+}
+
+static const expr *norm_error(const hybrid_system *system, const attitude *body)
+{
+    const expr *const *quaternion = system_state_symbols(system) + body->quaternion;
+    return expr_sub(system->pool, expr_dot(system->pool, quaternion, quaternion, 4),
+                    expr_integer(system->pool, 1));
+}
+
+/* Each rate's coordinate; an angle of 1 stands for an attitude. */
+static const expr **positions(const hybrid_system *system)
+{
+    const expr **result = ARENA_NEW(system->memory, const expr *, system->mechanics->count);
+    for (int i = 0; i < system->mechanics->count; i++) {
+        const variable *rate = &system->state.items[system->mechanics->first + i];
+        result[i] = rate->kind == VARIABLE_VELOCITY ? system->state.items[rate->partner].symbol
+                                                    : expr_integer(system->pool, 1);
+    }
+    return result;
+}
+
+static void list_invariants(hybrid_system *system)
+{
+    const mechanics *parts = system->mechanics;
+    LIST_EACH (const attitude, body, system->attitudes) {
+        const formula unit = {norm_error(system, body), expr_truth(system->pool, true)};
+        const char *name = arena_printf(system->memory, "the unit length of the quaternion %s", body->name);
+        add_invariant(system, (term){name, unit, body->where}, (sparse_row){0}, NULL);
+    }
+    if (!system->constraints.count)
+        return;
+    const expr **in_place = spreads(system, positions(system)), **in_speed = spreads(system, parts->rates);
+    for (int i = 0; i < system->constraints.count; i++) {
+        const constraint *rule = &system->constraints.items[i];
+        const char *name = arena_printf(system->memory, "the constraint of line %d", span_line(rule->where));
+        if (rule->is_holonomic) {
+            add_invariant(system, (term){name, rule->written, rule->where}, parts->rows[i], in_place);
+            name = arena_printf(system->memory, "the time derivative of %s", name);
+        }
+        const formula residual = {rule->residual, rule->written.defined};
+        add_invariant(system, (term){name, residual, rule->where}, parts->rows[i], in_speed);
+    }
+}
+
+static assignment_list map_of(hybrid_system *system, const expr *const *changes)
+{
+    assignment_list map = {0};
+    for (int i = 0; i < system->state.count; i++) {
+        const expr *image = expr_add(system->pool, system->state.items[i].symbol, changes[i]);
+        if (!expr_is_zero(changes[i]))
+            LIST_PUSH(system->memory, map, (assignment){i, {image, expr_truth(system->pool, true)}, {0}});
+    }
+    return map;
+}
+
+/* The holonomic constraints alone, since one of them may be redundant with another kind in S. Those others
+ * may be all that holds a massless coordinate, so such a one gets a mass here. */
+static const expr **holonomic_correction(hybrid_system *system)
+{
+    const mechanics *parts = system->mechanics;
+    const int count = system->constraints.count;
+    sparse_row *rows = ARENA_NEW(system->memory, sparse_row, count);
+    const expr **demands = ARENA_NEW(system->memory, const expr *, count);
+    for (int i = 0; i < count; i++) {
+        if (system->constraints.items[i].is_holonomic)
+            rows[i] = parts->rows[i];
+        demands[i] = expr_neg(system->pool, system->constraints.items[i].written.value);
+    }
+    sparse_row *mass = arena_copy(system->memory, parts->mass, (size_t)parts->count, sizeof *mass);
+    for (int i = 0; i < parts->count; i++)
+        if (!mass[i].count)
+            LIST_PUSH(system->memory, mass[i], (sparse_entry){i, expr_integer(system->pool, 1)});
+    const implicit_system holonomic = implicit_create(system->pool, mass, parts->count, rows, count);
+    return implicit_solve(&holonomic, NULL, demands, NULL);
+}
+
+static assignment_list configuration_projection(hybrid_system *system)
+{
+    expr_pool *pool = system->pool;
+    const expr **changes = configuration_field(system, holonomic_correction(system));
+    LIST_EACH (const attitude, body, system->attitudes) {
+        const expr *stretch = expr_mul(pool, expr_ratio(pool, -1, 2), norm_error(system, body));
+        for (int i = body->quaternion; i < body->quaternion + 4; i++)
+            changes[i] = expr_add(pool, changes[i], expr_mul(pool, stretch, system->state.items[i].symbol));
+    }
+    return map_of(system, changes);
+}
+
+static assignment_list velocity_projection(hybrid_system *system)
+{
+    const expr **demands = ARENA_NEW(system->memory, const expr *, system->constraints.count);
+    for (int i = 0; i < system->constraints.count; i++)
+        demands[i] = expr_neg(system->pool, system->constraints.items[i].residual);
+    return map_of(system, rate_field(system, implicit_solve(&system->mechanics->block, NULL, demands, NULL)));
+}
+
+void derive_invariants(hybrid_system *system)
+{
+    list_invariants(system);
+    system->projection[0] = configuration_projection(system);
+    system->projection[1] = velocity_projection(system);
+}

@@ -1,0 +1,211 @@
+/* A start is made in stages, each one tape: the parameters, the state as it is given, the velocities that the
+ * constraints complete, and the checks. Values that name one another are substituted first, so that each
+ * follows an override of what it names, and exact arithmetic does as much of the work as it can. */
+#include "model/start.h"
+
+#include "expr/tape.h"
+#include "model/mechanics.h"
+#include "model/start_check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How one parameter or state variable gets its value. */
+typedef struct {
+    const expr *symbol;
+    formula formula;
+    span where;
+    const expr *resolved; /* the value in t and the inputs alone; NULL before, the symbol itself meanwhile */
+} definition;
+
+/* A point is t, the parameters and the state. `definitions` has an entry for each of these but t. */
+struct start_plan {
+    const hybrid_system *system;
+    definition *definitions;
+    int count;
+    bool *given;      /* by state variable */
+    expr_list inputs; /* t, then one symbol for each input */
+    const expr_tape *parameters, *values, *completion;
+    const start_checks *checks;
+};
+
+static definition *definition_of(const start_plan *plan, const expr *symbol)
+{
+    const int first = symbol->content == HAS_PARAMETER ? 0 : plan->system->parameters.count;
+    return &plan->definitions[first + symbol->symbol->index];
+}
+
+static void define(start_plan *plan, const expr *symbol, formula value, span where)
+{
+    *definition_of(plan, symbol) = (definition){symbol, value, where, NULL};
+    if (symbol->content != HAS_PARAMETER)
+        plan->given[symbol->symbol->index] = true;
+}
+
+static start_plan *plan_of_model(const hybrid_system *system)
+{
+    expr_pool *pool = system->pool;
+    start_plan *plan = ARENA_NEW(system->memory, start_plan, 1);
+    plan->system = system;
+    plan->count = system->parameters.count + system->state.count;
+    plan->definitions = ARENA_NEW(system->memory, definition, plan->count);
+    plan->given = ARENA_NEW(system->memory, bool, system->state.count);
+    LIST_PUSH(system->memory, plan->inputs, system->time);
+    LIST_EACH (const parameter, item, system->parameters)
+        define(plan, item->symbol, item->default_value, item->where);
+    const formula zero = {expr_integer(pool, 0), expr_truth(pool, true)};
+    LIST_EACH (const variable, item, system->state)
+        *definition_of(plan, item->symbol) = (definition){item->symbol, zero, item->where, NULL};
+    LIST_EACH (const attitude, body, system->attitudes)
+        definition_of(plan, system->state.items[body->quaternion].symbol)->formula.value =
+            expr_integer(pool, 1);
+    LIST_EACH (const assignment, entry, system->start)
+        define(plan, system->state.items[entry->variable].symbol, entry->formula, entry->where);
+    return plan;
+}
+
+typedef struct {
+    start_plan *plan;
+    unsigned roles; /* of the symbols to replace */
+    expr_map done;
+    const definition *cycle;
+} resolver;
+
+static const expr *resolve(resolver *pass, const expr *f);
+
+static const expr *resolve_symbol(void *context, const expr *node)
+{
+    resolver *pass = context;
+    if (node->kind != EXPR_SYMBOL || !(node->content & pass->roles))
+        return node;
+    definition *entry = definition_of(pass->plan, node);
+    if (entry->resolved == node)
+        pass->cycle = entry;
+    if (!entry->resolved) {
+        entry->resolved = node;
+        const expr *value = expr_inline_functions(pass->plan->system->pool, entry->formula.value);
+        entry->resolved = resolve(pass, value);
+    }
+    return entry->resolved;
+}
+
+static const expr *resolve(resolver *pass, const expr *f)
+{
+    return expr_rewrite(pass->plan->system->pool, f, pass->roles, resolve_symbol, pass, &pass->done);
+}
+
+const expr **start_expressions(const hybrid_system *system)
+{
+    resolver pass = {.plan = plan_of_model(system), .roles = HAS_STATE | HAS_DISCRETE};
+    const expr **state = mechanics_complete_velocities(system, pass.plan->given);
+    for (int i = 0; i < system->state.count; i++)
+        state[i] = resolve(&pass, state[i]);
+    expr_map_clear(&pass.done);
+    return state;
+}
+
+static void apply_setting(start_plan *plan, const setting *override)
+{
+    const hybrid_system *system = plan->system;
+    const expr *value = override->value;
+    if (!value) {
+        value = expr_new_symbol(system->pool, override->symbol->symbol->name, HAS_AUXILIARY);
+        LIST_PUSH(system->memory, plan->inputs, value);
+    }
+    const span where =
+        override->where.source ? override->where : definition_of(plan, override->symbol)->where;
+    define(plan, override->symbol, (formula){value, expr_truth(system->pool, true)}, where);
+}
+
+/* Each value, undefined where its formula as written is. Returns NULL after reporting a cycle. */
+static const expr **resolve_all(start_plan *plan, diagnostics *report)
+{
+    expr_pool *pool = plan->system->pool;
+    resolver pass = {.plan = plan, .roles = HAS_STATE | HAS_DISCRETE | HAS_PARAMETER};
+    const expr **values = ARENA_NEW(plan->system->memory, const expr *, plan->count);
+    for (int i = 0; i < plan->count; i++) {
+        const definition *entry = &plan->definitions[i];
+        const expr *value = resolve(&pass, entry->symbol);
+        const expr *defined = resolve(&pass, expr_inline_functions(pool, entry->formula.defined));
+        values[i] = expr_if(pool, defined, value, expr_undefined(pool));
+    }
+    expr_map_clear(&pass.done);
+    if (pass.cycle)
+        diagnose(report, SEVERITY_ERROR, pass.cycle->where, "the value of '%s' depends on itself",
+                 pass.cycle->symbol->symbol->name);
+    return pass.cycle ? NULL : values;
+}
+
+const start_plan *start_plan_create(const hybrid_system *system, const setting *settings, int count,
+                                    diagnostics *report)
+{
+    arena *memory = system->memory;
+    start_plan *plan = plan_of_model(system);
+    for (int i = 0; i < count; i++)
+        apply_setting(plan, &settings[i]);
+    const expr **values = resolve_all(plan, report);
+    if (!values)
+        return NULL;
+    const expr_list inputs = plan->inputs;
+    plan->parameters = expr_tape_create(memory, system->pool, values, system->parameters.count,
+                                        inputs.items + 1, inputs.count - 1);
+    plan->values = expr_tape_create(memory, system->pool, values, plan->count, inputs.items, inputs.count);
+
+    const expr **point = ARENA_NEW(memory, const expr *, 1 + plan->count);
+    point[0] = system->time;
+    for (int i = 0; i < plan->count; i++)
+        point[1 + i] = plan->definitions[i].symbol;
+    if (system->constraints.count)
+        plan->completion =
+            expr_tape_create(memory, system->pool, mechanics_complete_velocities(system, plan->given),
+                             system->state.count, point, 1 + plan->count);
+    plan->checks = start_checks_create(system, point, 1 + plan->count, plan->given);
+    return plan;
+}
+
+void start_parameters(const start_plan *plan, const double *inputs, double *par)
+{
+    expr_tape_run(plan->parameters, inputs, par);
+}
+
+static bool check_finite(const start_plan *plan, const double *values, diagnostics *report)
+{
+    for (int i = 0; i < plan->count; i++) {
+        if (isfinite(values[i]))
+            continue;
+        diagnose(report, SEVERITY_ERROR, plan->definitions[i].where, "'%s' has no finite value at the start",
+                 plan->definitions[i].symbol->symbol->name);
+        return false;
+    }
+    return true;
+}
+
+/* Where there is no solution the velocities stay as they are, and the checks name the cause. */
+static void complete_velocities(const start_plan *plan, double *point, double *completed)
+{
+    double *state = point + 1 + plan->system->parameters.count;
+    expr_tape_run(plan->completion, point, completed);
+    for (int i = 0; i < plan->system->state.count; i++)
+        if (isfinite(completed[i]))
+            state[i] = completed[i];
+}
+
+bool start_evaluate(const start_plan *plan, double t, const double *inputs, double *par, double *x,
+                    diagnostics *report)
+{
+    const int parameter_count = plan->system->parameters.count;
+    double *point = memory_allocate(1 + (size_t)plan->count + plan->inputs.count, sizeof *point);
+    double *arguments = point + 1 + plan->count;
+    point[0] = arguments[0] = t;
+    for (int i = 1; i < plan->inputs.count; i++)
+        arguments[i] = inputs[i - 1];
+    expr_tape_run(plan->values, arguments, point + 1);
+    const bool is_finite = check_finite(plan, point + 1, report);
+    if (is_finite && plan->completion)
+        complete_velocities(plan, point, x);
+    const bool fine = is_finite && start_checks_pass(plan->checks, point, report);
+    for (int i = 0; i < plan->count; i++)
+        *(i < parameter_count ? &par[i] : &x[i - parameter_count]) = point[1 + i];
+    free(point);
+    return fine;
+}

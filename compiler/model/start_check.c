@@ -1,0 +1,191 @@
+/* Each requirement on a start is a condition, and all of them are one tape. Equations and non-strict
+ * inequalities hold within rounding, relative to their terms. */
+#include "model/start_check.h"
+
+#include "expr/calculus.h"
+#include "expr/print.h"
+#include "expr/tape.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { ROUNDING_EPSILONS = 16, MOST_VALUES_SHOWN = 6 };
+
+typedef struct {
+    const expr *holds;
+    const expr *about; /* the message shows the values of its symbols */
+    span where;
+    const char *failure;
+} requirement;
+
+struct start_checks {
+    const hybrid_system *system;
+    LIST(requirement) requirements;
+    const expr_tape *tape;
+};
+
+static void require(start_checks *checks, requirement added)
+{
+    if (added.holds->kind != EXPR_TRUE)
+        LIST_PUSH(checks->system->memory, checks->requirements, added);
+}
+
+static const expr *rounding_of(expr_pool *pool, const expr *size)
+{
+    const expr *epsilon = expr_powi(pool, expr_integer(pool, 2), 1 - DBL_MANT_DIG);
+    return expr_product(pool, (const expr *[]){expr_integer(pool, ROUNDING_EPSILONS), epsilon, size}, 3);
+}
+
+static const expr *is_negligible(expr_pool *pool, const expr *value, const expr *size)
+{
+    return expr_compare(pool, EXPR_LESS_EQUAL, expr_call1(pool, CALL_ABS, value), rounding_of(pool, size));
+}
+
+static const expr *relaxed(expr_pool *pool, const expr *condition)
+{
+    if (condition->kind == EXPR_AND || condition->kind == EXPR_OR) {
+        const expr *left = relaxed(pool, condition->operands[0]);
+        return expr_rebuild(pool, condition, (const expr *[]){left, relaxed(pool, condition->operands[1])});
+    }
+    if (condition->kind != EXPR_EQUAL && condition->kind != EXPR_LESS_EQUAL)
+        return condition;
+    const expr *excess = expr_sub(pool, condition->operands[0], condition->operands[1]);
+    const expr *size = expr_magnitude(pool, expr_inline_functions(pool, excess));
+    return expr_or(pool, condition, is_negligible(pool, excess, size));
+}
+
+static const expr *is_finite(expr_pool *pool, const expr *value)
+{
+    const expr *beyond_doubles = expr_powi(pool, expr_integer(pool, 2), DBL_MAX_EXP);
+    return expr_compare(pool, EXPR_LESS, expr_call1(pool, CALL_ABS, value), beyond_doubles);
+}
+
+static void require_assumptions(start_checks *checks)
+{
+    const hybrid_system *system = checks->system;
+    LIST_EACH (const term, assumption, system->assumptions) {
+        const expr *condition = assumption->formula.value;
+        require(checks, (requirement){relaxed(system->pool, condition), condition, assumption->where,
+                                      "the start breaks this assumption"});
+    }
+}
+
+static bool reads_given_velocity(const hybrid_system *system, const expr *f, const bool *given,
+                                 bool *reads_any)
+{
+    const expr_list symbols = expr_symbols(system->memory, &f, 1, HAS_STATE);
+    bool reads_given = false;
+    LIST_EACH (const expr *, symbol, symbols) {
+        const int index = (*symbol)->symbol->index;
+        const bool is_velocity = system->state.items[index].kind >= VARIABLE_VELOCITY;
+        *reads_any |= is_velocity;
+        reads_given |= is_velocity && given[index];
+    }
+    return reads_given;
+}
+
+static void require_invariants(start_checks *checks, const bool *given)
+{
+    const hybrid_system *system = checks->system;
+    for (int i = 0; i < system->invariants.count; i++) {
+        const term *invariant = &system->invariants.items[i];
+        const expr *value = invariant->formula.value;
+        bool on_velocities = false;
+        const bool by_choice = reads_given_velocity(system, value, given, &on_velocities) || !on_velocities;
+        const char *failure = arena_printf(
+            system->memory, "the start breaks %s%s", invariant->name,
+            by_choice ? ""
+                      : ": it disagrees with the other constraints, or with the velocities that are given");
+        const expr *holds = is_negligible(system->pool, value, system->invariant_sizes.items[i]);
+        require(checks, (requirement){holds, value, invariant->where, failure});
+    }
+}
+
+static void require_surfaces(start_checks *checks)
+{
+    const hybrid_system *system = checks->system;
+    expr_pool *pool = system->pool;
+    LIST_EACH (const surface, sheet, system->surfaces) {
+        const expr *level = sheet->level.value;
+        const char *undefined = arena_printf(system->memory, "'%s' is not defined at the start", sheet->name);
+        require(checks, (requirement){is_finite(pool, level), level, sheet->where, undefined});
+        if (!sheet->is_wall)
+            continue;
+        const expr *in_front =
+            relaxed(pool, expr_compare(pool, EXPR_LESS_EQUAL, expr_integer(pool, 0), level));
+        const char *behind = arena_printf(system->memory, "the start is behind the wall '%s'", sheet->name);
+        require(checks, (requirement){in_front, level, sheet->where, behind});
+    }
+}
+
+static void require_flow(start_checks *checks)
+{
+    const hybrid_system *system = checks->system;
+    expr_pool *pool = system->pool;
+    const span generator = system->generator.where;
+    const expr_list conditions = expr_conjuncts(system->memory, system->flow_defined);
+    LIST_EACH (const expr *, condition, conditions) {
+        text failure = {0};
+        text_append(&failure, "the flow is not defined at the start: it needs ");
+        expr_print(&failure, *condition, (expr_format){.limit = 200});
+        const span where = generator.source ? generator : system->state.items[0].where;
+        require(checks, (requirement){*condition, *condition, where, text_finish(&failure, system->memory)});
+    }
+    LIST_EACH (const variable, item, system->state) {
+        const bool is_solved = system->form == FORM_LAGRANGIAN && item->kind >= VARIABLE_VELOCITY;
+        const char *failure = arena_printf(
+            system->memory, "the flow is not defined at the start: the rate of %s has no value%s", item->name,
+            is_solved ? "; the mass matrix may be singular there" : "");
+        require(checks, (requirement){is_finite(pool, item->flow), item->flow,
+                                      generator.source ? generator : item->where, failure});
+    }
+}
+
+const start_checks *start_checks_create(const hybrid_system *system, const expr *const *symbols, int count,
+                                        const bool *given)
+{
+    start_checks *checks = ARENA_NEW(system->memory, start_checks, 1);
+    checks->system = system;
+    require_assumptions(checks);
+    require_invariants(checks, given);
+    require_surfaces(checks);
+    require_flow(checks);
+    const expr **roots = ARENA_NEW(system->memory, const expr *, checks->requirements.count);
+    for (int i = 0; i < checks->requirements.count; i++)
+        roots[i] = checks->requirements.items[i].holds;
+    checks->tape =
+        expr_tape_create(system->memory, system->pool, roots, checks->requirements.count, symbols, count);
+    return checks;
+}
+
+static void report_failure(const hybrid_system *system, const requirement *failed, const double *point,
+                           diagnostics *report)
+{
+    arena *scratch = arena_create();
+    const expr_list symbols = expr_symbols(scratch, &failed->about, 1, HAS_SYMBOL & ~HAS_AUXILIARY);
+    text values = {0};
+    for (int i = 0; i < symbols.count && symbols.count <= MOST_VALUES_SHOWN; i++) {
+        const expr *symbol = symbols.items[i];
+        const int first = symbol->content == HAS_PARAMETER ? 1 : 1 + system->parameters.count;
+        const double value = point[symbol == system->time ? 0 : first + symbol->symbol->index];
+        text_printf(&values, "%s%s = %.15g", i ? ", " : " (", symbol->symbol->name, value);
+    }
+    diagnose(report, SEVERITY_ERROR, failed->where, "%s%s%s", failed->failure, text_string(&values),
+             values.length ? ")" : "");
+    text_clear(&values);
+    arena_destroy(scratch);
+}
+
+bool start_checks_pass(const start_checks *checks, const double *point, diagnostics *report)
+{
+    const int count = checks->requirements.count;
+    double *holds = memory_allocate((size_t)count, sizeof *holds);
+    expr_tape_run(checks->tape, point, holds);
+    int failed = 0;
+    while (failed < count && holds[failed] == 1)
+        failed++;
+    free(holds);
+    if (failed < count)
+        report_failure(checks->system, &checks->requirements.items[failed], point, report);
+    return failed == count;
+}
