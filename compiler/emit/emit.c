@@ -1,22 +1,42 @@
 /* Puts the generated files together from their parts. */
 #include "emit/emit.h"
 
+#include "emit/check/check.h"
 #include "emit/embedded.h"
 #include "emit/parts/parts.h"
-#include "emit/spell.h"
 
 #include <string.h>
 
+static emitted_file emit_source(const plan *model, const emit_options *options, table_sizes *sizes)
+{
+    c_unit unit = unit_create(model->system, options);
+    if (!options->for_run)
+        write_equations(&unit);
+    *sizes = write_table(&unit, model);
+    if (!options->for_run)
+        write_runs(&unit);
+
+    text heading = {0};
+    write_heading(&heading, model->system);
+    text_printf(&heading, "#include \"%s.h\"\n", options->for_run ? "ham" : options->prefix);
+    const emitted_file file =
+        unit_finish(&unit, arena_printf(unit.memory, "%s.c", options->prefix), &heading);
+    text_clear(&heading);
+    return file;
+}
+
 emitted_files emit_model(const hybrid_system *system, const emit_options *options)
 {
+    const plan *model = plan_create(system);
     emitted_files files = {0};
-    c_unit unit = unit_create(system, options);
-    write_table(&unit, plan_create(system));
-    text heading = {0};
-    text_append(&heading, "#include \"ham.h\"\n");
-    LIST_PUSH(system->memory, files,
-              unit_finish(&unit, arena_printf(system->memory, "%s.c", options->prefix), &heading));
-    text_clear(&heading);
+    table_sizes sizes;
+    LIST_PUSH(system->memory, files, emit_source(model, options, &sizes));
+    if (options->for_run)
+        return files;
+    LIST_PUSH(system->memory, files, emit_header(model, options, sizes));
+    LIST_PUSH(system->memory, files, emit_check(model, options, sizes.plain.order));
+    if (options->python)
+        LIST_PUSH(system->memory, files, emit_python(system, options));
     return files;
 }
 

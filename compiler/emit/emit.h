@@ -12,6 +12,7 @@ typedef struct {
     bool variations; /* ham_model.variations */
     bool jacobian;   /* ham_model.jacobian */
     bool lanes;      /* jets for many runs at once */
+    bool python;     /* NAME.py too */
 } emit_options;
 
 typedef struct {

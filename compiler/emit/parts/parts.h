@@ -4,8 +4,33 @@
 
 #include "emit/code/routine.h"
 
-/* table.c: NAME_model and all that it points to. Returns the size of a run's store, as a C expression. */
-const char *write_table(c_unit *unit, const plan *model);
+typedef struct {
+    int order, size;
+} series_size;
+
+/* The greatest among a model's jets, without a tangent and with one. */
+typedef struct {
+    series_size plain, tangent;
+} table_sizes;
+
+/* table.c: NAME_model and all that it points to. */
+table_sizes write_table(c_unit *unit, const plan *model);
+
+/* interface.c: the public functions. */
+void write_equations(c_unit *unit);
+void write_runs(c_unit *unit);
+/* The entries of NAME_integrals, or else of NAME_outputs; and of NAME_defaults. */
+term_list public_quantities(const hybrid_system *system, bool outputs);
+const expr **default_values(const hybrid_system *system);
+/* The Poisson bracket of two functions, given their gradients. */
+const expr *bracket_of_gradients(const hybrid_system *system, const expr *const *df, const expr *const *dg);
+
+/* header.c */
+void write_heading(text *out, const hybrid_system *system);
+emitted_file emit_header(const plan *model, const emit_options *options, table_sizes sizes);
+
+/* python.c */
+emitted_file emit_python(const hybrid_system *system, const emit_options *options);
 
 /* conditions.c: each returns the name of its function, or NULL if the model needs none. */
 const char *write_guard(c_unit *unit);

@@ -8,8 +8,8 @@
 typedef struct {
     c_unit *unit;
     const plan *model;
-    text entries;    /* of NAME_model */
-    int order, size; /* the greatest among the jets */
+    text entries; /* of NAME_model */
+    table_sizes sizes;
 } table;
 
 static void add_entry(text *entries, const char *field, const char *value)
@@ -35,8 +35,9 @@ static const char *write_jets(table *all, unsigned kind)
     c_unit *unit = all->unit;
     text_append(&unit->out, "\n");
     const emitted_jets jets = emit_jets(&unit->out, all->model, unit->options, kind);
-    all->order = jets.order > all->order ? jets.order : all->order;
-    all->size = jets.size > all->size ? jets.size : all->size;
+    series_size *most = kind & JETS_TANGENT ? &all->sizes.tangent : &all->sizes.plain;
+    most->order = jets.order > most->order ? jets.order : most->order;
+    most->size = jets.size > most->size ? jets.size : most->size;
     return arena_printf(unit->memory, "&%s", jets.name);
 }
 
@@ -297,7 +298,7 @@ static void add_sizes(table *all)
     add_count(&all->entries, "nwatch", all->model->watches.count);
 }
 
-const char *write_table(c_unit *unit, const plan *model)
+table_sizes write_table(c_unit *unit, const plan *model)
 {
     table all = {.unit = unit, .model = model};
     text *entries = &all.entries;
@@ -321,7 +322,5 @@ const char *write_table(c_unit *unit, const plan *model)
     add_entry(entries, "watches", write_watches(unit, model));
     write_struct(unit, arena_printf(unit->memory, "const ham_model %s_model", unit->options->prefix),
                  entries);
-    return arena_printf(unit->memory, "HAM_STORE_SIZE(%d, %d, %d, %d, %d, %d)", unit->system->state.count,
-                        unit->system->parameters.count, model->watches.count, model->contacts.count,
-                        all.order, all.size);
+    return all.sizes;
 }

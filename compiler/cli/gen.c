@@ -1,0 +1,81 @@
+/* hamc gen: proves the claims, then writes the model as C. */
+#include "cli/check.h"
+#include "cli/cli.h"
+#include "emit/spell.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 200 }; /* leaves room in a file's name */
+
+static const option gen_options[] = {
+    {"-o", "DIR", "write the files here (default: the current directory)"},
+    {"--name", "NAME", "the prefix of the files and functions (default: the model's name)"},
+    {"--standalone", NULL, "add the runtime's sources, so that `cc *.c -lm` is the whole build"},
+    {"--runtime-only", NULL, "write just the runtime's sources; it takes no model"},
+    {"--real", "TYPE", "compute in double (default) or float"},
+    {"--sensitivity", NULL, "add derivatives of a run by its start and its parameters"},
+    {"--python", NULL, "add NAME.py, a wrapper for NumPy; implies --standalone"},
+    {NULL, NULL, NULL},
+};
+
+static bool read_real(invocation *call, bool *single)
+{
+    static const char *const types[] = {"double", "float"};
+    const char *type = option_text(call, "--real");
+    *single = type && strcmp(type, "float") == 0;
+    return !type || *single || strcmp(type, "double") == 0 ||
+           cli_reject_name(call, "--real", "type", type, types, COUNT_OF(types));
+}
+
+static bool read_prefix(invocation *call, const char **prefix)
+{
+    const char *name = option_text(call, "--name");
+    if (name && !*name)
+        return cli_error(call, "--name is empty");
+    *prefix = spell_prefix(call->memory, name ? name : call->system->name);
+    return strlen(*prefix) <= LONGEST_NAME ||
+           cli_error(call, "the name is longer than %d characters; give a shorter one with --name",
+                     LONGEST_NAME);
+}
+
+static exit_status write_files(invocation *call, emitted_files files, bool with_runtime, bool single)
+{
+    const emitted_files runtime = with_runtime ? emit_runtime(call->memory, single) : (emitted_files){0};
+    LIST_EACH (const emitted_file, file, runtime)
+        LIST_PUSH(call->memory, files, *file);
+    const char *directory = option_text(call, "-o");
+    const exit_status status = cli_write_files(call, directory ? directory : ".", &files);
+    emitted_files_clear(&files);
+    return status;
+}
+
+static exit_status generate(invocation *call)
+{
+    emit_options options = {.variations = option_count(call, "--sensitivity") > 0,
+                            .python = option_count(call, "--python") > 0};
+    if (!read_real(call, &options.single))
+        return STATUS_BAD_INPUT;
+    if (option_count(call, "--runtime-only"))
+        return write_files(call, (emitted_files){0}, true, options.single);
+    if (!cli_load_model(call) || !read_prefix(call, &options.prefix))
+        return STATUS_BAD_INPUT;
+    const exit_status verdict = cli_require_claims(call);
+    if (verdict != STATUS_DONE)
+        return verdict;
+
+    emitted_files files = emit_model(call->system, &options);
+    if (expr_pool_limit(call->system->pool)) {
+        cli_error(call, "the model's derivatives exceed a limit: %s", expr_pool_limit(call->system->pool));
+        emitted_files_clear(&files);
+        return STATUS_BAD_INPUT;
+    }
+    return write_files(call, files, options.python || option_count(call, "--standalone"), options.single);
+}
+
+const command gen_command = {
+    .name = "gen",
+    .summary = "check the claims, then write the model as C",
+    .options = {gen_options, proof_options},
+    .run = generate,
+    .example = "hamc gen pendulum.ham -o generated --standalone",
+};

@@ -1,0 +1,248 @@
+/* A point starts as a random neighbour of the model's own start. Gauss-Newton steps of least length then move
+ * it onto the condition's equations and across the inequalities that it breaks. Of each `or`, one side is
+ * picked at random. Starts that come to nothing are followed by nearer and by farther ones. */
+#include "emit/check/points.h"
+
+#include "emit/gradient.h"
+#include "expr/calculus.h"
+#include "expr/tape.h"
+#include "model/start.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { ROUNDS = 6, ATTEMPTS_IN_A_ROUND = 12, MOST_STEPS = 40, MOST_INEQUALITIES_IN_A_STEP = 32 };
+
+static const double radii[ROUNDS] = {1, 0.25, 4, 0.03, 1, 0.001};
+static const double rounding = 4 * DBL_EPSILON;
+static const double negligible = 1e-12;
+static const double digits = 1e5; /* of a random number, to keep the tables short */
+
+/* level = 0, level >= 0 or level > 0 */
+typedef struct {
+    expr_kind relation;
+    int first; /* among the tape's results: the level, its size, then its derivatives */
+    LIST(int) columns;
+} requirement;
+
+typedef struct {
+    const point_space *space;
+    arena *memory;
+    uint64_t *random;
+    LIST(requirement) requirements;
+    expr_list roots;
+    const expr_tape *tape;
+    double *results;
+    double *basis, *step; /* in units of each unknown's scale */
+} search;
+
+/* In [0, 1), by Knuth's 64-bit linear congruence. */
+static double uniform(uint64_t *state)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return ldexp((double)(*state >> 11), -DBL_MANT_DIG);
+}
+
+point_space point_space_create(const hybrid_system *system, const expr *const *defaults, bool single)
+{
+    const int states = system->state.count, parameters = system->parameters.count,
+              width = 1 + states + parameters;
+    const expr **symbols = ARENA_NEW(system->memory, const expr *, width);
+    symbols[0] = system->time;
+    memcpy(symbols + 1, system_state_symbols(system), (size_t)states * sizeof *symbols);
+    memcpy(symbols + 1 + states, system_parameter_symbols(system), (size_t)parameters * sizeof *symbols);
+
+    double *centre = ARENA_NEW(system->memory, double, width),
+           *start = ARENA_NEW(system->memory, double, states);
+    expr_tape_run(expr_tape_create(system->memory, system->pool, defaults, parameters, NULL, 0), NULL,
+                  centre + 1 + states);
+    expr_tape_run(
+        expr_tape_create(system->memory, system->pool, start_expressions(system), states, symbols, width),
+        centre, start);
+    memcpy(centre + 1, start, (size_t)states * sizeof *start);
+    for (int i = 0; i < width; i++)
+        centre[i] = isfinite(centre[i]) ? centre[i] : 0;
+    return (point_space){system, width, symbols, centre, 64 * (single ? FLT_EPSILON : DBL_EPSILON)};
+}
+
+static int column_of(const hybrid_system *system, const expr *symbol)
+{
+    if (symbol == system->time)
+        return 0;
+    return 1 + symbol->symbol->index + (symbol->content & HAS_PARAMETER ? system->state.count : 0);
+}
+
+/* What moves is adjusted before what does not, so that a mode or a counter keeps its whole value. */
+static void require_level(search *find, expr_kind relation, const expr *level)
+{
+    const hybrid_system *system = find->space->system;
+    level = expr_inline_functions(system->pool, level);
+    requirement added = {.relation = relation, .first = find->roots.count};
+    LIST_PUSH(find->memory, find->roots, level);
+    LIST_PUSH(find->memory, find->roots, expr_magnitude(system->pool, level));
+    const unsigned roles = HAS_PARAMETER | (level->content & HAS_MOTION ? HAS_MOTION : HAS_DISCRETE);
+    const partial_list partials = sparse_gradient(system, level, roles);
+    LIST_EACH (const partial, each, partials) {
+        LIST_PUSH(find->memory, find->roots, each->value);
+        LIST_PUSH(find->memory, added.columns, column_of(system, each->symbol));
+    }
+    LIST_PUSH(find->memory, find->requirements, added);
+}
+
+static void require(search *find, const expr *condition)
+{
+    expr_pool *pool = find->space->system->pool;
+    const expr_list parts = expr_conjuncts(find->memory, condition);
+    for (int i = 0; i < parts.count; i++) {
+        const expr *part = parts.items[i];
+        if (part->kind == EXPR_OR) {
+            require(find, part->operands[uniform(find->random) < 0.5]);
+        } else if (part->count != 2) {
+            require_level(find, EXPR_LESS, expr_integer(pool, 0)); /* false */
+        } else {
+            const expr *excess = expr_sub(pool, part->operands[1], part->operands[0]);
+            if (part->kind == EXPR_NOT_EQUAL)
+                require_level(find, EXPR_LESS, expr_call1(pool, CALL_ABS, excess));
+            else
+                require_level(find, part->kind, excess);
+        }
+    }
+}
+
+static double scale_of(const point_space *space, int column)
+{
+    return fabs(space->centre[column]) > negligible ||
+                   (space->symbols[column]->content & HAS_PARAMETER && space->centre[column] != 0)
+               ? fabs(space->centre[column])
+               : 1;
+}
+
+static void scatter(search *find, double radius, double *row)
+{
+    const point_space *space = find->space;
+    for (int i = 0; i < space->width; i++) {
+        const double random = 2 * uniform(find->random) - 1, scale = scale_of(space, i);
+        if (space->symbols[i]->content & HAS_DISCRETE) {
+            row[i] = space->centre[i] + round(radius * random);
+            continue;
+        }
+        /* A parameter keeps its sign and its order of magnitude. */
+        const double reach = space->symbols[i]->content & HAS_PARAMETER ? fmin(radius, 1) / 2 : radius;
+        const double per_unit = digits * pow(10, -floor(log10(scale)));
+        row[i] = round((space->centre[i] + reach * scale * random) * per_unit) / per_unit;
+    }
+}
+
+static bool is_met(const search *find, const requirement *needed)
+{
+    const double level = find->results[needed->first], size = find->results[needed->first + 1];
+    if (needed->relation == EXPR_LESS)
+        return level > find->space->margin * size;
+    return isfinite(size) && (needed->relation == EXPR_EQUAL ? fabs(level) : -level) <= rounding * size;
+}
+
+static double dot(const double *a, const double *b, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Extends the step so that it changes the level by `change`, and leaves the `rank` earlier ones as they are.
+ * Returns false if those imply this one. */
+static bool extend_step(search *find, const requirement *needed, double change, int rank)
+{
+    const int width = find->space->width;
+    double *direction =
+        memset(find->basis + (size_t)rank * (size_t)width, 0, (size_t)width * sizeof *direction);
+    for (int i = 0; i < needed->columns.count; i++) {
+        const int column = needed->columns.items[i];
+        direction[column] = find->results[needed->first + 2 + i] * scale_of(find->space, column);
+    }
+    const double whole = dot(direction, direction, width),
+                 missing = change - dot(direction, find->step, width);
+    for (const double *earlier = find->basis; earlier < direction; earlier += width) {
+        const double share = dot(direction, earlier, width);
+        for (int i = 0; i < width && share != 0; i++)
+            direction[i] -= share * earlier[i];
+    }
+    const double rest = dot(direction, direction, width), length = sqrt(rest);
+    if (!(rest > negligible * whole) || !isfinite(missing))
+        return false;
+    for (int i = 0; i < width; i++) {
+        direction[i] /= length;
+        find->step[i] += missing / length * direction[i];
+    }
+    return true;
+}
+
+static void plan_step(search *find)
+{
+    int rank = 0;
+    memset(find->step, 0, (size_t)find->space->width * sizeof *find->step);
+    LIST_EACH (const requirement, needed, find->requirements)
+        if (needed->relation == EXPR_EQUAL)
+            rank += extend_step(find, needed, -find->results[needed->first], rank);
+    const int most = rank + MOST_INEQUALITIES_IN_A_STEP;
+    LIST_EACH (const requirement, needed, find->requirements) {
+        if (needed->relation == EXPR_EQUAL || rank == most || is_met(find, needed))
+            continue;
+        const double level = find->results[needed->first], size = find->results[needed->first + 1];
+        const double inside = uniform(find->random) * (fabs(level) + size / digits + (size == 0));
+        rank += extend_step(find, needed, inside - level, rank);
+    }
+}
+
+static bool settle(search *find, double *row)
+{
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+        expr_tape_run(find->tape, row, find->results);
+        bool all_met = true;
+        LIST_EACH (const requirement, needed, find->requirements)
+            all_met &= is_met(find, needed);
+        if (all_met)
+            return true;
+        plan_step(find);
+        for (int i = 0; i < find->space->width; i++) {
+            const double change = find->step[i] * scale_of(find->space, i), moved = row[i] + change;
+            /* An equation such as z = 0 or mode = 1 must come to hold exactly. */
+            row[i] = fabs(moved - round(moved)) < negligible * fabs(change) ? round(moved) + 0.0 : moved;
+            if (!isfinite(row[i]))
+                return false;
+        }
+    }
+    return false;
+}
+
+static search search_create(const point_space *space, const expr *condition, uint64_t *random)
+{
+    search find = {.space = space, .memory = arena_create(), .random = random};
+    require(&find, condition);
+    int rows = MOST_INEQUALITIES_IN_A_STEP + 1;
+    LIST_EACH (const requirement, needed, find.requirements)
+        rows += needed->relation == EXPR_EQUAL;
+    find.tape = expr_tape_create(find.memory, space->system->pool, find.roots.items, find.roots.count,
+                                 space->symbols, space->width);
+    find.results = ARENA_NEW(find.memory, double, find.roots.count);
+    find.basis = ARENA_NEW(find.memory, double, (size_t)rows *(size_t)space->width);
+    find.step = ARENA_NEW(find.memory, double, space->width);
+    return find;
+}
+
+int points_find(const point_space *space, const expr *condition, int wanted, double *rows)
+{
+    uint64_t random = 1;
+    int found = 0;
+    for (int turn = 0; turn < ROUNDS && found < wanted; turn++) {
+        search find = search_create(space, condition, &random);
+        for (int attempt = 0; attempt < ATTEMPTS_IN_A_ROUND && found < wanted; attempt++) {
+            double *row = rows + (size_t)found * (size_t)space->width;
+            scatter(&find, radii[turn], row);
+            found += settle(&find, row);
+        }
+        arena_destroy(find.memory);
+    }
+    return found;
+}

@@ -1,0 +1,152 @@
+/* The public functions of NAME.c: the equations on plain arrays, and the wrappers around a run. */
+#include "emit/parts/parts.h"
+
+#include "emit/template.h"
+#include "model/start.h"
+
+term_list public_quantities(const hybrid_system *system, bool outputs)
+{
+    term_list terms = {0};
+    LIST_EACH (const quantity, each, system->quantities) {
+        if ((each->kind == QUANTITY_OUTPUT) != outputs)
+            continue;
+        term copy = each->term;
+        copy.formula.value = system_without_contact(system, copy.formula.value);
+        LIST_PUSH(system->memory, terms, copy);
+    }
+    return terms;
+}
+
+const expr **default_values(const hybrid_system *system)
+{
+    const expr **values = ARENA_NEW(system->memory, const expr *, system->parameters.count);
+    const expr **symbols = system_parameter_symbols(system);
+    for (int i = 0; i < system->parameters.count; i++) {
+        values[i] = expr_inline_functions(system->pool, system->parameters.items[i].default_value.value);
+        if (values[i]->content & HAS_PARAMETER)
+            values[i] = expr_substitute(system->pool, values[i], symbols, values, i);
+    }
+    return values;
+}
+
+const expr *bracket_of_gradients(const hybrid_system *system, const expr *const *df, const expr *const *dg)
+{
+    expr_pool *pool = system->pool;
+    expr_list terms = {0};
+    LIST_EACH (const bracket_entry, entry, system->bracket) {
+        const expr *minor = expr_sub(pool, expr_mul(pool, df[entry->row], dg[entry->column]),
+                                     expr_mul(pool, df[entry->column], dg[entry->row]));
+        if (!expr_is_zero(minor))
+            LIST_PUSH(system->memory, terms, expr_mul(pool, entry->value, minor));
+    }
+    return expr_sum(pool, terms.items, terms.count);
+}
+
+static void finish_equation(routine *function, const char *suffix, const char *output, const char *comment)
+{
+    const char *real = function->unit->real;
+    routine_finish(function, comment, "void %s_%s(%s t, const %s *state, const %s *par, %s *%s)",
+                   function->unit->options->prefix, suffix, real, real, real, real, output);
+}
+
+static void write_start(c_unit *unit)
+{
+    const char *prefix = unit->options->prefix, *real = unit->real;
+    routine defaults = {.unit = unit}, init = {.unit = unit};
+    routine_store_all(&defaults, "par", default_values(unit->system), unit->system->parameters.count);
+    routine_finish(&defaults, "The default parameters.", "void %s_defaults(%s *par)", prefix, real);
+    routine_store_all(&init, "x", start_expressions(unit->system), unit->system->state.count);
+    routine_finish(&init, "The model's own start.", "void %s_init(%s t, %s *x, const %s *par)", prefix, real,
+                   real, real);
+}
+
+static void write_flow(c_unit *unit)
+{
+    const int count = unit->system->state.count;
+    const expr **flow = ARENA_NEW(unit->memory, const expr *, count);
+    for (int i = 0; i < count; i++)
+        flow[i] = unit->system->state.items[i].flow;
+    routine rhs = {.unit = unit}, jacobian = {.unit = unit};
+    routine_store_all(&rhs, "dxdt", flow, count);
+    finish_equation(&rhs, "rhs", "dxdt", "The free flow.");
+    fill_jacobian(&jacobian, flow);
+    finish_equation(&jacobian, "jacobian", "dfdx", "The flow's derivatives by the state.");
+}
+
+static void write_values(c_unit *unit, term_list terms, const char *suffix, const char *comment)
+{
+    routine function = {.unit = unit};
+    for (int i = 0; i < terms.count; i++)
+        routine_store(&function, "values", i, terms.items[i].formula.value);
+    finish_equation(&function, suffix, "values", comment);
+}
+
+static void write_gradients(c_unit *unit, term_list integrals)
+{
+    const int width = unit->system->state.count;
+    routine function = {.unit = unit};
+    if (integrals.count > 0)
+        routine_line(&function, "memset(gradient, 0, sizeof *gradient * %d * %d);", integrals.count, width);
+    for (int i = 0; i < integrals.count; i++)
+        store_gradient(&function, "gradient", i * width, integrals.items[i].formula.value);
+    finish_equation(&function, "gradients", "gradient", "The integrals' derivatives by the state.");
+}
+
+static void fill_brackets(routine *function, int count)
+{
+    c_unit *unit = function->unit;
+    const int width = unit->system->state.count;
+    const expr **state = system_state_symbols(unit->system);
+    const expr **df = unit_new_symbols(unit, "df", "df", state, width);
+    const expr **dg = unit_new_symbols(unit, "dg", "dg", state, width);
+    routine helper = {.unit = unit};
+    routine_return(&helper, bracket_of_gradients(unit->system, df, dg));
+    routine_finish(&helper, "The Poisson bracket of two functions with these gradients.",
+                   "static %s bracket(const ham_point *at, const %s *df, const %s *dg)", unit->real,
+                   unit->real, unit->real);
+
+    routine_line(function, "%s gradient[%d * %d];", unit->real, count, width);
+    routine_line(function, "%s_gradients(t, state, par, gradient);", unit->options->prefix);
+    routine_line(function, "for (int i = 0; i < %d; i++)", count);
+    routine_line(function, "    for (int k = 0; k < %d; k++)", count);
+    routine_line(
+        function,
+        "        table[%d * i + k] = i == k ? 0 : bracket(at, gradient + %d * i, gradient + %d * k);", count,
+        width, width);
+}
+
+static void write_brackets(c_unit *unit, int count)
+{
+    routine function = {.unit = unit};
+    const bool has_bracket = unit->system->form <= FORM_POISSON;
+    if (has_bracket && count > 0) {
+        fill_brackets(&function, count);
+    } else if (count > 0) {
+        routine_line(&function, "for (int i = 0; i < %d * %d; i++)", count, count);
+        routine_line(&function, "    table[i] = HAM_NAN;");
+    }
+    finish_equation(&function, "brackets", "table",
+                    has_bracket ? "The integrals' brackets, from their gradients."
+                                : "This model has no bracket.");
+}
+
+void write_equations(c_unit *unit)
+{
+    const term_list integrals = public_quantities(unit->system, false);
+    write_start(unit);
+    write_flow(unit);
+    write_values(unit, integrals, "integrals", "The Hamiltonian, the integrals and the candidates.");
+    write_gradients(unit, integrals);
+    write_brackets(unit, integrals.count);
+    write_values(unit, public_quantities(unit->system, true), "outputs", "The outputs, in free motion.");
+}
+
+void write_runs(c_unit *unit)
+{
+    const char *rebind = "    if (sim->core.tangent_store)\n"
+                         "        sim->core.tangent_store = sim->tangent_store;\n";
+    const template_field fields[] = {{"rebind_tangents", unit->options->variations ? rebind : ""}, {0}};
+    template_fill(&unit->out, "sim.c.in", unit->options, fields);
+    if (unit->options->variations)
+        template_fill(&unit->out, "sensitivity.c.in", unit->options, NULL);
+}

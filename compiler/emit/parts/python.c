@@ -1,0 +1,56 @@
+/* NAME.py: the wrapper is the same for every model but for its lists of names and of sources. */
+#include "emit/parts/parts.h"
+
+#include "emit/embedded.h"
+#include "emit/spell.h"
+#include "emit/template.h"
+
+static void add_name(text *list, const char *name)
+{
+    text_append(list, list->length ? " b" : "b");
+    spell_string(list, name);
+    text_append(list, ",");
+}
+
+static void write_list(text *out, const char *title, text *list)
+{
+    if (list->length > 0)
+        list->characters[--list->length] = '\0'; /* the last comma */
+    text_printf(out, "%s = _names(%s", title, list->length ? "\n" : "");
+    spell_line(out, 1, "%s", text_string(list));
+    text_append(out, ")\n");
+    text_clear(list);
+}
+
+static void write_terms(text *out, const char *title, term_list terms)
+{
+    text list = {0};
+    LIST_EACH (const term, each, terms)
+        add_name(&list, each->name);
+    write_list(out, title, &list);
+}
+
+emitted_file emit_python(const hybrid_system *system, const emit_options *options)
+{
+    text lists = {0}, list = {0};
+    LIST_EACH (const variable, each, system->state)
+        add_name(&list, each->name);
+    write_list(&lists, "STATE", &list);
+    LIST_EACH (const parameter, each, system->parameters)
+        add_name(&list, each->name);
+    write_list(&lists, "PARAMETERS", &list);
+    write_terms(&lists, "INTEGRALS", public_quantities(system, false));
+    write_terms(&lists, "OUTPUTS", public_quantities(system, true));
+    LIST_EACH (const surface, each, system->surfaces)
+        add_name(&list, each->name);
+    write_list(&lists, "SURFACES", &list);
+    for (const embedded_file *each = embedded_runtime; each->name; each++)
+        add_name(&list, each->name);
+    write_list(&lists, "_RUNTIME", &list);
+
+    const template_field fields[] = {
+        {"lists", text_finish(&lists, system->memory)}, {"bits", options->single ? "32" : "64"}, {0}};
+    emitted_file file = {.name = arena_printf(system->memory, "%s.py", options->prefix)};
+    template_fill(&file.contents, "model.py.in", options, fields);
+    return file;
+}

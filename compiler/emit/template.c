@@ -1,0 +1,40 @@
+/* Fills in templates in one pass, so that nothing in a value is taken for a key. */
+#include "emit/template.h"
+
+#include "emit/embedded.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *value_of(const template_field *fields, const char *key, size_t length)
+{
+    for (; fields && fields->key; fields++)
+        if (strlen(fields->key) == length && strncmp(fields->key, key, length) == 0)
+            return fields->value;
+    return NULL;
+}
+
+static const char *template_text(const char *file)
+{
+    for (const embedded_file *each = embedded_templates; each->name; each++)
+        if (strcmp(each->name, file) == 0)
+            return (const char *)each->bytes;
+    abort(); /* the program was built without it */
+}
+
+void template_fill(text *out, const char *file, const emit_options *options, const template_field *fields)
+{
+    const template_field common[] = {
+        {"name", options->prefix}, {"real", options->single ? "float" : "double"}, {0}};
+    const char *const start = template_text(file), *rest = start;
+    for (const char *opening; (opening = strstr(rest, "${"));) {
+        const char *key = opening + 2;
+        const size_t length = strcspn(key, "}");
+        const char *value = value_of(fields, key, length);
+        text_append_bytes(out, rest, (size_t)(opening - rest));
+        text_append(out, value ? value : value_of(common, key, length));
+        rest = key + length + 1;
+        rest += (opening == start || opening[-1] == '\n') && *rest == '\n';
+    }
+    text_append(out, rest);
+}

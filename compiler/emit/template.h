@@ -1,0 +1,16 @@
+/* The fixed text of generated files, which is kept in emit/templates. */
+#ifndef EMIT_TEMPLATE_H
+#define EMIT_TEMPLATE_H
+
+#include "emit/emit.h"
+
+/* A table of these ends with a NULL key. */
+typedef struct {
+    const char *key, *value;
+} template_field;
+
+/* Appends the template with each ${key} replaced; ${name} and ${real} come from the options. A key that is
+ * alone on its line stands for whole lines, or for none. */
+void template_fill(text *out, const char *file, const emit_options *options, const template_field *fields);
+
+#endif
