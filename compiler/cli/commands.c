@@ -4,6 +4,7 @@
 #include <string.h>
 
 const command *const commands[] = {
+    &gen_command,
     NULL,
 };
 

@@ -32,12 +32,17 @@ void routine_store_map(routine *function, const char *array, const assignment_li
         routine_store(function, array, entry->variable, entry->formula.value);
 }
 
+void routine_store_pair(routine *function, const char *array, int index, const expr *value, const expr *size)
+{
+    store(function, (place){array, index, index == SCALAR ? "->value" : ".value"}, value);
+    store(function, (place){array, index, index == SCALAR ? "->size" : ".size"}, size);
+}
+
 void routine_store_sized(routine *function, const char *array, int index, const expr *value)
 {
     expr_pool *pool = function->unit->pool;
     value = expr_inline_functions(pool, value);
-    store(function, (place){array, index, index == SCALAR ? "->value" : ".value"}, value);
-    store(function, (place){array, index, index == SCALAR ? "->size" : ".size"}, expr_magnitude(pool, value));
+    routine_store_pair(function, array, index, value, expr_magnitude(pool, value));
 }
 
 void routine_return(routine *function, const expr *value)

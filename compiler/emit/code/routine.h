@@ -22,6 +22,7 @@ void routine_store_all(routine *function, const char *array, const expr *const *
 void routine_store_map(routine *function, const char *array, const assignment_list *map);
 /* A value and the size of its terms, into a ham_sized: array[index], or *array for SCALAR. */
 void routine_store_sized(routine *function, const char *array, int index, const expr *value);
+void routine_store_pair(routine *function, const char *array, int index, const expr *value, const expr *size);
 void routine_return(routine *function, const expr *value);
 PRINTF_LIKE(2) void routine_line(routine *function, const char *format, ...);
 

@@ -11,10 +11,14 @@ static const char cold_definition[] =
     "#define HAM_UNOPTIMISED\n"
     "#endif\n";
 
+void unit_place(c_unit *unit, const expr *symbol, place home)
+{
+    expr_map_put(&unit->places, symbol, arena_copy(unit->memory, &home, 1, sizeof home));
+}
+
 void unit_bind(c_unit *unit, const expr *symbol, const char *array, int index)
 {
-    const place home = {array, index, NULL};
-    expr_map_put(&unit->places, symbol, arena_copy(unit->memory, &home, 1, sizeof home));
+    unit_place(unit, symbol, (place){array, index, NULL});
 }
 
 c_unit unit_create(const hybrid_system *system, const emit_options *options)

@@ -29,6 +29,7 @@ typedef struct {
 
 /* Time, state and parameters are read from `t`, `state` and `par`, and the direction from `direction`. */
 c_unit unit_create(const hybrid_system *system, const emit_options *options);
+void unit_place(c_unit *unit, const expr *symbol, place home);
 void unit_bind(c_unit *unit, const expr *symbol, const char *array, int index);
 /* New symbols that are read from array[0], array[1]..., each named after one of `like` with `letters` before.
  */

@@ -8,9 +8,9 @@
 
 #include <float.h>
 
-/* In epsilons. What a step has just computed is good to the first; an equation that the motion only keeps,
- * with no projection, gathers the errors of a whole run. */
-enum { ROUNDING = 32, CONSTRAINT_ROUNDING = 512, DRIFT_DOUBLE = 1 << 17, DRIFT_FLOAT = 1 << 9 };
+/* In epsilons. What a step has just computed is good to the first; an equation that the motion only keeps
+ * may gather the errors of a whole run. */
+enum { ROUNDING = 32, DRIFT_DOUBLE = 1 << 17, DRIFT_FLOAT = 1 << 9 };
 
 typedef struct {
     c_unit *unit;
@@ -23,20 +23,25 @@ static long drift(const c_unit *unit)
     return unit->options->single ? DRIFT_FLOAT : DRIFT_DOUBLE;
 }
 
-static const expr *slack(tolerance within, const expr *difference)
+static const expr *slack(tolerance within, const expr *size)
 {
     expr_pool *pool = within.unit->pool;
     const int digits = within.unit->options->single ? FLT_MANT_DIG : DBL_MANT_DIG;
     const expr *epsilon = expr_powi(pool, expr_integer(pool, 2), 1 - digits);
-    const expr *factors[] = {expr_integer(pool, within.epsilons), epsilon, expr_magnitude(pool, difference)};
+    const expr *factors[] = {expr_integer(pool, within.epsilons), epsilon, size};
     return expr_product(pool, factors, COUNT_OF(factors));
+}
+
+static const expr *is_negligible(tolerance within, const expr *value, const expr *size)
+{
+    expr_pool *pool = within.unit->pool;
+    return expr_compare(pool, EXPR_LESS_EQUAL, expr_call1(pool, CALL_ABS, value), slack(within, size));
 }
 
 static const expr *vanishes(tolerance within, const expr *value)
 {
-    expr_pool *pool = within.unit->pool;
-    value = expr_inline_functions(pool, value);
-    return expr_compare(pool, EXPR_LESS_EQUAL, expr_call1(pool, CALL_ABS, value), slack(within, value));
+    value = expr_inline_functions(within.unit->pool, value);
+    return is_negligible(within, value, expr_magnitude(within.unit->pool, value));
 }
 
 static const expr *relax_comparison(tolerance within, const expr *comparison)
@@ -48,7 +53,7 @@ static const expr *relax_comparison(tolerance within, const expr *comparison)
         return vanishes(within, excess);
     if (comparison->kind == EXPR_NOT_EQUAL)
         return within.is_lenient ? comparison : expr_not(pool, vanishes(within, excess));
-    const expr *margin = slack(within, excess);
+    const expr *margin = slack(within, expr_magnitude(pool, excess));
     if (comparison->kind == EXPR_LESS && !within.is_lenient)
         margin = expr_neg(pool, margin);
     return expr_compare(pool, comparison->kind, excess, margin);
@@ -179,6 +184,7 @@ const char *write_broken_invariant(c_unit *unit)
     const term_list *invariants = &unit->system->invariants;
     const expr **tests = ARENA_NEW(unit->memory, const expr *, invariants->count);
     for (int i = 0; i < invariants->count; i++)
-        tests[i] = vanishes((tolerance){unit, CONSTRAINT_ROUNDING, true}, invariants->items[i].formula.value);
+        tests[i] = is_negligible((tolerance){unit, drift(unit), true}, invariants->items[i].formula.value,
+                                 unit->system->invariant_sizes[i]);
     return write_first_broken(unit, tests, invariants->count, "invariant");
 }

@@ -5,6 +5,7 @@
  * tangent is then written, and called for each column. */
 #include "emit/parts/parts.h"
 
+#include "emit/gradient.h"
 #include "expr/calculus.h"
 
 /* Entry by entry, a Jacobian may take this many times the flow's nodes, and this many more. */
@@ -95,16 +96,9 @@ const char *write_map_tangent(c_unit *unit)
 
 void store_gradient(routine *function, const char *array, int first, const expr *f)
 {
-    const c_unit *unit = function->unit;
-    arena *scratch = arena_create();
-    f = expr_inline_functions(unit->pool, f);
-    const expr_list symbols = expr_symbols(scratch, &f, 1, HAS_STATE | HAS_DISCRETE);
-    const expr **partials = ARENA_NEW(scratch, const expr *, symbols.count);
-    expr_gradient(unit->pool, f, symbols.items, symbols.count, partials);
-    for (int i = 0; i < symbols.count; i++)
-        if (!expr_is_zero(partials[i]))
-            routine_store(function, array, first + symbols.items[i]->symbol->index, partials[i]);
-    arena_destroy(scratch);
+    const partial_list partials = sparse_gradient(function->unit->system, f, HAS_STATE | HAS_DISCRETE);
+    LIST_EACH (const partial, each, partials)
+        routine_store(function, array, first + each->symbol->symbol->index, each->value);
 }
 
 static long graph_size(const expr *const *roots, int count)
