@@ -46,7 +46,7 @@ enum {
  * without a tangent. A store is fastest on a multiple of 64 bytes. To copy a run, copy the ham_sim and its
  * store, and point the copy's `store` at the new one. */
 #define HAM_STORE_SIZE(nstate, nparam, nwatch, ncontact, order, series)               \
-    (7L * (nstate) + (nparam) + 19L * (nwatch) + 3L * ((order) + 1) + 15 + (series) + \
+    (8L * (nstate) + (nparam) + 19L * (nwatch) + 3L * ((order) + 1) + 15 + (series) + \
      (ncontact) * (3L * (ncontact) + 12))
 long ham_store_size(const ham_model *model);
 
@@ -64,6 +64,7 @@ ham_status ham_sim_advance(ham_sim *sim, ham_real t_end, long max_steps);
 
 ham_real ham_sim_time(const ham_sim *sim);
 const ham_real *ham_sim_state(const ham_sim *sim);
+const ham_point *ham_sim_point(ham_sim *sim); /* the present, as the model's functions take it */
 void ham_sim_quantities(ham_sim *sim, ham_real *values);
 ham_real ham_sim_force(ham_sim *sim, int surface); /* 0 unless the wall is in contact */
 long ham_sim_steps(const ham_sim *sim);
@@ -101,6 +102,8 @@ void ham_sim_event_tangents(ham_sim *sim, ham_real *dt, ham_real *dx);
  * over one step, whose length `expand` returns; they are taken on trust. It gets `context` in its request. */
 long ham_method_size(const ham_jets *method);
 void ham_sim_set_method(ham_sim *sim, const ham_jets *method, void *context, ham_real *store);
+/* For its `expand`: was the last series followed to its end, with no jump and no contact since? */
+int ham_sim_continues(const ham_sim *sim);
 
 /* For many runs in vector lanes. This is ham_sim_advance, but where that would expand the model's own jets
  * it returns HAM_NEEDS_SERIES. The caller then fills sim->series for sim->request as `expand` would, hands

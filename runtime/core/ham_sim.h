@@ -17,28 +17,33 @@ typedef struct ham_sim {
     const ham_real *par; /* the caller's */
 
     /* Parts of the store, found again whenever it has moved. */
-    ham_real *x, *before; /* the state at `now`, and just before the last event */
-    ham_real *base, *low; /* the state where the step starts, as a sum of two reals */
-    ham_real *mode, *work, *polynomials, *series, *contact_store;
+    ham_real *x;      /* the present state, followed by what rounding took from it */
+    ham_real *base;   /* the same where the series starts */
+    ham_real *before; /* the state just before the last event */
+    ham_real *mode, *levels, *swings, *work, *polynomials, *series, *contact_store;
     struct ham_gauge *gauges;
+    ham_point here; /* the present */
 
-    /* The step. Its request holds the start, the parameters in force, the unit and the tolerance. */
+    /* The series, and the step along it. Places on a series are in its unit. */
     ham_request request;
     const ham_jets *jets;
-    ham_time start, end;
-    ham_real now;
-    ham_real length;  /* in units */
-    int cause;        /* the watch that ends the step, or -1 */
-    ham_real trusted; /* a duration that needs no second look; 0 without history */
-    ham_real longest; /* step since the last event */
-    ham_real last;    /* duration of the step that led here */
+    ham_time start, end; /* of the series; of the step */
+    ham_real reach;      /* as far as the series may be followed */
+    ham_real from, to;   /* the step */
+    int cause;           /* the watch that ends it, or -1 */
+    ham_real trusted;    /* a duration that needs no second look; 0 without history */
+    ham_real longest;    /* duration of a step since the last jump */
+    ham_real last;       /* duration of the step that led here */
     long steps;
 
     /* The instant. */
     int phase, failure;
     int rounds; /* of events and changes of mind without the time moving on */
+    int turn;   /* the surface whose map is next in order */
+    int flips;  /* of modes */
     int event_kind, event_surface;
-    unsigned char is_fresh, has_jumped, in_contact, has_news;
+    unsigned char at_start, has_jumped, keeps_series, is_unbounded, continues;
+    unsigned char in_contact, has_news, has_forces;
 
     unsigned met;
     int met_where[HAM_MET_KINDS];

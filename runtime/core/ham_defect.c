@@ -1,0 +1,87 @@
+/* The check of a step against the equations themselves.
+ *
+ * The series of x' = t^40 about 0 is all zeros, and its tails promise an endless step. The defect, which is
+ * the series' derivative less the right side, shows the truth; so does each watched function against its own
+ * series. A defect can also be mere rounding in the right side, of any size where terms cancel. The two are
+ * told apart by halving the step: what a series leaves out falls steeply, and rounding does not. */
+#include "ham_parts.h"
+
+enum {
+    ALLOWANCE = 8, /* per order, since the defect is about the order times the error */
+    STEEP = 64,    /* a fall by this factor in one halving is not rounding */
+    PATIENCE = 10, /* halvings without one, before the defect is taken for rounding */
+    MOST_HALVINGS = 2200
+};
+
+static ham_real ratio(ham_real defect, ham_real size)
+{
+    return defect <= HAM_HUGE ? defect / (size + HAM_TINY / HAM_EPSILON) : HAM_INFINITY;
+}
+
+static ham_real state_defect(ham_sim *sim, const ham_point *at, ham_real s)
+{
+    const int n = sim->model->nstate;
+    const ham_real unit = sim->request.unit;
+    ham_real *rate = sim->work + n;
+    ham_real defect = 0, size = 0;
+    sim->model->rhs(at, rate);
+    for (int i = 0; i < n; i++)
+        size = ham_max(size, ham_max(ham_abs(at->x[i]), ham_abs(rate[i] * unit * s)));
+    if (sim->in_contact)
+        sim->model->contacts->law->push(sim, at, s, rate);
+    if (!ham_all_finite(rate, n))
+        return HAM_INFINITY;
+    for (int i = 0; i < n; i++) {
+        sim->jets->row(sim->series, i, sim->polynomials);
+        const ham_real slope = ham_poly_slope(sim->polynomials, sim->jets->order, s);
+        defect = ham_max(defect, ham_abs(slope - rate[i] * unit) * s);
+    }
+    return ratio(defect, size);
+}
+
+static ham_real watch_defect(ham_sim *sim, int watch, const ham_point *at, ham_real s)
+{
+    const int order = sim->jets->order;
+    ham_real *p = sim->polynomials;
+    ham_sized level, speed;
+    sim->model->level(watch, at, &level, &speed);
+    sim->jets->row(sim->series, sim->model->nstate + watch, p);
+    return ratio(ham_abs(ham_poly_value(p, order, s) - level.value), level.size + ham_poly_swing(p, order, s));
+}
+
+/* The greatest defect at s, relative to the terms involved. */
+static ham_real defect_at(ham_sim *sim, ham_real s)
+{
+    const ham_model *model = sim->model;
+    ham_point at = sim->request.at;
+    ham_real *x = sim->work;
+    sim->jets->change(sim->series, s, x);
+    for (int i = 0; i < model->nstate; i++)
+        x[i] += sim->base[i];
+    at.x = x;
+    at.t = ham_time_after(sim->start, s * sim->request.unit).high;
+
+    ham_real defect = state_defect(sim, &at, s);
+    for (int w = 0; w < model->nsurface + model->nkink; w++)
+        defect = ham_max(defect, watch_defect(sim, w, &at, s));
+    return defect;
+}
+
+ham_real ham_defect_limit(ham_sim *sim, ham_real s)
+{
+    const ham_real allowed =
+        (ham_real)(ALLOWANCE * sim->jets->order) * ham_max(sim->request.tolerance, HAM_EPSILON);
+    ham_real sound = s;
+    ham_real defect = defect_at(sim, s);
+    for (int count = 0, idle = 0; defect > allowed && idle < PATIENCE && count < MOST_HALVINGS; count++) {
+        const ham_real previous = defect;
+        s /= 2;
+        defect = defect_at(sim, s);
+        idle++;
+        if (STEEP * defect <= previous || defect >= HAM_REAL(0.5) * HAM_HUGE) {
+            sound = s;
+            idle = 0;
+        }
+    }
+    return sound;
+}

@@ -1,0 +1,118 @@
+/* What the parts of the runtime share.
+ *
+ * A run goes round three phases. At an instant, events are settled one at a time (ham_instant.c). Then the
+ * motion is expanded in a series, and a step along it is planned up to the first crossing (ham_step.c,
+ * ham_survey.c). The step stays until the caller asks for a time beyond it. Contact and tangents are reached
+ * only through the two tables below, so a program that needs neither links neither. */
+#ifndef HAM_PARTS_H
+#define HAM_PARTS_H
+
+#include "ham.h"
+#include "ham_rhythm.h"
+#include "ham_roots.h"
+
+enum { HAM_SETTLING, HAM_EXPANDING, HAM_STEPPING };
+
+/* A failure is declared only this many times beyond rounding. */
+#define HAM_LENIENCE 8
+
+enum {
+    HAM_IS_ON = 1 << 0,        /* within rounding of 0 at this instant */
+    HAM_IS_DUE = 1 << 1,       /* crossed at this instant, and not yet dealt with */
+    HAM_IS_BLAMED = 1 << 2,    /* has a part in the failure */
+    HAM_IS_RESTING = 1 << 3,   /* a wall with a contact law, closed and with no speed */
+    HAM_IS_LOADED = 1 << 4,    /* one of the independent resting walls that carry the forces */
+    HAM_IS_ANNOUNCED = 1 << 5, /* in contact, as far as the caller has been told */
+    HAM_IS_STRUCK = 1 << 6,    /* took an impulse that the caller has not been told of */
+    HAM_IS_ENDED = 1 << 7      /* its events have accumulated */
+};
+
+/* What is known of one watched function. Its level and speed are those of the last instant; the speed is in
+ * the direction of travel, and exactly 0 if it is within rounding. A slack is how far rounding reaches. */
+typedef struct ham_gauge {
+    ham_real level, slack, speed, speed_slack;
+    ham_rhythm rhythm;
+    signed char side; /* that the motion is on; 0 on a surface, until it is seen to leave */
+    unsigned char flags;
+} ham_gauge;
+
+struct ham_contact_law {
+    /* One joint impact, if it concerns several walls or `plastic` is set; returns whether there was one. */
+    int (*strike)(ham_sim *sim, int plastic);
+    /* Takes all normal speed from the walls whose impacts have accumulated together with this one's. */
+    void (*absorb)(ham_sim *sim, int wall);
+    /* At the end of an instant: puts the state on the resting walls, and picks the loaded ones. */
+    void (*seat)(ham_sim *sim);
+    /* Checks that choice against the series. Returns 0 if it has changed; else it has cut the step short at
+     * the first lift-off. */
+    int (*review)(ham_sim *sim);
+    /* Makes the next change in the set of walls in contact the present event, if there is one. */
+    int (*announce)(ham_sim *sim);
+    /* The least-norm forces at a point, on the walls that have this flag. */
+    const ham_real *(*forces)(ham_sim *sim, const ham_point *at, unsigned flag);
+    /* Adds to a rate what the series' forces at s do to it. */
+    void (*push)(ham_sim *sim, const ham_point *at, ham_real s, ham_real *dxdt);
+};
+
+struct ham_follower {
+    void (*plan)(ham_sim *sim);              /* the step has been planned */
+    void (*carry)(ham_sim *sim, ham_real s); /* the step ends at s */
+    /* This watch's map is about to be applied, or its mode to change; -1 stands for a joint impact. */
+    void (*jump)(ham_sim *sim, int watch);
+};
+
+static inline ham_real ham_direction(const ham_sim *sim)
+{
+    return sim->request.unit < 0 ? -1 : 1;
+}
+
+static inline void ham_copy(ham_real *to, const ham_real *from, int count)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = from[i];
+}
+
+static inline void ham_clear(ham_real *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = 0;
+}
+
+/* ham_sim.c */
+void ham_attach(ham_sim *sim);
+void ham_fail(ham_sim *sim, ham_status status, int watch); /* the first failure stands; watch may be -1 */
+void ham_meet(ham_sim *sim, unsigned flag, int where);
+int ham_report(ham_sim *sim, ham_event_kind kind, int surface); /* returns 1 */
+int ham_all_finite(const ham_real *values, int count);
+
+/* ham_step.c */
+void ham_step_prepare(ham_sim *sim);                /* the series is to start at the present */
+void ham_step_plan(ham_sim *sim);                   /* from `from` on, along the series */
+int ham_step_show(ham_sim *sim, ham_real s);        /* the state at s becomes the present one, if finite */
+void ham_step_arrive(ham_sim *sim);                 /* at `to` */
+void ham_step_blame(ham_sim *sim, int has_series); /* fails, since the motion cannot go on */
+ham_time ham_time_after(ham_time time, ham_real duration);
+
+/* ham_defect.c: the greatest s, up to the given one, at which the series still solves the equations. */
+ham_real ham_defect_limit(ham_sim *sim, ham_real s);
+
+/* ham_survey.c */
+void ham_survey(ham_sim *sim);                   /* cuts the step short at the first crossing */
+ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */
+/* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first]. */
+int ham_survey_leading(const ham_sim *sim, const ham_real *p, int first, ham_real slack);
+/* Cuts the step short where p, which starts positive, first crosses 0. */
+void ham_survey_cut(ham_sim *sim, int watch, const ham_real *p, int degree, ham_real slack);
+
+/* ham_gauges.c */
+void ham_gauges_begin(ham_sim *sim);  /* at the start, or on turning round */
+void ham_gauges_arrive(ham_sim *sim); /* at the end of a step */
+/* After a jump. Fails with this status if a wall has been passed. */
+void ham_gauges_renew(ham_sim *sim, ham_status status);
+
+/* ham_instant.c */
+int ham_instant_next(ham_sim *sim); /* returns 1 with an event, or 0 when the instant is over */
+void ham_instant_open(ham_sim *sim);
+void ham_instant_jump(ham_sim *sim, const ham_real *x_after);
+
+#endif

@@ -1,0 +1,247 @@
+/* Steps along a series: how long they are, and the state at their end.
+ *
+ * A step depends on the motion alone, never on where the caller wants to stop. The series' own tails give its
+ * reach, but tails can vanish by accident, so a step that has no history or is much longer than its
+ * forerunners must pass the check of ham_defect.c. Times and states are summed with the error of each sum
+ * carried along (Knuth's two-sum), so that rounding does not pile up over many steps. */
+#include "ham_parts.h"
+
+enum {
+    LONGEST_REACH = 8,  /* in units; the unit follows the steps, so this bounds their growth */
+    TRUSTED_GROWTH = 2, /* a step up to this many times a trusted one is not checked */
+    MOST_PROJECTIONS = 8,
+    NEAR_IN_STEPS = 4096 /* a singularity is blamed on what would vanish or double within this many steps */
+};
+#define RETRY_SHRINK HAM_REAL(0.00390625)
+#define LEAST_UNIT (HAM_TINY / HAM_EPSILON)
+
+static inline ham_real sum_error(ham_real a, ham_real b, ham_real sum)
+{
+    const ham_real b_taken = sum - a;
+    return (a - (sum - b_taken)) + (b - b_taken);
+}
+
+ham_time ham_time_after(ham_time time, ham_real duration)
+{
+    const ham_real sum = time.high + duration;
+    const ham_real low = time.low + sum_error(time.high, duration, sum);
+    time.high = sum + low;
+    time.low = low - (time.high - sum);
+    return time;
+}
+
+/* Keeps the steps between a half and LONGEST_REACH units. */
+static void adapt_unit(ham_sim *sim)
+{
+    ham_real reach = sim->reach;
+    ham_real unit = sim->request.unit;
+    if (sim->is_unbounded && sim->to < reach) {
+        /* Events end these steps, and one short interval says little about the next. */
+        if (sim->to > 0 && sim->to < HAM_REAL(0.25))
+            unit /= 2;
+    } else if (reach >= LONGEST_REACH) {
+        unit *= 4;
+    } else {
+        for (; reach > 0 && reach < HAM_REAL(0.5); reach *= 4)
+            unit /= 4;
+    }
+    if (ham_abs(unit) >= LEAST_UNIT && ham_abs(unit) <= 1 / LEAST_UNIT)
+        sim->request.unit = unit;
+}
+
+void ham_step_prepare(ham_sim *sim)
+{
+    adapt_unit(sim);
+    ham_copy(sim->base, sim->x, 2 * sim->model->nstate);
+    sim->start = sim->end;
+    sim->request.at.t = sim->end.high;
+    sim->from = sim->to = sim->reach = 0;
+    sim->phase = HAM_EXPANDING;
+}
+
+/* Does this edge or pace announce a singularity? With no series, only its value can tell. */
+static int is_singular_watch(ham_sim *sim, int watch, int has_series)
+{
+    const int is_edge = sim->model->watches[watch].kind == HAM_WATCH_EDGE;
+    ham_sized level, speed;
+    sim->model->level(watch, &sim->here, &level, &speed);
+    if (!ham_all_finite(&level.value, 1) || (is_edge && level.value <= HAM_ROUNDING * level.size))
+        return 1;
+    if (!has_series)
+        return 0;
+    const ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
+    const ham_real growth = p[1] / p[0] * sim->reach * NEAR_IN_STEPS;
+    return is_edge ? growth < -1 : growth > 1;
+}
+
+static int state_explodes(ham_sim *sim)
+{
+    ham_real size = 0, change = 0;
+    for (int i = 0; i < sim->model->nstate; i++) {
+        const ham_real *p = ham_survey_row(sim, i);
+        size = ham_max(size, ham_abs(p[0]));
+        change = ham_max(change, p[1] * ham_sign(p[0]));
+    }
+    return change * sim->reach * NEAR_IN_STEPS > size;
+}
+
+void ham_step_blame(ham_sim *sim, int has_series)
+{
+    const ham_model *model = sim->model;
+    for (int w = model->nsurface + model->nkink; w < model->nwatch; w++) {
+        const int is_edge = model->watches[w].kind == HAM_WATCH_EDGE;
+        if (is_singular_watch(sim, w, has_series) && !(is_edge && has_series && state_explodes(sim)))
+            ham_fail(sim, is_edge ? HAM_E_DOMAIN : HAM_E_RANK, w);
+    }
+    model->rhs(&sim->here, sim->work);
+    for (int i = 0; i < model->nstate; i++)
+        if (sim->work[i] != sim->work[i])
+            ham_fail(sim, HAM_E_DOMAIN, -1);
+    ham_fail(sim, HAM_E_BLOW_UP, -1);
+}
+
+void ham_sim_supply(ham_sim *sim, ham_real reach)
+{
+    if (!(reach > 0)) {
+        if (sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT)
+            ham_step_blame(sim, 0);
+        sim->request.unit *= RETRY_SHRINK;
+        return;
+    }
+    sim->is_unbounded = sim->jets->exact || !(reach <= HAM_HUGE);
+    if (sim->is_unbounded || (reach > LONGEST_REACH && sim->jets != sim->method))
+        reach = LONGEST_REACH;
+    sim->reach = reach;
+    ham_step_plan(sim);
+}
+
+static void confirm(ham_sim *sim)
+{
+    const ham_real unit = ham_abs(sim->request.unit);
+    if (sim->to * unit <= TRUSTED_GROWTH * sim->trusted) {
+        sim->trusted = ham_min(sim->trusted, sim->reach * unit);
+        return;
+    }
+    const ham_real sound = ham_max(ham_defect_limit(sim, sim->to), sim->from);
+    if (sound < sim->to) {
+        sim->reach = sim->to = sound;
+        sim->cause = -1;
+        sim->is_unbounded = 0;
+    }
+    sim->trusted = sound * unit;
+}
+
+/* The model sees only the high part of a time, so a step that is free to do so ends where that is all. */
+static void find_end(ham_sim *sim)
+{
+    const ham_real duration = sim->to * sim->request.unit;
+    sim->end = ham_time_after(sim->start, duration);
+    if (sim->cause < 0 && sim->from == 0 && sim->jets != sim->method &&
+        NEAR_IN_STEPS * ham_abs(sim->end.low) < ham_abs(duration)) {
+        const int is_whole = sim->to == sim->reach;
+        sim->to = (sim->end.high - sim->start.high - sim->start.low) / sim->request.unit;
+        sim->end.low = 0;
+        if (is_whole && sim->reach < LONGEST_REACH)
+            sim->reach = sim->to;
+        sim->is_unbounded &= !is_whole;
+    }
+}
+
+void ham_step_plan(ham_sim *sim)
+{
+    sim->to = sim->reach;
+    sim->cause = -1;
+    if (sim->in_contact && !sim->model->contacts->law->review(sim))
+        return;
+    if (sim->model->nwatch > 0)
+        ham_survey(sim);
+    if (!sim->jets->exact && sim->jets != sim->method)
+        confirm(sim);
+
+    const ham_real duration = sim->reach * ham_abs(sim->request.unit);
+    sim->longest = ham_max(sim->longest, duration);
+    if (!(duration > HAM_ROUNDING * sim->longest) && !sim->is_unbounded && !sim->failure)
+        ham_step_blame(sim, 1);
+    find_end(sim);
+    if (!(ham_abs(sim->end.high) <= HAM_HUGE))
+        ham_fail(sim, HAM_E_BLOW_UP, -1);
+    sim->phase = HAM_STEPPING;
+    if (sim->follower)
+        sim->follower->plan(sim);
+}
+
+int ham_step_show(ham_sim *sim, ham_real s)
+{
+    const int n = sim->model->nstate;
+    const ham_real *base = sim->base;
+    ham_real *change = sim->work, *x = sim->x;
+    int finite = 1;
+    sim->jets->change(sim->series, s, change);
+    for (int i = 0; i < n; i++)
+        finite &= ham_abs(base[i] + change[i]) < HAM_HUGE;
+    if (!finite) {
+        ham_fail(sim, HAM_E_BLOW_UP, -1);
+        return 0;
+    }
+    for (int i = 0; i < n; i++) {
+        const ham_real addend = change[i] + base[n + i];
+        const ham_real sum = base[i] + addend;
+        /* Denormals would slow every later step a hundredfold. */
+        const int is_normal = ham_abs(sum) >= HAM_TINY;
+        x[n + i] = is_normal ? sum_error(base[i], addend, sum) : 0;
+        x[i] = is_normal ? sum : 0;
+    }
+    sim->has_forces = 0;
+    return 1;
+}
+
+static void project(ham_sim *sim)
+{
+    const ham_model *model = sim->model;
+    ham_copy(sim->work, sim->x, model->nstate);
+    for (int count = 0; count < MOST_PROJECTIONS; count++) {
+        model->project(&sim->here, sim->x);
+        if (!ham_all_finite(sim->x, model->nstate))
+            break;
+        if (!model->broken_invariant || model->broken_invariant(&sim->here) < 0)
+            return;
+    }
+    ham_copy(sim->x, sim->work, model->nstate);
+    ham_fail(sim, HAM_E_RANK, -1);
+}
+
+static void let_time_pass(ham_sim *sim)
+{
+    const ham_real duration = (sim->to - sim->from) * ham_abs(sim->request.unit);
+    for (int w = sim->model->nsurface + sim->model->nkink; w-- > 0;) {
+        sim->gauges[w].rhythm.age += duration;
+        sim->gauges[w].flags &= (unsigned char)~(HAM_IS_ON | HAM_IS_DUE);
+    }
+    sim->last = sim->to * ham_abs(sim->request.unit);
+    sim->steps += sim->from == 0;
+    sim->rounds = sim->turn = sim->flips = 0;
+    sim->at_start = sim->has_jumped = 0;
+}
+
+void ham_step_arrive(ham_sim *sim)
+{
+    const int moves = sim->to > sim->from;
+    if (sim->follower)
+        sim->follower->carry(sim, sim->to);
+    if (sim->failure)
+        return;
+    if (moves) {
+        if (!ham_step_show(sim, sim->to))
+            return;
+        sim->here.t = sim->end.high;
+        if (sim->model->project)
+            project(sim);
+        let_time_pass(sim);
+    }
+    sim->keeps_series = moves && sim->to < sim->reach && !sim->in_contact;
+    sim->continues = moves && sim->to >= sim->reach;
+    if (sim->cause < 0 && !sim->in_contact)
+        ham_step_prepare(sim);
+    else
+        ham_instant_open(sim);
+}
