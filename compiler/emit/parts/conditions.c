@@ -185,6 +185,6 @@ const char *write_broken_invariant(c_unit *unit)
     const expr **tests = ARENA_NEW(unit->memory, const expr *, invariants->count);
     for (int i = 0; i < invariants->count; i++)
         tests[i] = is_negligible((tolerance){unit, drift(unit), true}, invariants->items[i].formula.value,
-                                 unit->system->invariant_sizes[i]);
+                                 unit->system->invariant_sizes.items[i]);
     return write_first_broken(unit, tests, invariants->count, "invariant");
 }
