@@ -97,6 +97,7 @@ ham_time ham_time_after(ham_time time, ham_real duration);
 ham_real ham_defect_limit(ham_sim *sim, ham_real s);
 
 /* ham_survey.c */
+void ham_survey_bounds(ham_sim *sim); /* fills sim->levels and sim->swings, up to `to` */
 void ham_survey(ham_sim *sim);                   /* cuts the step short at the first crossing */
 ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */
 /* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first]. */

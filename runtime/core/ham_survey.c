@@ -159,7 +159,7 @@ void ham_survey(ham_sim *sim)
     const ham_model *model = sim->model;
     if (model->watches[0].kind == HAM_WATCH_PACE)
         return;
-    sim->jets->bounds(sim->series, sim->to, sim->levels, sim->swings);
+    ham_survey_bounds(sim);
     /* Kinks go first: while a mode is wrong, the series says nothing about the surfaces. */
     const int count = model->nsurface + model->nkink;
     for (int i = 0; i < model->nwatch && model->watches[i].kind != HAM_WATCH_PACE; i++) {
@@ -171,5 +171,14 @@ void ham_survey(ham_sim *sim)
         examine(sim, w);
         if (sim->to == sim->from && sim->cause >= 0)
             return;
+    }
+}
+
+void ham_survey_bounds(ham_sim *sim)
+{
+    for (int w = 0; w < sim->model->nwatch; w++) {
+        sim->jets->row(sim->series, sim->model->nstate + w, sim->polynomials);
+        sim->levels[w] = sim->polynomials[0];
+        sim->swings[w] = ham_poly_swing(sim->polynomials, sim->jets->order, sim->to);
     }
 }
