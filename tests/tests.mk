@@ -3,6 +3,7 @@
 .PHONY: test test-unit test-commands test-cases
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/unit/*.c)))
+CASES ?= $(patsubst %/,%,$(sort $(dir $(wildcard tests/cases/*/*.ham models/*/*.ham))))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/objects/%.o,$(sort $(wildcard tests/support/*.c)))
 # The tests never touch the user's own cache.
 TEST_ENVIRONMENT := HAMC=$(abspath $(HAMC)) XDG_CACHE_HOME=$(abspath $(BUILD))/cache
@@ -25,8 +26,11 @@ test-unit: $(UNIT_TESTS:$(BUILD)/tests/%=unit-%)
 test-commands: $(HAMC)
 	$(TEST_ENVIRONMENT) $(PYTHON) -m pytest -q -n $(JOBS) -p no:cacheprovider tests/commands
 
-test-cases: $(HAMC)
-	$(TEST_ENVIRONMENT) $(PYTHON) tests/accept --hamc $(HAMC) tests/cases models
+# One job for each folder. The time allowed is only there to end a hang.
+test-cases: $(CASES:%=cases-in/%)
+
+cases-in/%: $(HAMC)
+	@$(TEST_ENVIRONMENT) $(PYTHON) tests/accept --hamc $(HAMC) --seconds 300 $*
 
 test: $(HAMC)
 	@$(MAKE) test-unit

@@ -1,0 +1,77 @@
+# `make install` and `make uninstall`, with PREFIX and DESTDIR, and `make dist`.
+#
+# All that is installed is first laid out under $(STAGE), so both targets work from one list of files.
+
+.PHONY: install uninstall dist
+
+PREFIX ?= /usr/local
+STAGE := $(BUILD)/stage
+RUNTIME_LIBRARY := $(BUILD)/libham.a
+ARCHIVE := hamc-$(VERSION)
+
+CORE_HEADERS := $(wildcard runtime/core/*.h)
+CMAKE_FILES := $(wildcard compiler/install/*.cmake)
+TEMPLATES := $(wildcard compiler/install/*.cmake.in)
+MANUAL := README.md $(wildcard docs/*.md docs/*/*.png)
+MODELS := $(wildcard models/*/*.ham)
+
+STAGED := bin/hamc lib/libham.a lib/pkgconfig/hamc.pc share/man/man1/hamc.1 \
+    share/bash-completion/completions/hamc share/zsh/site-functions/_hamc \
+    share/fish/vendor_completions.d/hamc.fish \
+    $(CORE_HEADERS:runtime/core/%=include/hamc/%) \
+    $(patsubst compiler/install/%,lib/cmake/hamc/%,$(CMAKE_FILES) $(TEMPLATES:.in=)) \
+    $(MANUAL:%=share/doc/hamc/%) $(MODELS:%=share/hamc/%)
+OWN_FOLDERS := include/hamc lib/cmake/hamc share/doc/hamc share/hamc
+
+# Position-independent, so that users can link it into shared libraries.
+$(BUILD)/runtime/%.o: runtime/core/%.c $(CORE_HEADERS) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@$(CC) -std=c99 -ffp-contract=off -fPIC $(CFLAGS) -c $< -o $@
+
+$(RUNTIME_LIBRARY): $(patsubst runtime/core/%.c,$(BUILD)/runtime/%.o,$(wildcard runtime/core/*.c))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+# $(call stage,PLACE,SOURCE,COMMAND): the file at PLACE is what COMMAND prints when given SOURCE.
+define stage
+$(STAGE)/$(1): $(2)
+	@mkdir -p $$(@D)
+	@$(3) > $$@
+endef
+
+WITH_VERSION := sed 's/@VERSION@/$(VERSION)/g' $$<
+$(eval $(call stage,bin/hamc,$(HAMC),cat $$<))
+$(eval $(call stage,lib/libham.a,$(RUNTIME_LIBRARY),cat $$<))
+$(eval $(call stage,lib/pkgconfig/hamc.pc,compiler/install/hamc.pc.in,$(WITH_VERSION)))
+$(eval $(call stage,lib/cmake/hamc/%,compiler/install/%,cat $$<))
+$(eval $(call stage,lib/cmake/hamc/%,compiler/install/%.in,$(WITH_VERSION)))
+$(eval $(call stage,include/hamc/%,runtime/core/%,cat $$<))
+$(eval $(call stage,share/doc/hamc/%,%,cat $$<))
+$(eval $(call stage,share/hamc/%,%,cat $$<))
+$(eval $(call stage,share/man/man1/hamc.1,$(HAMC),$$< manual))
+$(eval $(call stage,share/bash-completion/completions/hamc,$(HAMC),$$< completion bash))
+$(eval $(call stage,share/zsh/site-functions/_hamc,$(HAMC),$$< completion zsh))
+$(eval $(call stage,share/fish/vendor_completions.d/hamc.fish,$(HAMC),$$< completion fish))
+
+install: $(STAGED:%=$(STAGE)/%)
+	@set -e; for file in $(STAGED); do \
+	    case $$file in bin/*) mode=755 ;; *) mode=644 ;; esac; \
+	    (umask 022; mkdir -p "$(DESTDIR)$(PREFIX)/$${file%/*}"); \
+	    install -m $$mode "$(STAGE)/$$file" "$(DESTDIR)$(PREFIX)/$$file"; \
+	done
+	@echo "hamc $(VERSION) is installed in $(DESTDIR)$(PREFIX)"
+
+uninstall:
+	@set -e; for file in $(STAGED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
+	@for folder in $(OWN_FOLDERS); do \
+	    [ ! -d "$(DESTDIR)$(PREFIX)/$$folder" ] || find "$(DESTDIR)$(PREFIX)/$$folder" -type d -empty -delete; \
+	done
+
+dist:
+	@rm -rf $(BUILD)/$(ARCHIVE)
+	@mkdir -p $(BUILD)/$(ARCHIVE)
+	@cp -R Makefile README.md compiler runtime models tests docs .ci .clang-format .clang-tidy .flake8 \
+	    .gitignore $(BUILD)/$(ARCHIVE)
+	@tar -C $(BUILD) --exclude __pycache__ -czf $(BUILD)/$(ARCHIVE).tar.gz $(ARCHIVE)
+	@rm -rf $(BUILD)/$(ARCHIVE)
+	@echo $(BUILD)/$(ARCHIVE).tar.gz
