@@ -25,5 +25,6 @@ const expr *expr_magnitude(expr_pool *pool, const expr *f);
 
 /* The condition under which this one operation has a real value, given that its operands have. */
 const expr *expr_own_domain(expr_pool *pool, const expr *node);
+const expr *expr_call_domain(expr_pool *pool, builtin call, const expr *const *u);
 
 #endif

@@ -72,7 +72,7 @@ static const expr *incomplete_domain(expr_pool *pool, expr_kind relation, const 
     return expr_or(pool, expr_compare(pool, relation, m, one), near);
 }
 
-static const expr *call_domain(expr_pool *pool, builtin call, const expr *const *u)
+const expr *expr_call_domain(expr_pool *pool, builtin call, const expr *const *u)
 {
     const expr *zero = expr_integer(pool, 0), *one = expr_integer(pool, 1);
     switch (call) {
@@ -122,7 +122,7 @@ const expr *expr_own_domain(expr_pool *pool, const expr *node)
     if (node->kind == EXPR_POWER)
         return power_domain(pool, node->operands[0], node->operands[1]);
     if (node->kind == EXPR_CALL)
-        return call_domain(pool, node->call, node->operands);
+        return expr_call_domain(pool, node->call, node->operands);
     return expr_truth(pool, node->kind != EXPR_UNDEFINED);
 }
 
@@ -185,8 +185,8 @@ static const expr *fold(expr_pool *pool, builtin call, const expr *const *u)
 {
     const expr *last = u[builtin_arity(call) - 1];
     if (u[0]->kind == EXPR_NUMBER && last->kind == EXPR_NUMBER)
-        return call_domain(pool, call, u)->kind == EXPR_FALSE ? expr_undefined(pool)
-                                                              : fold_rational(pool, call, u);
+        return expr_call_domain(pool, call, u)->kind == EXPR_FALSE ? expr_undefined(pool)
+                                                                   : fold_rational(pool, call, u);
     const expr *coefficient, *rest = expr_split_coefficient(pool, u[0], &coefficient);
     if (rest->kind == EXPR_PI && (call == CALL_SIN || call == CALL_COS || call == CALL_TAN))
         return fold_right_angles(pool, call, coefficient);

@@ -188,6 +188,7 @@ typedef struct hybrid_system {
     assignment_list projection[2];
     const expr *rank_probe;      /* has a pole where the implicit block loses rank; NULL if it cannot */
     struct mechanics *mechanics; /* private to model/ */
+    struct lowering *lowering;   /* the names; private to model/ */
 } hybrid_system;
 
 hybrid_system *system_create(void); /* empty, with a pool, `time` and `direction` */

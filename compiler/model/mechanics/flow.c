@@ -32,8 +32,7 @@ static void derive_hamiltonian_flow(hybrid_system *system)
         if (item->force && item->kind == VARIABLE_COORDINATE)
             field[item->partner] = expr_add(system->pool, field[item->partner], item->force);
     for (int i = 0; i < system->state.count; i++)
-        if (!system->state.items[i].flow)
-            system->state.items[i].flow = field[i];
+        system->state.items[i].flow = field[i];
     system->energy = system->generator.formula;
 }
 
