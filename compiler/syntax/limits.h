@@ -13,9 +13,11 @@ enum {
     LIMIT_NAMES = 1200000,          /* each entry of a table counts */
     LIMIT_STATEMENTS = 200000,      /* with loops unrolled */
     LIMIT_INDICES = 8,
+    LIMIT_ARGUMENTS = 100, /* of a `let` */
+    LIMIT_DERIVATIVE = 100,
     LIMIT_INDEX = 1000000000,
     LIMIT_DIGITS = 10000,           /* of a number, and the size of its decimal exponent */
-    LIMIT_EXPONENT = 100000,        /* of a power: numerator and denominator */
+    LIMIT_EXPONENT = 100000,        /* of a power */
     LIMIT_DIMENSION = 20000,
     LIMIT_PARAMETERS = 100000,
     LIMIT_SURFACES = 10000,

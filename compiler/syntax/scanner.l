@@ -134,11 +134,11 @@ static void read_text(parser *in, token *read)
     const int length = read->where.end - read->where.begin;
     if (read->kind == TOKEN_NUMBER || read->kind == TOKEN_SUPERSCRIPT) {
         read->text = plain_number(in, read->where);
-    } else if (read->kind == TOKEN_NAME && length > LIMIT_NAME_BYTES) {
-        parser_give_up(in, read->where, "this name is longer than the limit of %d bytes", LIMIT_NAME_BYTES);
     } else if (read->kind == TOKEN_NAME) {
         read->text = name_spelling(in->memory, in->source->text + read->where.begin, length);
         read->kind = reserved_word(read->text);
+        if (strlen(read->text) > LIMIT_NAME_BYTES)
+            parser_give_up(in, read->where, "this name is longer than the limit of %d bytes", LIMIT_NAME_BYTES);
     }
 }
 

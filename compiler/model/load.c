@@ -1,0 +1,150 @@
+/* Runs the passes of lowering (lower/lower.h) and the stages of the mechanics, in turn. After an error the
+ * passes go on, to find more, but the mechanics is left out. The names outlive the passes, so that the values of
+ * options can be lowered among them. */
+#include "model/load.h"
+
+#include "model/lower/lower.h"
+#include "model/mechanics.h"
+#include "syntax/spelling.h"
+
+#include <string.h>
+
+static const char *stem_of(arena *memory, const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return arena_string(memory, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+static void read_overrides(lowering *l, const char *const *definitions, int count, diagnostics *report)
+{
+    for (int i = 0; i < count; i++) {
+        const source *given = source_from_option(l->memory, "-D", definitions[i], report);
+        const node *definition = given ? parse_definition(l->memory, given, &l->log) : NULL;
+        if (definition)
+            LIST_PUSH(l->memory, l->overrides, (override){definition->first, .value = definition->last});
+        else
+            l->has_failed = true;
+    }
+}
+
+static void run_stage(lowering *l, stage next, bool (*derive)(hybrid_system *, diagnostics *), diagnostics *report)
+{
+    if (is_sound(l) && (!derive || derive(l->system, report)))
+        l->derived = next;
+    else
+        l->has_failed = true;
+    l->stage = next;
+}
+
+static void run_passes(lowering *l, const statement *first, diagnostics *report)
+{
+    declare_statements(l, first);
+    check_overrides(l);
+    arrange_state(l);
+    lower_parameters(l);
+    lower_dynamics(l);
+    /* The mechanics can use these two, unless they use the mechanics. */
+    const bool has_assumptions = lower_assumptions(l), has_start = lower_start(l);
+    run_stage(l, STAGE_FLOW, mechanics_derive_flow, report);
+    lower_symmetries(l, report);
+    run_stage(l, STAGE_SYMMETRIES, NULL, report);
+    if (!has_assumptions)
+        lower_assumptions(l);
+    if (!has_start)
+        lower_start(l);
+    lower_surfaces(l);
+    run_stage(l, STAGE_IMPACTS, mechanics_derive_impacts, report);
+    lower_claims(l);
+}
+
+static hybrid_system *lower_source(hybrid_system *system, const char *const *definitions, int count, diagnostics *report)
+{
+    if (!system->source) {
+        system_destroy(system);
+        return NULL;
+    }
+    lowering *l = system->lowering = ARENA_NEW(system->memory, lowering, 1);
+    *l = (lowering){system, system->memory, system->pool, {.memory = system->memory}, .context = CONTEXT_PLAIN};
+    read_overrides(l, definitions, count, report);
+    const statement *first = parse_model(l->memory, system->source, &l->log);
+    run_passes(l, first, report);
+    if (!system->name)
+        system->name = stem_of(l->memory, system->source->path);
+    if (log_flush(&l->log, report) && !l->has_failed)
+        return system;
+    system_destroy(system);
+    return NULL;
+}
+
+hybrid_system *model_load(const char *path, const char *const *definitions, int count, diagnostics *report)
+{
+    hybrid_system *system = system_create();
+    system->source = source_read(system->memory, path, report);
+    return lower_source(system, definitions, count, report);
+}
+
+hybrid_system *model_load_text(const char *path, const char *text, size_t length, const char *const *definitions,
+                               int count, diagnostics *report)
+{
+    hybrid_system *system = system_create();
+    system->source = source_from_bytes(system->memory, path, text, length, report);
+    return lower_source(system, definitions, count, report);
+}
+
+static const node *parse_option(lowering *l, const char *option, const char *text, diagnostics *report)
+{
+    l->steps = 0;
+    l->has_halted = false;
+    l->scope = (scope){.horizon = l->position};
+    const source *given = source_from_option(l->memory, option, text, report);
+    return given ? parse_expression(l->memory, given, &l->log) : NULL;
+}
+
+formula model_expression(hybrid_system *system, const char *option, const char *text, unsigned roles,
+                         diagnostics *report)
+{
+    lowering *l = system->lowering;
+    const node *written = parse_option(l, option, text, report);
+    formula result = written ? lower_formula(l, written, WANT_NUMBER) : (formula){0};
+    if (result.value && !check_roles(l, result.value, roles, written->where, "this value"))
+        result.value = NULL;
+    if (written && !result.value && is_sound(l)) /* an entry that failed for an earlier option */
+        fail(l, written->where, "this has no value");
+    log_flush(&l->log, report);
+    return result;
+}
+
+static const expr *find_symbol(lowering *l, const node *written)
+{
+    target read;
+    char full_name[FULL_NAME_BYTES];
+    if (!read_target(l, written, TARGET_INDEXED | TARGET_PRIMED, &read) ||
+        (read.indexed && !member_name(l, read.indexed, full_name)))
+        return NULL;
+    if (!strcmp(read.name->text, "t") || !strcmp(read.name->text, "pi"))
+        return fail(l, written->where, "'%s' is not a parameter or a state variable", read.name->text);
+    const entry *named = find_target(l, &read, full_name);
+    if (!named)
+        return NULL;
+    if (named->body)
+        return fail(l, written->where, "'%s' is %s, not a parameter or a state variable%s", named->name,
+                    describe_entry(named), named->origin == STATEMENT_CONST ? "; -D changes it" : "");
+    if (named->origin == STATEMENT_PARAM)
+        return read.is_primed ? fail(l, written->where, "a parameter has no velocity") : named->formula.value;
+    const int index = find_variable(l, &read, full_name, ASSIGN_VALUE);
+    return index < 0 ? NULL : l->system->state.items[index].symbol;
+}
+
+const expr *model_symbol(hybrid_system *system, const char *option, const char *name, diagnostics *report)
+{
+    lowering *l = system->lowering;
+    const node *written = parse_option(l, option, name, report);
+    const expr *symbol = written ? find_symbol(l, written) : NULL;
+    log_flush(&l->log, report);
+    return symbol;
+}
+
+const char *model_plain_name(arena *memory, const char *name)
+{
+    return name_spelling(memory, name, (int)strlen(name));
+}

@@ -1,0 +1,239 @@
+/* Expressions, node by node: the dispatch, and numbers, sums, products and powers. Each operation adds the
+ * condition under which it has a value to the domain, before the graph can simplify the operation away. */
+#include "model/lower/lower.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Arithmetic on long numbers takes time in the square of their length. */
+static long cost_of(const expr *value)
+{
+    enum { BITS_PER_STEP = 512, TERMS_PER_STEP = 2 };
+    const expr *number = value->count ? value->operands[0] : value;
+    const long size = number->kind == EXPR_NUMBER ? (long)fmpq_height_bits(&number->number) / BITS_PER_STEP : 0;
+    return size * size + value->count / TERMS_PER_STEP;
+}
+
+const expr *checked(lowering *l, const node *written, const expr *value)
+{
+    if (value->kind != EXPR_UNDEFINED)
+        return spend(l, written->where, cost_of(value)) ? value : NULL;
+    const char *limit = expr_pool_limit(l->pool);
+    if (!limit)
+        return fail(l, written->where, "this has no value");
+    fail(l, written->where, "this is past a limit: %s", limit);
+    l->has_halted = true;
+    return NULL;
+}
+
+bool demand(lowering *l, const expr *condition, span where, const char *reason)
+{
+    condition = decide_constants(l, condition);
+    if (condition->kind == EXPR_FALSE)
+        return fail(l, where, "%s", reason);
+    require(l, condition);
+    return true;
+}
+
+/* Exact: the digits without their point, times a power of ten. */
+static const expr *lower_literal(lowering *l, const node *written)
+{
+    enum { SHORT_DIGITS = 9 };
+    const char *text = written->text + (written->text[0] == '+');
+    const size_t length = strcspn(text, "eE"), whole = strcspn(text, ".eE");
+    if (!text[whole] && whole <= SHORT_DIGITS)
+        return expr_integer(l->pool, strtol(text, NULL, 10));
+    const long exponent = text[length] ? strtol(text + length + 1, NULL, 10) : 0;
+    if (length > LIMIT_DIGITS || exponent > LIMIT_DIGITS || exponent < -LIMIT_DIGITS) {
+        exceed(l, written->where, "this number's length or exponent is larger than", LIMIT_DIGITS);
+        return NULL;
+    }
+    const size_t decimals = length > whole ? length - whole - 1 : 0;
+    char *digits = memory_allocate(length + 1, 1);
+    memcpy(digits, text, whole);
+    memcpy(digits + whole, text + length - decimals, decimals);
+    fmpq_t value;
+    fmpq_init(value);
+    fmpz_set_str(fmpq_numref(value), digits, 10);
+    const expr *scale = expr_powi(l->pool, expr_integer(l->pool, 10), exponent - (long)decimals);
+    const expr *result = expr_mul(l->pool, expr_number(l->pool, value), scale);
+    fmpq_clear(value);
+    free(digits);
+    return checked(l, written, result);
+}
+
+void operands_push(expr_list *operands, const expr *operand)
+{
+    if (operands->count == operands->capacity) {
+        operands->capacity = 2 * operands->capacity + 4;
+        operands->items = memory_resize(operands->items, (size_t)operands->capacity, sizeof operand);
+    }
+    operands->items[operands->count++] = operand;
+}
+
+const expr *combine(lowering *l, const node *written, bool is_sum, expr_list *operands)
+{
+    bool are_valid = true;
+    long cost = 0;
+    LIST_EACH (const expr *, operand, *operands) {
+        are_valid &= *operand != NULL;
+        cost += *operand ? cost_of(*operand) : 0;
+    }
+    const expr *result = NULL;
+    if (are_valid && spend(l, written->where, cost))
+        result = checked(l, written, (is_sum ? expr_sum : expr_product)(l->pool, operands->items, operands->count));
+    free(operands->items);
+    *operands = (expr_list){0};
+    return result;
+}
+
+static const expr *lower_sum(lowering *l, const node *written)
+{
+    expr_list terms = {0};
+    EACH_CHILD (child, written) {
+        const expr *value = lower_number(l, child);
+        operands_push(&terms, value && child->joint == JOINT_MINUS ? expr_neg(l->pool, value) : value);
+    }
+    return combine(l, written, true, &terms);
+}
+
+static const expr *is_nonzero(lowering *l, const expr *value)
+{
+    return expr_compare(l->pool, EXPR_NOT_EQUAL, value, expr_integer(l->pool, 0));
+}
+
+static const expr *remainder_of(lowering *l, const expr *dividend, const expr *divisor, span where)
+{
+    if (!dividend || !divisor)
+        return NULL;
+    if (!expr_is_integer(dividend) || !expr_is_integer(divisor))
+        return fail(l, where, "'%%' takes constant whole numbers; mod(a, b) is the real remainder");
+    if (expr_is_zero(divisor))
+        return fail(l, where, "division by zero");
+    return expr_call2(l->pool, CALL_MOD, dividend, expr_call1(l->pool, CALL_ABS, divisor));
+}
+
+static const expr *lower_product(lowering *l, const node *written)
+{
+    expr_list factors = {0};
+    EACH_CHILD (child, written) {
+        const expr *value = lower_number(l, child);
+        if (child->joint == JOINT_REMAINDER) {
+            const span where = {written->where.source, written->where.begin, child->where.end};
+            value = remainder_of(l, combine(l, written, false, &factors), value, where);
+        } else if (value && child->joint == JOINT_OVER) {
+            const bool divides = demand(l, is_nonzero(l, value), child->where, "division by zero");
+            value = divides ? expr_powi(l->pool, value, -1) : NULL;
+        }
+        operands_push(&factors, value);
+    }
+    return combine(l, written, false, &factors);
+}
+
+/* Hertz's contact law, max(0, d)^(3/2), is meant to hold where its base is 0. */
+static bool may_rest_at_zero(const expr *base)
+{
+    return !(base->content & HAS_SYMBOL) ||
+           (base->kind == EXPR_CALL && (base->call == CALL_ABS || base->call == CALL_MAX));
+}
+
+static bool demand_power(lowering *l, const expr *base, const expr *exponent, span where)
+{
+    const int sign = exponent->kind == EXPR_NUMBER ? fmpq_sgn(&exponent->number) : 0;
+    if (expr_is_integer(exponent))
+        return sign >= 0 || demand(l, is_nonzero(l, base), where, "division by zero");
+    const expr_kind relation = sign > 0 && may_rest_at_zero(base) ? EXPR_LESS_EQUAL : EXPR_LESS;
+    return demand(l, expr_compare(l->pool, relation, expr_integer(l->pool, 0), base), where,
+                  "a power needs a positive base, unless its exponent is a constant whole number");
+}
+
+static bool is_too_high(const expr *power)
+{
+    const expr *exponent = power->kind == EXPR_POWER ? power->operands[1] : NULL;
+    if (!exponent || exponent->kind != EXPR_NUMBER)
+        return false;
+    fmpz_t whole;
+    fmpz_init(whole);
+    fmpz_tdiv_q(whole, fmpq_numref(&exponent->number), fmpq_denref(&exponent->number));
+    fmpz_abs(whole, whole);
+    const bool result = fmpz_cmp_si(whole, LIMIT_EXPONENT) > 0;
+    fmpz_clear(whole);
+    return result;
+}
+
+const expr *raise_to(lowering *l, const node *written, const expr *base, const expr *exponent)
+{
+    if (!base || !exponent || !demand_power(l, base, exponent, written->where))
+        return NULL;
+    const expr *power = checked(l, written, expr_pow(l->pool, base, exponent));
+    bool is_past_limit = power && is_too_high(power);
+    for (int i = 0; power && power->kind == EXPR_PRODUCT && i < power->count; i++)
+        is_past_limit |= is_too_high(power->operands[i]);
+    return is_past_limit && !exceed(l, written->where, "this exponent is larger than", LIMIT_EXPONENT) ? NULL : power;
+}
+
+static const expr *lower_power(lowering *l, const node *written)
+{
+    const expr *base = lower_number(l, written->first);
+    return raise_to(l, written, base, lower_number(l, written->last));
+}
+
+static const expr *lower_negation(lowering *l, const node *written)
+{
+    const bool is_logical = written->kind == NODE_NOT;
+    const expr *value = is_logical ? lower_condition(l, written->first) : lower_number(l, written->first);
+    return value ? checked(l, written, (is_logical ? expr_not : expr_neg)(l->pool, value)) : NULL;
+}
+
+static const expr *lower_group(lowering *l, const node *written)
+{
+    return lower_any(l, written->first);
+}
+
+static const expr *refuse_range(lowering *l, const node *written)
+{
+    return fail(l, written->where, "a range belongs in 'sum', 'prod', 'for' or a declaration");
+}
+
+const expr *lower_any(lowering *l, const node *written)
+{
+    static const expr *(*const lower[])(lowering *, const node *) = {
+        [NODE_NUMBER] = lower_literal,   [NODE_NAME] = lower_reference,
+        [NODE_RISING] = lower_direction, [NODE_FALLING] = lower_direction,
+        [NODE_GROUP] = lower_group,      [NODE_NEGATE] = lower_negation,
+        [NODE_NOT] = lower_negation,     [NODE_PRIME] = lower_prime,
+        [NODE_POWER] = lower_power,      [NODE_BRACKET] = lower_bracket,
+        [NODE_INDEX] = lower_reference,  [NODE_CALL] = lower_call,
+        [NODE_RANGE] = refuse_range,     [NODE_SUM] = lower_sum,
+        [NODE_PRODUCT] = lower_product,  [NODE_COMPARISON] = lower_comparison,
+        [NODE_AND] = lower_connective,   [NODE_OR] = lower_connective,
+    };
+    if (l->depth == LIMIT_EXPANSION_DEPTH)
+        exceed(l, written->where, "with its names expanded, this is nested deeper than", LIMIT_EXPANSION_DEPTH);
+    if (l->is_postponed || !spend(l, written->where, 1))
+        return NULL;
+    l->depth++;
+    const expr *value = lower[written->kind](l, written);
+    l->depth--;
+    return value;
+}
+
+const expr *as_number(lowering *l, const expr *value, span where)
+{
+    if (value && expr_is_condition(value))
+        return fail(l, where, "expected a number, but this is a condition");
+    return value;
+}
+
+const expr *lower_number(lowering *l, const node *written)
+{
+    return as_number(l, lower_any(l, written), written->where);
+}
+
+const expr *lower_condition(lowering *l, const node *written)
+{
+    const expr *value = lower_any(l, written);
+    if (value && !expr_is_condition(value))
+        return fail(l, written->where, "expected a condition, such as x > 0, but this is a number");
+    return value;
+}

@@ -1,0 +1,358 @@
+/* The first pass: it unrolls the loops, declares the names, and leaves a task for whatever a later pass has to
+ * lower. Only constants and functions are lowered here.
+ *
+ * In a loop, a `let` or `const` without indices lasts for one round. Anything else that needs a name of its own
+ * (a surface, a symmetry, a column) takes the loops' indices: gap[3]. */
+#include "model/lower/lower.h"
+
+#include "model/mechanics.h"
+
+#include <string.h>
+
+static void add_task(lowering *l, const statement *written, entry *declared, const node *value)
+{
+    if (l->tasks.count >= LIMIT_STATEMENTS)
+        exceed(l, written->where, "with loops and tables unrolled, there are more statements than", LIMIT_STATEMENTS);
+    LIST_PUSH(l->memory, l->tasks, (task){written, l->scope, declared, value});
+}
+
+const task *next_task(lowering *l, const task *previous)
+{
+    const int index = previous ? (int)(previous - l->tasks.items) + 1 : 0;
+    const task *next = index < l->tasks.count && !l->has_halted ? &l->tasks.items[index] : NULL;
+    l->scope = next ? next->scope : (scope){.horizon = l->position};
+    return next;
+}
+
+static void advance(lowering *l)
+{
+    l->scope.horizon = ++l->position;
+}
+
+static void *fail_twice(lowering *l, const entry *first, span where)
+{
+    const bool is_loop = first->where.begin == where.begin;
+    return fail_with_note(l, where, first->where, "it was first declared here", "'%s' is declared twice%s",
+                          first->name, is_loop ? "; in a loop, give it an index" : "");
+}
+
+static entry *add_name(lowering *l, name_table *table, const char *name, span where, statement_kind origin)
+{
+    const entry *first = table_find(table, name);
+    if (first)
+        return fail_twice(l, first, where);
+    entry *added = table_add(l, table, name, where);
+    added->origin = origin;
+    if (table == &l->values && !strchr(name, '['))
+        LIST_PUSH(l->memory, l->entries, added);
+    return added;
+}
+
+/* A table may be declared in parts, all by the same kind of statement. */
+static entry *open_table(lowering *l, name_table *names, const node *name, statement_kind origin, int rank)
+{
+    entry *table = table_find(names, name->text);
+    if (table)
+        return table->rank == rank && (table->origin == origin || names != &l->values)
+                   ? table : fail_twice(l, table, name->where);
+    table = add_name(l, names, name->text, name->where, origin);
+    table->rank = rank;
+    return table;
+}
+
+static entry *add_member(lowering *l, name_table *names, entry *table, const char *name, span where)
+{
+    entry *member = add_name(l, names, name, where, table->origin);
+    if (member) {
+        *(table->last ? &table->last->next : &table->first) = member;
+        table->last = member;
+    }
+    return member;
+}
+
+static int rank_of(const char *full_name)
+{
+    int rank = 0;
+    for (; *full_name; full_name++)
+        rank += *full_name == '[' || *full_name == ',';
+    return rank;
+}
+
+static entry *add_for_this_round(lowering *l, name_table *names, const node *name, statement_kind origin)
+{
+    const char *full = name_in_loops(l, name->text, 0);
+    entry *table = open_table(l, names, name, origin, rank_of(full));
+    return table ? add_member(l, names, table, full, name->where) : NULL;
+}
+
+static entry *add_local(lowering *l, const node *name, statement_kind origin)
+{
+    const entry *first = find_visible(l, name->text);
+    if (first)
+        return fail_twice(l, first, name->where);
+    const entry made = {name->text, name->where, origin, l->position, .context = CONTEXT_ANY};
+    return arena_copy(l->memory, &made, 1, sizeof made);
+}
+
+static void bind_local(lowering *l, const char *name, entry *bound)
+{
+    const local added = {name, .bound = bound, .outer = l->scope.locals};
+    l->scope.locals = arena_copy(l->memory, &added, 1, sizeof added);
+}
+
+static const expr *add_variable(lowering *l, entry *named, variable_kind kind)
+{
+    if (l->system->state.count >= LIMIT_DIMENSION)
+        exceed(l, named->where, "the state has more variables than", LIMIT_DIMENSION);
+    named->formula.value = expr_new_symbol(l->pool, named->name, kind == VARIABLE_DISCRETE ? HAS_DISCRETE : HAS_STATE);
+    LIST_PUSH(l->memory, l->system->state,
+              (variable){named->name, named->where, named->formula.value, kind, .partner = -1});
+    return named->formula.value;
+}
+
+static void add_parameter(lowering *l, entry *named)
+{
+    hybrid_system *system = l->system;
+    if (system->parameters.count >= LIMIT_PARAMETERS)
+        exceed(l, named->where, "there are more parameters than", LIMIT_PARAMETERS);
+    named->formula.value = expr_new_symbol(l->pool, named->name, HAS_PARAMETER);
+    named->formula.value->symbol->index = system->parameters.count;
+    LIST_PUSH(l->memory, system->parameters, (parameter){named->name, named->where, .symbol = named->formula.value});
+}
+
+/* `value` is the text after the target: a value, a default, a start or a period. */
+static void define(lowering *l, const statement *written, const target *read, entry *named, const node *value)
+{
+    static const variable_kind kinds[STATEMENT_KIND_COUNT] = {
+        [STATEMENT_COORDS] = VARIABLE_COORDINATE, [STATEMENT_MOMENTA] = VARIABLE_MOMENTUM,
+        [STATEMENT_STATE] = VARIABLE_PLAIN,       [STATEMENT_DISCRETE] = VARIABLE_DISCRETE,
+        [STATEMENT_ATTITUDE] = VARIABLE_ANGULAR_VELOCITY,
+    };
+    named->scope = l->scope;
+    named->signature = read->signature;
+    switch (written->kind) {
+    case STATEMENT_CONST:
+    case STATEMENT_PARAM:
+        named->body = find_override(l, read, named->name);
+        if (!named->body && written->kind == STATEMENT_PARAM)
+            add_parameter(l, named);
+        else if (!named->body)
+            named->body = value;
+        break;
+    case STATEMENT_COORDS:
+    case STATEMENT_MOMENTA:
+    case STATEMENT_STATE:
+    case STATEMENT_DISCRETE:
+    case STATEMENT_ATTITUDE:
+        add_variable(l, named, kinds[written->kind]);
+        break;
+    default:
+        named->body = value;
+    }
+    if (written->kind == STATEMENT_FUNCTION)
+        define_function(l, named);
+    else if (written->kind != STATEMENT_LET || !read->indexed)
+        add_task(l, written, named, value);
+}
+
+static void declare_table(lowering *l, const statement *written, const target *read, const node *value)
+{
+    entry *table = open_table(l, &l->values, read->name, written->kind, read->indexed->count - 1);
+    const instance_list members = table ? expand_target(l, read) : (instance_list){.has_failed = true};
+    if (members.has_failed)
+        doubt_names(l, read->name->where);
+    const scope outer = l->scope;
+    LIST_EACH (const instance, each, members) {
+        l->scope = (scope){each->scope.locals, l->position + 1}; /* its entries see each other */
+        entry *member = l->has_halted ? NULL : add_member(l, &l->values, table, each->name, read->where);
+        if (!member)
+            break;
+        define(l, written, read, member, value);
+    }
+    l->scope = outer;
+}
+
+static bool check_signature(lowering *l, const node *signature)
+{
+    if (signature->count - 1 > LIMIT_ARGUMENTS)
+        return exceed(l, signature->where, "there are more arguments than", LIMIT_ARGUMENTS);
+    for (const node *formal = signature->first->next; formal; formal = formal->next) {
+        if (formal->kind != NODE_NAME)
+            return fail(l, formal->where, "expected the name of an argument");
+        if (strcmp(formal->text, "t") != 0 && !may_bind(l, formal->text, formal->where))
+            return false;
+        for (const node *earlier = signature->first->next; earlier != formal; earlier = earlier->next)
+            if (!strcmp(earlier->text, formal->text))
+                return fail(l, formal->where, "two arguments are named '%s'", formal->text);
+    }
+    return true;
+}
+
+static bool read_declared(lowering *l, statement_kind kind, const node *written, target *read)
+{
+    const bool is_generator = kind == STATEMENT_HAMILTONIAN || kind == STATEMENT_LAGRANGIAN;
+    const unsigned allowed = kind == STATEMENT_FUNCTION ? TARGET_CALLED
+                             : kind == STATEMENT_LET    ? TARGET_CALLED | TARGET_INDEXED
+                             : is_generator             ? 0
+                                                        : TARGET_INDEXED;
+    if (!read_target(l, written, allowed, read) || !may_bind(l, read->name->text, read->name->where))
+        return false;
+    if (find_local(l, read->name->text))
+        return fail(l, read->name->where, "'%s' is already a name in this loop", read->name->text);
+    if (kind == STATEMENT_FUNCTION && !read->signature)
+        return fail(l, written->where, "a function needs an argument, as in %s(u)", read->name->text);
+    return !read->signature || check_signature(l, read->signature);
+}
+
+static void declare_single(lowering *l, const statement *written, const target *read, const node *value)
+{
+    const statement_kind kind = written->kind;
+    const bool is_local = l->scope.locals && (kind == STATEMENT_LET || kind == STATEMENT_CONST || kind == STATEMENT_FUNCTION);
+    const bool is_column =
+        l->scope.locals && (kind == STATEMENT_OUTPUT || kind == STATEMENT_INTEGRAL || kind == STATEMENT_CANDIDATE);
+    entry *named = is_local && kind != STATEMENT_FUNCTION ? add_local(l, read->name, kind)
+                   : is_column || is_local ? add_for_this_round(l, &l->values, read->name, kind)
+                               : add_name(l, &l->values, read->name->text, read->name->where, kind);
+    if (!named)
+        return;
+    define(l, written, read, named, value);
+    if (is_local || is_column)
+        bind_local(l, read->name->text, named);
+}
+
+static void declare_items(lowering *l, const statement *written)
+{
+    EACH_CHILD (definition, written->items) {
+        target read;
+        const node *value = definition->first->next;
+        if (!read_declared(l, written->kind, definition->first, &read))
+            doubt_names(l, definition->first->where);
+        else if (read.indexed)
+            declare_table(l, written, &read, value);
+        else
+            declare_single(l, written, &read, value);
+        advance(l);
+    }
+}
+
+static bool declare_rotation(lowering *l, const node *name)
+{
+    const expr *quaternion[4];
+    entry *matrix = add_name(l, &l->values, name->text, name->where, STATEMENT_ATTITUDE);
+    for (int i = 0; i < 4; i++) {
+        const char *part = arena_printf(l->memory, "%s_%c", name->text, "wxyz"[i]);
+        entry *named = matrix ? add_name(l, &l->values, part, name->where, STATEMENT_ATTITUDE) : NULL;
+        if (!named)
+            return false;
+        quaternion[i] = add_variable(l, named, VARIABLE_QUATERNION);
+    }
+    matrix->rank = 2;
+    for (int i = 0; i < 9; i++) {
+        const char *full = arena_printf(l->memory, "%s[%d,%d]", name->text, i / 3 + 1, i % 3 + 1);
+        add_member(l, &l->values, matrix, full, name->where)->formula.value =
+            mechanics_rotation_entry(l->pool, quaternion, i / 3, i % 3);
+    }
+    return true;
+}
+
+static void declare_attitude(lowering *l, const statement *written)
+{
+    hybrid_system *system = l->system;
+    const node *name = written->name;
+    const int errors = l->log.errors;
+    if (!may_bind(l, name->text, name->where) || !declare_rotation(l, name))
+        doubt_names(l, name->where);
+    advance(l);
+    const int first = system->state.count;
+    declare_items(l, written);
+    if (l->log.errors == errors && system->state.count != first + 3)
+        fail(l, written->items->where, "an angular velocity has three components, not %d", system->state.count - first);
+    LIST_PUSH(l->memory, system->attitudes, (attitude){name->text, written->where, .is_spatial = written->is_spatial});
+}
+
+static void declare_labelled(lowering *l, const statement *written, name_table *names)
+{
+    target read;
+    if (!read_target(l, written->name, TARGET_INDEXED, &read)) {
+        doubt_names(l, written->name->where);
+        return;
+    }
+    instance_list instances = expand_target(l, &read);
+    entry *table = read.indexed ? open_table(l, names, read.name, written->kind, read.indexed->count - 1) : NULL;
+    const scope outer = l->scope;
+    LIST_EACH (const instance, each, instances) {
+        l->scope = each->scope;
+        entry *named = table          ? add_member(l, names, table, each->name, read.where)
+                       : read.indexed ? NULL
+                       : outer.locals ? add_for_this_round(l, names, read.name, written->kind)
+                                      : add_name(l, names, each->name, read.where, written->kind);
+        if (!named || l->has_halted)
+            break;
+        named->index = -1;
+        add_task(l, written, named, NULL);
+    }
+    l->scope = outer;
+}
+
+static void declare_loop(lowering *l, const statement *loop)
+{
+    const local *outer = l->scope.locals;
+    const instance_list rounds = expand_subscripts(l, "", loop->items->first);
+    if (rounds.has_failed)
+        doubt_names(l, loop->where);
+    LIST_EACH (const instance, each, rounds) {
+        l->scope.locals = each->scope.locals;
+        declare_statements(l, loop->body);
+    }
+    l->scope.locals = outer;
+}
+
+static void name_model(lowering *l, const statement *written)
+{
+    if (l->system->name)
+        fail(l, written->where, "the model already has the name '%s'", l->system->name);
+    l->system->name = written->name->text;
+}
+
+static void declare_statement(lowering *l, const statement *written)
+{
+    switch (written->kind) {
+    case STATEMENT_BROKEN:
+        doubt_names(l, written->where);
+        break;
+    case STATEMENT_MODEL:
+        name_model(l, written);
+        break;
+    case STATEMENT_FOR:
+        declare_loop(l, written);
+        break;
+    case STATEMENT_ATTITUDE:
+        declare_attitude(l, written);
+        break;
+    case STATEMENT_SURFACE:
+    case STATEMENT_WALL:
+    case STATEMENT_SYMMETRY:
+        declare_labelled(l, written, written->kind == STATEMENT_SYMMETRY ? &l->symmetries : &l->surfaces);
+        break;
+    case STATEMENT_ASSUME:
+    case STATEMENT_INIT:
+    case STATEMENT_BRACKET:
+    case STATEMENT_CONSTRAINT:
+    case STATEMENT_FLOW:
+    case STATEMENT_FORCE:
+    case STATEMENT_ASSERT:
+        add_task(l, written, NULL, NULL);
+        break;
+    default:
+        declare_items(l, written);
+    }
+}
+
+void declare_statements(lowering *l, const statement *first)
+{
+    enum { STEPS_PER_STATEMENT = 4 };
+    for (const statement *each = first; each && spend(l, each->where, STEPS_PER_STATEMENT); each = each->next) {
+        declare_statement(l, each);
+        advance(l);
+    }
+}

@@ -1,0 +1,161 @@
+/* Indices and ranges, and the targets that hold them. A range may read the indices before it, so the entries of
+ * a target are found one subscript at a time. */
+#include "model/lower/lower.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool read_target(lowering *l, const node *written, unsigned allowed, target *read)
+{
+    *read = (target){.where = written->where};
+    for (const node *part = written;; part = part->first) {
+        if (part->kind == NODE_NAME) {
+            read->name = part;
+            return true;
+        }
+        if (part->kind == NODE_PRIME && (allowed & TARGET_PRIMED) && !read->is_primed)
+            read->is_primed = true;
+        else if (part->kind == NODE_INDEX && (allowed & TARGET_INDEXED) && !read->indexed && !read->signature)
+            read->indexed = part;
+        else if (part->kind == NODE_CALL && (allowed & TARGET_CALLED) && part == written)
+            read->signature = part;
+        else
+            break;
+    }
+    const char *advice = written->kind == NODE_CALL && !(allowed & TARGET_CALLED)
+                             ? ", with no arguments: only 'let' and 'function' take those"
+                         : written->kind == NODE_PRIME && read->is_primed
+                             ? ", with one prime at most: write a second-order equation as two of first order"
+                         : written->kind == NODE_PRIME ? ", with no prime"
+                                                       : "";
+    return fail(l, written->where, "expected a name%s", advice);
+}
+
+bool lower_index(lowering *l, const node *written, long *value)
+{
+    if (written->kind == NODE_RANGE)
+        return fail(l, written->where, "expected one index, but found a range");
+    const formula index = lower_formula(l, written, WANT_NUMBER);
+    if (!index.value || !check_roles(l, index.value, 0, written->where, "an index"))
+        return false;
+    if (!expr_is_integer(index.value))
+        return fail(l, written->where, "an index must be a whole number");
+    if (!expr_get_long(index.value, value) || *value > LIMIT_INDEX || *value < -LIMIT_INDEX)
+        return exceed(l, written->where, "this index is larger than", LIMIT_INDEX);
+    return true;
+}
+
+bool may_bind(lowering *l, const char *name, span where)
+{
+    if (!strcmp(name, "t"))
+        return fail(l, where, "'t' is reserved for time");
+    return strcmp(name, "pi") != 0 || fail(l, where, "'pi' is reserved for the number");
+}
+
+/* Pays for the rounds in advance, so that a vast range is refused at once. */
+bool lower_range(lowering *l, const node *range, long *first, long *last)
+{
+    const bool has_first = lower_index(l, range->first, first);
+    return lower_index(l, range->last, last) && has_first &&
+           (!range->text || may_bind(l, range->text, range->where)) &&
+           spend(l, range->where, *last < *first ? 0 : *last - *first + 1);
+}
+
+/* This is the inner loop of large tables, where printf would take most of the time. */
+static char *append_index(char *out, char separator, long index)
+{
+    *out++ = separator;
+    if (index < 0)
+        *out++ = '-';
+    long unit = 1;
+    while (unit <= labs(index) / 10)
+        unit *= 10;
+    for (; unit; unit /= 10)
+        *out++ = (char)('0' + labs(index) / unit % 10);
+    return out;
+}
+
+static void spell_member(char out[FULL_NAME_BYTES], const char *name, const long *indices, int count)
+{
+    out = stpcpy(out, name);
+    for (int i = 0; i < count; i++)
+        out = append_index(out, i ? ',' : '[', indices[i]);
+    stpcpy(out, count ? "]" : "");
+}
+
+static const char *member_in_arena(lowering *l, const char *name, const long *indices, int count)
+{
+    char full[FULL_NAME_BYTES];
+    spell_member(full, name, indices, count);
+    return arena_string(l->memory, full, strlen(full));
+}
+
+bool member_name(lowering *l, const node *indexed, char name[FULL_NAME_BYTES])
+{
+    long indices[LIMIT_INDICES];
+    int count = 0;
+    bool are_valid = true;
+    for (const node *subscript = indexed->first->next; subscript; subscript = subscript->next) {
+        if (count == LIMIT_INDICES)
+            return exceed(l, subscript->where, "there are more indices than", LIMIT_INDICES);
+        are_valid &= lower_index(l, subscript, &indices[count++]);
+    }
+    const node *table = indexed->first->kind == NODE_PRIME ? indexed->first->first : indexed->first;
+    if (are_valid)
+        spell_member(name, table->text, indices, count);
+    return are_valid;
+}
+
+typedef struct {
+    const char *name;
+    long indices[LIMIT_INDICES];
+    instance_list found;
+} expansion;
+
+static bool expand_from(lowering *l, expansion *so_far, const node *subscript, int count)
+{
+    if (!subscript) {
+        const instance found = {member_in_arena(l, so_far->name, so_far->indices, count), l->scope};
+        LIST_PUSH(l->memory, so_far->found, found);
+        return true;
+    }
+    if (count == LIMIT_INDICES)
+        return exceed(l, subscript->where, "there are more indices than", LIMIT_INDICES);
+    long *index = &so_far->indices[count], last;
+    if (subscript->kind != NODE_RANGE)
+        return lower_index(l, subscript, index) && expand_from(l, so_far, subscript->next, count + 1);
+
+    const local *outer = l->scope.locals;
+    bool is_valid = lower_range(l, subscript, index, &last);
+    if (is_valid && last - *index >= LIMIT_NAMES - so_far->found.count)
+        return exceed(l, subscript->where, "this has more entries or rounds than", LIMIT_NAMES);
+    for (; is_valid && *index <= last; ++*index) {
+        const local bound = {subscript->text, expr_integer(l->pool, *index), .outer = outer};
+        if (bound.name)
+            l->scope.locals = arena_copy(l->memory, &bound, 1, sizeof bound);
+        is_valid = expand_from(l, so_far, subscript->next, count + 1);
+    }
+    l->scope.locals = outer;
+    return is_valid;
+}
+
+instance_list expand_subscripts(lowering *l, const char *name, const node *first)
+{
+    expansion all = {.name = name};
+    return expand_from(l, &all, first, 0) ? all.found : (instance_list){.has_failed = true};
+}
+
+instance_list expand_target(lowering *l, const target *written)
+{
+    return expand_subscripts(l, written->name->text, written->indexed ? written->indexed->first->next : NULL);
+}
+
+const char *name_in_loops(lowering *l, const char *name, int dropped)
+{
+    long indices[LIMIT_INDICES];
+    int first = LIMIT_INDICES;
+    for (const local *each = l->scope.locals; each && first; each = each->outer)
+        if (each->index && dropped-- <= 0)
+            expr_get_long(each->index, &indices[--first]);
+    return first < LIMIT_INDICES ? member_in_arena(l, name, indices + first, LIMIT_INDICES - first) : NULL;
+}

@@ -1,0 +1,145 @@
+/* What a run is set up with: constants, the parameters' defaults, periods, assumptions and the start. */
+#include "model/lower/lower.h"
+
+static formula lower_in_parameters(lowering *l, const node *written, const char *what)
+{
+    formula value = lower_formula(l, written, WANT_NUMBER);
+    if (value.value && !(check_roles(l, value.value, HAS_PARAMETER, written->where, what) &&
+                         check_roles(l, value.defined, HAS_PARAMETER, written->where, what)))
+        value.value = NULL;
+    return value;
+}
+
+static void lower_period(lowering *l, const task *declaration)
+{
+    variable *angle = &l->system->state.items[declaration->declared->formula.value->symbol->index];
+    const span where = declaration->value->where;
+    if (angle->kind != VARIABLE_COORDINATE && angle->kind != VARIABLE_PLAIN) {
+        fail(l, where, "only a variable of 'coords' or 'state' can be an angle");
+        return;
+    }
+    angle->period = lower_in_parameters(l, declaration->value, "a period").value;
+    const expr *zero = expr_integer(l->pool, 0);
+    if (angle->period && decide_constants(l, expr_compare(l->pool, EXPR_LESS, zero, angle->period))->kind == EXPR_FALSE)
+        fail(l, where, "a period must be positive");
+}
+
+void lower_parameters(lowering *l)
+{
+    EACH_TASK (each, l) {
+        entry *named = each->declared;
+        const statement_kind kind = each->statement->kind;
+        if (kind == STATEMENT_CONST || (kind == STATEMENT_PARAM && named->body))
+            entry_formula(l, named, WANT_NUMBER);
+        else if (kind == STATEMENT_PARAM)
+            l->system->parameters.items[named->formula.value->symbol->index].default_value =
+                lower_in_parameters(l, each->value, "a parameter");
+        else if (each->value && !named->body && kind != STATEMENT_DISCRETE)
+            lower_period(l, each);
+    }
+}
+
+static void lower_assumption(lowering *l, const node *written)
+{
+    const formula assumed = lower_formula(l, written, WANT_CONDITION);
+    if (!assumed.value || (assumed.value->kind == EXPR_TRUE && assumed.defined->kind == EXPR_TRUE))
+        return;
+    const char *text = span_text(l->memory, written->where);
+    if (assumed.value->kind == EXPR_FALSE)
+        fail(l, written->where, "the assumption %s is false%s", text, l->overrides.count ? " with the values of -D" : "");
+    if (l->scope.locals)
+        text = arena_printf(l->memory, "%s%s", text, index_values(l));
+    LIST_PUSH(l->memory, l->system->assumptions, (term){text, assumed, written->where});
+}
+
+static bool end_attempt(lowering *l)
+{
+    const bool is_done = !l->is_postponed;
+    l->may_postpone = l->is_postponed = false;
+    return is_done;
+}
+
+bool lower_assumptions(lowering *l)
+{
+    bool are_all_done = true;
+    l->system->assumptions.count = 0;
+    EACH_TASK (each, l) {
+        if (each->statement->kind != STATEMENT_ASSUME)
+            continue;
+        EACH_CHILD (item, each->statement->items) {
+            l->may_postpone = l->stage < STAGE_SYMMETRIES;
+            lower_assumption(l, item);
+            are_all_done &= end_attempt(l);
+        }
+    }
+    return are_all_done;
+}
+
+/* A value may read the state that earlier definitions give, and the other entries of its own. */
+static void check_order(lowering *l, const assignment_list *start)
+{
+    const hybrid_system *system = l->system;
+    arena *scratch = arena_create();
+    int *place = ARENA_NEW(scratch, int, system->state.count);
+    for (int i = 0; i < start->count; i++)
+        place[start->items[i].variable] = i + 1;
+    for (int i = 0; i < start->count; i++) {
+        const assignment *reader = &start->items[i];
+        if (!(reader->formula.value->content & (HAS_STATE | HAS_DISCRETE)) ||
+            !pay_for(l, &(node){.where = reader->where}, reader->formula.value))
+            continue;
+        const expr_list read = expr_symbols(scratch, &reader->formula.value, 1, HAS_STATE | HAS_DISCRETE);
+        LIST_EACH (const expr *, symbol, read) {
+            const int given = place[(*symbol)->symbol->index] - 1;
+            if (given == i)
+                fail(l, reader->where, "the start of %s depends on itself", (*symbol)->symbol->name);
+            else if (given > i && start->items[given].where.begin != reader->where.begin)
+                fail_with_note(l, reader->where, start->items[given].where, "it is given here",
+                               "this reads %s, whose start is given only later", (*symbol)->symbol->name);
+        }
+    }
+    arena_destroy(scratch);
+}
+
+static void add_discrete_start(lowering *l, const task *declaration, const expr_map *given, assignment_list *start)
+{
+    const expr *symbol = declaration->declared->formula.value;
+    const formula value = lower_formula(l, declaration->value, WANT_NUMBER);
+    const span where = {declaration->value->where.source, declaration->declared->where.begin,
+                        declaration->value->where.end};
+    if (value.value && !expr_map_get(given, symbol))
+        LIST_PUSH(l->memory, *start, (assignment){symbol->symbol->index, value, where});
+}
+
+/* `init` replaces the value that a discrete variable was declared with. */
+static void drop_replaced(const lowering *l, assignment_list *start)
+{
+    int *last = ARENA_NEW(l->memory, int, l->system->state.count), kept = 0;
+    for (int i = 0; i < start->count; i++)
+        last[start->items[i].variable] = i;
+    for (int i = 0; i < start->count; i++)
+        if (last[start->items[i].variable] == i)
+            start->items[kept++] = start->items[i];
+    start->count = kept;
+}
+
+bool lower_start(lowering *l)
+{
+    assignment_list start = {0};
+    expr_map given = {0};
+    l->may_postpone = l->stage < STAGE_SYMMETRIES;
+    EACH_TASK (each, l) {
+        if (each->statement->kind == STATEMENT_DISCRETE && each->value)
+            add_discrete_start(l, each, &given, &start);
+        else if (each->statement->kind == STATEMENT_INIT)
+            EACH_CHILD (definition, each->statement->items)
+                lower_assignments(l, definition, ASSIGN_VALUE, WANT_NUMBER, &given, &start);
+    }
+    expr_map_clear(&given);
+    if (!end_attempt(l))
+        return false;
+    drop_replaced(l, &start);
+    check_order(l, &start);
+    l->system->start = start;
+    return true;
+}

@@ -1,0 +1,104 @@
+/* Surfaces and walls, with their guards, `given` equations and maps. The grammar lets either have any clause, so
+ * that a misplaced one can be explained here. */
+#include "model/lower/lower.h"
+
+static formula lower_level(lowering *l, const statement *written)
+{
+    const node *relation = without_groups(written->items->first);
+    const bool is_wall = written->kind == STATEMENT_WALL;
+    const joint by = relation->kind == NODE_COMPARISON && relation->count == 2 ? relation->last->joint : JOINT_NONE;
+    if (is_wall ? by == JOINT_GREATER_EQUAL : by == JOINT_EQUAL)
+        return lower_difference(l, relation->first, relation->last, WANT_SMOOTH);
+    if (is_wall && by == JOINT_LESS_EQUAL)
+        return lower_difference(l, relation->last, relation->first, WANT_SMOOTH);
+    fail(l, relation->where, is_wall ? "a wall is one inequality, lhs >= rhs or lhs <= rhs"
+                                     : "a surface is one equation, lhs = rhs; an inequality is a 'wall'");
+    return (formula){0};
+}
+
+static void check_clauses(lowering *l, const statement *written)
+{
+    const bool is_wall = written->kind == STATEMENT_WALL;
+    if (is_wall && written->when)
+        fail(l, written->when->where, "a wall is never passed, so it has no guard; use a 'surface'");
+    if (!is_wall && written->restitution)
+        fail(l, written->restitution->where, "only a wall has a 'restitution'; give the surface a map");
+    else if (written->restitution && written->map)
+        fail(l, written->map->where, "a wall has a 'restitution' or a map, not both");
+    else if (is_wall && !written->restitution && !written->map)
+        fail(l, written->where, "a wall needs 'restitution EXPR' or a map, such as { p -> -p }");
+}
+
+static void lower_given(lowering *l, const node *equations, surface *made)
+{
+    EACH_CHILD (each, equations) {
+        const node *equation = without_groups(each);
+        if (equation->kind == NODE_AND) {
+            lower_given(l, equation, made);
+        } else if (is_equation(equation)) {
+            const formula difference = lower_difference(l, equation->first, equation->last, WANT_NUMBER);
+            const char *text = span_text(l->memory, equation->where);
+            LIST_PUSH(l->memory, made->given, (term){text, difference, equation->where});
+        } else {
+            fail(l, equation->where, "'given' takes equations, lhs = rhs");
+        }
+    }
+}
+
+static void lower_map(lowering *l, const node *entries, surface *made, expr_map *given)
+{
+    EACH_CHILD (each, entries) {
+        if (!spend(l, each->where, 1))
+            return;
+        made->stops |= each->kind == NODE_STOP;
+        if (each->kind == NODE_DEFINITION)
+            lower_assignments(l, each, ASSIGN_VALUE, WANT_NUMBER, given, &made->map);
+        if (each->kind != NODE_LOOP)
+            continue;
+        const scope outer = l->scope;
+        const instance_list rounds = expand_subscripts(l, "", each->first->first);
+        LIST_EACH (const instance, round, rounds) {
+            l->scope = round->scope;
+            lower_map(l, each->last, made, given);
+        }
+        l->scope = outer;
+    }
+}
+
+static surface lower_surface(lowering *l, const statement *written, const char *name)
+{
+    const expr *always = expr_truth(l->pool, true);
+    surface made = {name, written->where, written->kind == STATEMENT_WALL, lower_level(l, written), {always, always},
+                    .has_map = written->map || written->restitution};
+    if (made.level.value && !(made.level.value->content & HAS_MOTION))
+        log_warning(&l->log, written->items->where, "this reads neither the moving state nor t, so it is never crossed");
+    if (written->when) {
+        l->context = CONTEXT_GUARD;
+        made.guard = lower_formula(l, written->when, WANT_CONDITION);
+        l->context = CONTEXT_PLAIN;
+    }
+    if (written->given)
+        lower_given(l, written->given, &made);
+    if (written->restitution)
+        made.restitution = lower_formula(l, written->restitution, WANT_NUMBER);
+    expr_map given = {0};
+    if (written->map)
+        lower_map(l, written->map, &made, &given);
+    expr_map_clear(&given);
+    return made;
+}
+
+void lower_surfaces(lowering *l)
+{
+    hybrid_system *system = l->system;
+    EACH_TASK (each, l) {
+        if (each->statement->kind != STATEMENT_SURFACE && each->statement->kind != STATEMENT_WALL)
+            continue;
+        if (system->surfaces.count == LIMIT_SURFACES)
+            exceed(l, each->statement->where, "there are more surfaces and walls than", LIMIT_SURFACES);
+        check_clauses(l, each->statement);
+        const surface made = lower_surface(l, each->statement, each->declared->name);
+        each->declared->index = system->surfaces.count;
+        LIST_PUSH(l->memory, system->surfaces, made);
+    }
+}

@@ -1,0 +1,229 @@
+/* The values of names, and whole formulas. An entry is lowered once, when it is first needed; meeting it again
+ * on the way is a cycle. Operations leave the conditions of their domain on a stack, so that an expression's
+ * domain is what lies above the mark that was set at its start. */
+#include "model/lower/lower.h"
+
+#include "expr/calculus.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void require(lowering *l, const expr *condition)
+{
+    if (condition->kind != EXPR_TRUE)
+        LIST_PUSH(l->memory, l->conditions, condition);
+}
+
+static int by_creation(const void *a, const void *b)
+{
+    return (*(const expr *const *)a)->id - (*(const expr *const *)b)->id;
+}
+
+/* Balanced, so that a long conjunction is not a deep one. It overwrites the conditions. */
+const expr *conjunction(lowering *l, const expr **conditions, int count)
+{
+    if (!count)
+        return expr_truth(l->pool, true);
+    qsort(conditions, (size_t)count, sizeof *conditions, by_creation);
+    int distinct = 1;
+    for (int i = 1; i < count; i++)
+        if (conditions[i] != conditions[distinct - 1])
+            conditions[distinct++] = conditions[i];
+    for (int stride = 1; stride < distinct; stride *= 2)
+        for (int i = 0; i + stride < distinct; i += 2 * stride)
+            conditions[i] = expr_and(l->pool, conditions[i], conditions[i + stride]);
+    return conditions[0];
+}
+
+trail trail_begin(lowering *l)
+{
+    const trail outer = l->trail;
+    l->trail = (trail){.first_condition = l->conditions.count};
+    return outer;
+}
+
+const expr *trail_end(lowering *l, trail outer)
+{
+    const int first = l->trail.first_condition, count = l->conditions.count - first;
+    l->conditions.count = first;
+    l->trail = outer;
+    return conjunction(l, count ? l->conditions.items + first : NULL, count);
+}
+
+static void lower_entry(lowering *l, entry *named)
+{
+    const scope here = l->scope;
+    const trail outer = trail_begin(l);
+    l->scope = named->scope;
+    named->progress = ENTRY_BUSY;
+    named->formula.value = lower_any(l, named->body);
+    named->progress = l->is_postponed ? ENTRY_UNSEEN : ENTRY_DONE;
+    named->context = l->trail.reads_context ? l->context : CONTEXT_ANY;
+    named->rough = l->trail.rough;
+    named->formula.defined = trail_end(l, outer);
+    l->scope = here;
+}
+
+static bool check_constant(lowering *l, entry *named)
+{
+    const bool is_const = named->origin == STATEMENT_CONST;
+    if ((is_const || named->origin == STATEMENT_PARAM) && named->formula.value &&
+        !check_roles(l, named->formula.value, is_const ? 0 : HAS_PARAMETER, named->body->where,
+                     is_const ? "a constant" : "a parameter"))
+        named->formula.value = NULL;
+    return named->formula.value;
+}
+
+bool settle_entry(lowering *l, entry *named, span use)
+{
+    if (named->progress == ENTRY_BUSY)
+        return fail(l, use, "%s is defined in a cycle: its value depends on itself", named->name);
+    const bool is_current =
+        named->progress == ENTRY_DONE && (named->context == CONTEXT_ANY || named->context == l->context);
+    if (is_current || !named->body)
+        return named->formula.value;
+    lower_entry(l, named);
+    return check_constant(l, named);
+}
+
+const expr *entry_value(lowering *l, entry *named, span use)
+{
+    if (named->rank)
+        return fail(l, use, "'%s' is a table, and needs %s here", named->name,
+                    named->rank > 1 ? "its indices" : "an index");
+    if (named->signature)
+        return fail(l, use, "'%s' needs its arguments in parentheses", named->name);
+    if (!settle_entry(l, named, use))
+        return NULL;
+    if (named->formula.defined)
+        require(l, named->formula.defined);
+    l->trail.reads_context |= named->context != CONTEXT_ANY;
+    if (!l->trail.rough)
+        l->trail.rough = named->rough;
+    return named->formula.value;
+}
+
+static const expr *lower_name(lowering *l, const node *name)
+{
+    const local *near = find_local(l, name->text);
+    if (near && near->index)
+        return near->index;
+    if (!near && !strcmp(name->text, "t"))
+        return l->system->time;
+    if (!strcmp(name->text, "pi"))
+        return expr_pi(l->pool);
+    entry *named = find_entry(l, name);
+    return named ? entry_value(l, named, name->where) : NULL;
+}
+
+/* Apart from its caller, so that the buffer is not on the stack while the entry is lowered. */
+__attribute__((noinline)) static entry *find_indexed(lowering *l, const node *indexed, const node *name)
+{
+    const entry *table = find_entry(l, name);
+    char full[FULL_NAME_BYTES];
+    if (!member_name(l, indexed, full) || !table)
+        return NULL;
+    if (table->rank != indexed->count - 1)
+        return fail(l, indexed->where, "'%s' has %d %s, not %d", table->name, table->rank,
+                    table->rank == 1 ? "index" : "indices", indexed->count - 1);
+    return find_member(l, &l->values, table, full, indexed->where);
+}
+
+const expr *lower_reference(lowering *l, const node *written)
+{
+    if (written->kind == NODE_NAME)
+        return lower_name(l, written);
+    const node *table = written->first;
+    if (table->kind == NODE_PRIME && table->first->kind == NODE_NAME) {
+        /* q'[i] is q[i]'. */
+        node name = *table->first, member = *written;
+        name.next = table->next;
+        member.first = &name;
+        return lower_prime(l, &(node){NODE_PRIME, .where = written->where, .first = &member});
+    }
+    if (table->kind != NODE_NAME)
+        return fail(l, written->where, "only a name takes indices, all in one bracket: A[i, j]");
+    entry *member = find_indexed(l, written, table);
+    return member ? entry_value(l, member, written->where) : NULL;
+}
+
+/* A derivative may have lost the part that was not allowed. */
+static bool check_smooth(lowering *l, const expr *value, span where)
+{
+    const node *rough = l->trail.rough;
+    if (!rough || !(value->content & (HAS_SPECIAL | HAS_BRANCH | HAS_FUNCTION)))
+        return true;
+    const char *name = rough->first->kind == NODE_NAME ? rough->first->text : rough->first->first->text;
+    const bool is_inside = rough->where.begin >= where.begin && rough->where.end <= where.end;
+    const span use = is_inside ? (span){0} : where;
+    if (!strcmp(name, "if"))
+        return fail_with_note(l, rough->first->next->where, use, "it enters here",
+                              "in the flow and in surfaces, a condition may read only parameters and discrete "
+                              "variables; use abs, min or max, or switch a discrete variable at a surface");
+    return fail_with_note(l, rough->where, use, "it enters here",
+                          "%s() of the state or of time cannot be part of the flow or of a surface", name);
+}
+
+static formula finish_formula(lowering *l, trail outer, const expr *value, wanted kind, span where)
+{
+    if (value && kind == WANT_SMOOTH && !check_smooth(l, value, where))
+        value = NULL;
+    const expr *defined = trail_end(l, outer);
+    if (value && defined->kind == EXPR_UNDEFINED)
+        value = checked(l, &(node){.where = where}, defined);
+    return (formula){value, defined};
+}
+
+formula lower_formula(lowering *l, const node *written, wanted kind)
+{
+    const trail outer = trail_begin(l);
+    const expr *value = kind == WANT_CONDITION ? lower_condition(l, written) : lower_number(l, written);
+    return finish_formula(l, outer, value, kind, written->where);
+}
+
+formula lower_difference(lowering *l, const node *left, const node *right, wanted kind)
+{
+    const trail outer = trail_begin(l);
+    const expr *a = lower_number(l, left), *b = lower_number(l, right);
+    const int begin = left->where.begin < right->where.begin ? left->where.begin : right->where.begin;
+    const int end = left->where.end > right->where.end ? left->where.end : right->where.end;
+    return finish_formula(l, outer, a && b ? checked(l, left, expr_sub(l->pool, a, b)) : NULL, kind,
+                          (span){left->where.source, begin, end});
+}
+
+formula entry_formula(lowering *l, entry *named, wanted kind)
+{
+    const span where = named->body ? named->body->where : named->where;
+    const trail outer = trail_begin(l);
+    return finish_formula(l, outer, as_number(l, entry_value(l, named, where), where), kind, where);
+}
+
+bool check_roles(lowering *l, const expr *value, unsigned roles, span where, const char *what)
+{
+    if (!roles && (value->content & HAS_FUNCTION))
+        return fail(l, where, "%s cannot depend on an arbitrary function", what);
+    const unsigned forbidden = value->content & HAS_SYMBOL & ~roles;
+    if (!forbidden)
+        return true;
+    arena *scratch = arena_create();
+    const expr *symbol = expr_symbols(scratch, &value, 1, forbidden).items[0];
+    arena_destroy(scratch);
+    const char *name = symbol->symbol->name;
+    if (symbol->content & HAS_PARAMETER)
+        return fail(l, where, "%s cannot depend on the parameter '%s'; declare that with 'const'", what, name);
+    if (symbol->content & HAS_TIME)
+        return fail(l, where, "%s cannot depend on the time t", what);
+    return fail(l, where, "%s cannot depend on the variable '%s'", what, name);
+}
+
+const node *without_groups(const node *written)
+{
+    while (written->kind == NODE_GROUP)
+        written = written->first;
+    return written;
+}
+
+bool is_equation(const node *written)
+{
+    return written->kind == NODE_COMPARISON && written->count == 2 && written->last->joint == JOINT_EQUAL;
+}
