@@ -15,6 +15,7 @@ static const option gen_options[] = {
     {"--real", "TYPE", "compute in double (default) or float"},
     {"--sensitivity", NULL, "add derivatives of a run by its start and its parameters"},
     {"--python", NULL, "add NAME.py, a wrapper for NumPy; implies --standalone"},
+    {"--list", NULL, "print the names of the files, and neither check nor write anything"},
     {NULL, NULL, NULL},
 };
 
@@ -38,38 +39,56 @@ static bool read_prefix(invocation *call, const char **prefix)
                      LONGEST_NAME);
 }
 
-static exit_status write_files(invocation *call, emitted_files files, bool with_runtime, bool single)
+static exit_status list_files(const emit_options *options, emitted_files runtime)
 {
-    const emitted_files runtime = with_runtime ? emit_runtime(call->memory, single) : (emitted_files){0};
+    if (options->prefix)
+        printf("%1$s.h\n%1$s.c\n%1$s_check.c\n", options->prefix);
+    if (options->prefix && options->python)
+        printf("%s.py\n", options->prefix);
     LIST_EACH (const emitted_file, file, runtime)
-        LIST_PUSH(call->memory, files, *file);
+        puts(file->name);
+    return STATUS_DONE;
+}
+
+static exit_status add_model(invocation *call, const emit_options *options, emitted_files *files)
+{
+    const exit_status verdict = cli_require_claims(call);
+    if (verdict != STATUS_DONE)
+        return verdict;
+    const emitted_files model = emit_model(call->system, options);
+    LIST_EACH (const emitted_file, file, model)
+        LIST_PUSH(call->memory, *files, *file);
+    const char *limit = expr_pool_limit(call->system->pool);
+    if (!limit)
+        return STATUS_DONE;
+    cli_error(call, "the model's derivatives exceed a limit: %s", limit);
+    return STATUS_BAD_INPUT;
+}
+
+static exit_status write_files(invocation *call, const emit_options *options, emitted_files *files)
+{
+    const exit_status status = options->prefix ? add_model(call, options, files) : STATUS_DONE;
     const char *directory = option_text(call, "-o");
-    const exit_status status = cli_write_files(call, directory ? directory : ".", &files);
-    emitted_files_clear(&files);
-    return status;
+    return status == STATUS_DONE ? cli_write_files(call, directory ? directory : ".", files) : status;
 }
 
 static exit_status generate(invocation *call)
 {
     emit_options options = {.variations = option_count(call, "--sensitivity") > 0,
                             .python = option_count(call, "--python") > 0};
-    if (!read_real(call, &options.single))
+    const bool has_model = option_count(call, "--runtime-only") == 0;
+    if (!read_real(call, &options.single) ||
+        (has_model && !(cli_load_model(call) && read_prefix(call, &options.prefix))))
         return STATUS_BAD_INPUT;
-    if (option_count(call, "--runtime-only"))
-        return write_files(call, (emitted_files){0}, true, options.single);
-    if (!cli_load_model(call) || !read_prefix(call, &options.prefix))
-        return STATUS_BAD_INPUT;
-    const exit_status verdict = cli_require_claims(call);
-    if (verdict != STATUS_DONE)
-        return verdict;
+    if (has_model && option_count(call, "--set") > 0)
+        cli_warning(call, "--set does not change the generated C; set parameters from C, or fix one with -D");
 
-    emitted_files files = emit_model(call->system, &options);
-    if (expr_pool_limit(call->system->pool)) {
-        cli_error(call, "the model's derivatives exceed a limit: %s", expr_pool_limit(call->system->pool));
-        emitted_files_clear(&files);
-        return STATUS_BAD_INPUT;
-    }
-    return write_files(call, files, options.python || option_count(call, "--standalone"), options.single);
+    const bool has_runtime = !has_model || options.python || option_count(call, "--standalone") > 0;
+    emitted_files files = has_runtime ? emit_runtime(call->memory, options.single) : (emitted_files){0};
+    const exit_status status =
+        option_count(call, "--list") ? list_files(&options, files) : write_files(call, &options, &files);
+    emitted_files_clear(&files);
+    return status;
 }
 
 const command gen_command = {

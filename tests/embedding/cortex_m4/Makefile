@@ -1,0 +1,30 @@
+# The pendulum and the ball on a Cortex-M4 with no operating system. `make run` runs them on QEMU's MPS2 board,
+# which prints through semihosting; `make size` gives the bytes of code that the pendulum takes with its runtime.
+HAMC ?= hamc
+REAL ?= float
+CROSS := arm-none-eabi-
+TARGET_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
+FLAGS := $(TARGET_FLAGS) -std=c99 -Os -ffunction-sections -fdata-sections -Wall -Wextra -Werror
+MODELS := pendulum ball
+
+$(REAL)/bounce.elf: bounce.c startup.c board.ld $(REAL)/libmodels.a
+	$(CROSS)gcc $(FLAGS) -I$(REAL) -T board.ld -nostartfiles --specs=rdimon.specs -Wl,--gc-sections \
+	    $(filter-out %.ld,$^) -lm -o $@
+
+$(REAL)/libmodels.a: $(MODELS:%=$(REAL)/%.c)
+	cd $(REAL) && $(CROSS)gcc $(FLAGS) -c $(MODELS:%=%.c) ham*.c && $(CROSS)ar rcs libmodels.a *.o
+
+$(REAL)/%.c: ../models/%.ham
+	$(HAMC) gen $< --standalone --real $(REAL) -o $(REAL)
+
+run: $(REAL)/bounce.elf
+	qemu-system-arm -M mps2-an386 -display none -monitor none -serial none -semihosting -kernel $<
+
+# Everything in pendulum.h, and all that it needs but libm and the compiler's own library.
+size: $(REAL)/libmodels.a
+	$(CROSS)ld -r --gc-sections $$($(CROSS)nm -g --defined-only $(REAL)/pendulum.o | sed 's/.* /-u /') \
+	    -u ham_sim_event $< -o $(REAL)/pendulum.part
+	$(CROSS)size $(REAL)/pendulum.part
+
+.PHONY: run size
+.SECONDARY:
