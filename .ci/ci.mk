@@ -1,0 +1,53 @@
+# Packages, linters, and the builds that CI makes beside the usual one.
+
+.PHONY: setup lint lint-format lint-includes lint-scripts lint-tidy format test-sanitized test-flint3
+
+# Someone who only wants to use hamc is spared the cross compiler, the emulator and the linters.
+OTHER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+ONLY_USING := $(and $(OTHER_GOALS),$(if $(filter-out all demo install gallery,$(OTHER_GOALS)),,yes))
+
+setup:
+	@.ci/setup build $(if $(ONLY_USING),,test lint)
+
+C_FILES = $(shell find compiler runtime tests -name '*.[ch]' -o -name '*.cpp' | sort)
+PYTHON_FILES = $(shell find .ci compiler models tests -name '*.py' | sort) tests/accept
+# All Python but the tests themselves, and the runner of cases, has type annotations.
+TYPED_FILES = $(filter-out tests/accept tests/commands/% tests/embedding/%,$(PYTHON_FILES))
+SHELL_FILES = .ci/run .ci/setup $(shell find compiler runtime models tests -name '*.sh' | sort)
+TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/support/*.c tests/fuzz/*.c)
+
+lint: lint-format lint-includes lint-scripts lint-tidy
+
+format:
+	clang-format -i $(C_FILES)
+
+lint-format: | $(AFTER_SETUP)
+	@clang-format --dry-run -Werror $(C_FILES)
+
+lint-includes: | $(AFTER_SETUP)
+	$(PYTHON) .ci/includes.py
+
+lint-scripts: | $(AFTER_SETUP)
+	@flake8 $(PYTHON_FILES)
+	@mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(TYPED_FILES)
+	@shellcheck $(SHELL_FILES)
+
+lint-tidy: $(TIDY_FILES:%=$(BUILD)/tidy/%.ok)
+
+# The object stands for the file and all that it includes.
+$(BUILD)/tidy/%.c.ok: $(BUILD)/objects/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $*.c -- -std=c11 $(INCLUDES) -Itests $(DEFINES) $(CPPFLAGS) > $@.log 2>&1 || \
+	    { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+test-sanitized: | $(AFTER_SETUP)
+	@$(MAKE) BUILD=$(BUILD)/sanitized CC=clang CFLAGS='-O1 -g $(SANITIZERS)' test-unit test-cases
+
+# FLINT3 is the prefix under which FLINT 3 is installed.
+test-flint3: | $(AFTER_SETUP)
+	@test -f '$(FLINT3)/include/flint/arb.h' || { echo 'set FLINT3 to the prefix of FLINT 3' >&2; exit 2; }
+	@$(MAKE) BUILD=$(BUILD)/flint3 CFLAGS=-O0 CPPFLAGS='-isystem $(FLINT3)/include' \
+	    LDFLAGS='-L$(FLINT3)/lib -Wl,-rpath,$(FLINT3)/lib' test-cases CASES=tests/cases/proofs
