@@ -3,13 +3,20 @@
 #ifndef SYNTAX_LIMITS_H
 #define SYNTAX_LIMITS_H
 
+/* A fuzzer would spend all its time in the inputs that use the budget up. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define EXPANSION_STEPS 20000
+#else
+#define EXPANSION_STEPS 8000000
+#endif
+
 enum {
     LIMIT_FILE_MEBIBYTES = 16,
     LIMIT_TOKENS = 4000000,
     LIMIT_NAME_BYTES = 255,
     LIMIT_NESTING = 1000,           /* of brackets in the text */
     LIMIT_EXPANSION_DEPTH = 5000,   /* of expressions, through abbreviations and table entries */
-    LIMIT_EXPANSION_STEPS = 8000000, /* one for each operation, name and round of a loop */
+    LIMIT_EXPANSION_STEPS = EXPANSION_STEPS, /* one for each operation, name and round of a loop */
     LIMIT_NAMES = 1200000,          /* each entry of a table counts */
     LIMIT_STATEMENTS = 200000,      /* with loops unrolled */
     LIMIT_INDICES = 8,

@@ -1,0 +1,29 @@
+# `make fuzz` runs both fuzzers for FUZZ_SECONDS each. What they find is left in $(BUILD)/fuzz/found.
+
+.PHONY: fuzz fuzz-load fuzz-models
+
+FUZZ_SECONDS ?= 60
+FUZZ_SEED ?= 1
+FUZZ_CC ?= clang
+FUZZ := $(BUILD)/fuzz
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+    -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+
+FRONT_END := $(filter $(addprefix compiler/,base/% expr/% algebra/% syntax/% model/%) \
+    runtime/core/ham_elliptic.c runtime/core/ham_saddle.c,$(SOURCES))
+
+$(BUILD)/fuzz-load: $(patsubst %.c,$(BUILD)/objects/%.o,tests/fuzz/load.c $(FRONT_END)) \
+                    $(addprefix $(BUILD)/generated/syntax/,grammar.o scanner.o)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+fuzz: fuzz-load fuzz-models
+
+fuzz-load:
+	@$(MAKE) BUILD=$(FUZZ) CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_FLAGS)' $(FUZZ)/fuzz-load
+	@mkdir -p $(FUZZ)/corpus $(FUZZ)/found
+	$(FUZZ)/fuzz-load -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -max_len=2048 -timeout=60 \
+	    -print_final_stats=1 -dict=tests/fuzz/words.dict -artifact_prefix=$(FUZZ)/found/ \
+	    $(FUZZ)/corpus $(wildcard tests/cases)
+
+fuzz-models: $(HAMC)
+	$(PYTHON) tests/fuzz/compare.py --hamc $(HAMC) --seconds $(FUZZ_SECONDS) --seed $(FUZZ_SEED) --keep $(FUZZ)/found
