@@ -5,6 +5,7 @@
 
 const command *const commands[] = {
     &gen_command,
+    &run_command,
     NULL,
 };
 
@@ -13,6 +14,14 @@ const option common_options[] = {
     {"--set", "NAME=EXPR", "set a parameter or a start value (repeatable)"},
     {"--json", NULL, "write reports as JSON"},
     {"--help", NULL, "show this help"},
+    {NULL, NULL, NULL},
+};
+
+const option own_commands[] = {
+    {"help", "[COMMAND]", "list the commands, or the options of one"},
+    {"manual", NULL, "print the manual page, for man(1)"},
+    {"completion", "SHELL", "print the completion script for bash, zsh or fish"},
+    {"--version", NULL, "print the version"},
     {NULL, NULL, NULL},
 };
 

@@ -7,6 +7,7 @@
 
 extern const command *const commands[]; /* ends with NULL */
 extern const option common_options[];
+extern const option own_commands[]; /* those that are about hamc itself, and take no model */
 
 typedef LIST(const option *) option_list;
 

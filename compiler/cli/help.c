@@ -39,10 +39,8 @@ void help_overview(FILE *stream)
     for (const command *const *each = commands; *each; each++)
         print_entry(stream, (*each)->name, NULL, (*each)->summary);
     fputs("\nAbout hamc:\n", stream);
-    print_entry(stream, "help", "[COMMAND]", "this text, or a command's options");
-    print_entry(stream, "manual", NULL, "the manual page, for man(1)");
-    print_entry(stream, "completion", "SHELL", "the completion script for bash, zsh or fish");
-    print_entry(stream, "--version", NULL, "the version");
+    for (const option *each = own_commands; each->name; each++)
+        print_entry(stream, each->name, each->value, each->help);
     print_common_options(stream);
 }
 

@@ -62,6 +62,10 @@ static exit_status dispatch(invocation *call, char **words)
         help_overview(stdout);
     } else if (strcmp(first, "--version") == 0) {
         puts("hamc " HAMC_VERSION);
+    } else if (strcmp(first, "manual") == 0) {
+        manual_print(call->memory);
+    } else if (strcmp(first, "completion") == 0) {
+        return completion_print(call, words[1] ? words[1] : "") ? STATUS_DONE : STATUS_BAD_INPUT;
     } else {
         return run_command_line(call, first, words + 1);
     }

@@ -8,7 +8,7 @@
 
 enum { CACHE_LINE = 64, EXIT_ENVIRONMENT = 5 };
 
-static void *or_exit(void *block)
+void *heap_require(void *block)
 {
     if (block)
         return block;
@@ -19,12 +19,12 @@ static void *or_exit(void *block)
 void *heap_allocate(size_t count, size_t size)
 {
     if (size > 0 && count > (SIZE_MAX - CACHE_LINE) / size)
-        return or_exit(NULL);
+        return heap_require(NULL);
     const size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
-    return memset(or_exit(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
+    return memset(heap_require(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
 }
 
 void *heap_resize(void *block, size_t size)
 {
-    return or_exit(realloc(block, size > 0 ? size : 1));
+    return heap_require(realloc(block, size > 0 ? size : 1));
 }

@@ -7,12 +7,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 1000, ANYONE_READS_AND_WRITES = 0666, PERMISSIONS = 0777 };
+enum { PATIENCE_MILLISECONDS = 200 };
 
 static bool fail(output *file)
 {
@@ -104,6 +106,7 @@ bool output_open(output *file, const char *path)
     if (!exists && (errno != ENOENT || path[0] == '\0'))
         return fail(file);
     if (exists && (!S_ISREG(status.st_mode) || names_a_stream(path))) {
+        file->is_pipe = S_ISFIFO(status.st_mode);
         file->descriptor = open_directly(path, &status);
     } else {
         if (!follow_links(file->target, path) || (exists && access(path, W_OK) != 0))
@@ -119,25 +122,42 @@ bool output_open(output *file, const char *path)
     return true;
 }
 
+/* A pipe takes up to PIPE_BUF bytes whole or not at all, so it gets as many whole lines as fit in that. */
+static size_t portion_for_pipe(const char *bytes, size_t length)
+{
+    size_t portion = PIPE_BUF;
+    if (length <= portion)
+        return length;
+    while (portion > 0 && bytes[portion - 1] != '\n')
+        portion--;
+    const char *line_end = portion > 0 ? bytes + portion - 1 : memchr(bytes, '\n', length);
+    return line_end ? (size_t)(line_end + 1 - bytes) : length;
+}
+
+/* Gives up on an interrupt, which a reader that has stalled must not hold up. */
+static bool wait_for_room(int descriptor)
+{
+    struct pollfd wanted = {.fd = descriptor, .events = POLLOUT};
+    while (poll(&wanted, 1, PATIENCE_MILLISECONDS) <= 0) {
+        errno = EINTR;
+        if (interrupt_pending())
+            return false;
+    }
+    return true;
+}
+
 bool output_write(output *file, const char *bytes, size_t length)
 {
-    const char *next = bytes;
     while (length > 0 && file->error == 0) {
-        const ssize_t written = write(file->descriptor, next, length);
-        if (written < 0 && errno != EINTR)
+        if (file->is_pipe && !wait_for_room(file->descriptor))
+            return fail(file);
+        const ssize_t written =
+            write(file->descriptor, bytes, file->is_pipe ? portion_for_pipe(bytes, length) : length);
+        if (written < 0 && errno != EINTR && errno != EAGAIN)
             return fail(file);
         if (written > 0) {
-            next += written;
+            bytes += written;
             length -= (size_t)written;
-        }
-        /* A reader that has stalled must not hold up an interrupt for more than the line that is begun. */
-        if (length > 0 && interrupt_pending() && !file->temporary[0]) {
-            errno = EINTR;
-            if (next == bytes || next[-1] == '\n' || written < 0)
-                return fail(file);
-            const char *line_end = memchr(next, '\n', length);
-            if (line_end && write(file->descriptor, next, (size_t)(line_end + 1 - next)) != 0)
-                return fail(file);
         }
     }
     return file->error == 0;
@@ -189,4 +209,21 @@ bool output_paths_clash(const char *first, const char *second)
     char first_name[PATH_MAX], second_name[PATH_MAX];
     return locate(first, &a, first_name) && locate(second, &b, second_name) && same_file(&a, &b) &&
            strcmp(first_name, second_name) == 0;
+}
+
+const char *scratch_directory(void)
+{
+    const char *named = getenv("TMPDIR");
+    return named && named[0] == '/' && access(named, W_OK | X_OK) == 0 ? named : "/tmp";
+}
+
+FILE *scratch_file(void)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/hamc-XXXXXX", scratch_directory());
+    const int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        return NULL;
+    unlink(path);
+    return fdopen(descriptor, "w+b");
 }

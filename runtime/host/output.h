@@ -4,13 +4,14 @@
 
 #include <limits.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 /* All zeroes is an output that is not open, which every function but output_write accepts. */
 typedef struct {
     const char *name; /* for messages */
     bool is_open;
     bool replaces; /* a regular file is there already */
+    bool is_pipe;
     int descriptor;
     int error;                /* the errno of the first failure */
     char target[PATH_MAX];    /* where the links lead */
@@ -26,5 +27,8 @@ void output_discard(output *file); /* does nothing after a commit */
 
 /* Would writing to one path destroy or mix with the other? They need not exist. */
 bool output_paths_clash(const char *first, const char *second);
+
+const char *scratch_directory(void); /* TMPDIR, if that can be used */
+FILE *scratch_file(void); /* there, with no name, so that nothing is ever left; NULL with errno set */
 
 #endif

@@ -98,11 +98,11 @@ static const ham_model *build(invocation *call, const toolchain *tools, const ch
                               const emitted_files *files)
 {
     const char *cached = store ? stage(call->memory, store, files) : NULL;
-    const char *directory = cached ? cached : stage(call->memory, store_temporary_directory(), files);
+    const char *directory = cached ? cached : stage(call->memory, scratch_directory(), files);
     if (!directory) {
         cli_error(call,
                   "cannot write to %s to compile the model: %s; make room, or set XDG_CACHE_HOME or TMPDIR",
-                  store_temporary_directory(), strerror(errno));
+                  scratch_directory(), strerror(errno));
         return NULL;
     }
     const ham_model *model = build_in(call, tools, directory, files->items[0].name);

@@ -46,12 +46,6 @@ static const char *absolute_variable(const char *name)
     return value && value[0] == '/' ? value : NULL;
 }
 
-const char *store_temporary_directory(void)
-{
-    const char *named = absolute_variable("TMPDIR");
-    return named && access(named, W_OK | X_OK) == 0 ? named : "/tmp";
-}
-
 /* Code is loaded from here, so nobody else may ever have been able to write to it. */
 static bool is_private(const struct stat *status)
 {
@@ -76,8 +70,7 @@ const char *store_open(arena *memory)
     if (own && prepare(memory, own, stat))
         return own;
     /* Anyone can put a link in the temporary directory, so none is followed there. */
-    const char *spare =
-        arena_printf(memory, "%s/hamc-cache-%ld", store_temporary_directory(), (long)geteuid());
+    const char *spare = arena_printf(memory, "%s/hamc-cache-%ld", scratch_directory(), (long)geteuid());
     return prepare(memory, spare, lstat) ? spare : NULL;
 }
 

@@ -17,6 +17,4 @@ const char *store_library_path(arena *memory, const char *directory);
 void store_keep(arena *memory, const char *store, const char *directory, const text *key);
 void store_remove(const char *directory); /* if it is still there */
 
-const char *store_temporary_directory(void);
-
 #endif

@@ -1,0 +1,16 @@
+/* What the commands that run a model say about how it went. */
+#ifndef CLI_OUTCOME_H
+#define CLI_OUTCOME_H
+
+#include "cli/cli.h"
+#include "host/ending.h"
+
+/* Gives the time, the cause and the surfaces of a failure, at the place of the first of them. For a ham_sim,
+ * pass ending_of_failure(sim, status). `column` names the value of ENDING_NOT_FINITE. */
+void cli_report_ending(invocation *call, severity level, const ham_model *model, const ending *end,
+                       const char *column);
+
+/* The warnings that are given once: pass encounters_of(sim). */
+void cli_report_encounters(invocation *call, encounters met);
+
+#endif

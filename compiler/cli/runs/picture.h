@@ -1,0 +1,14 @@
+/* What --plot and --axes ask to be drawn. */
+#ifndef CLI_RUNS_PICTURE_H
+#define CLI_RUNS_PICTURE_H
+
+#include "cli/runs/columns.h"
+#include "host/plot/plot.h"
+
+/* The path that the picture goes to, "-" for the terminal, or NULL if none is wanted. */
+const char *picture_path(const invocation *call);
+
+/* `section` is the surface whose events are the rows, or NULL. Returns false after reporting. */
+bool picture_design(invocation *call, column_list columns, const surface *section, plot_design *design);
+
+#endif

@@ -1,0 +1,29 @@
+/* The files that `run` and `sweep` write, from the checks before them to their commit. */
+#ifndef CLI_RUNS_RESULTS_H
+#define CLI_RUNS_RESULTS_H
+
+#include "cli/runs/picture.h"
+
+enum { RESULT_ROWS, RESULT_EVENTS, RESULT_PICTURE, RESULT_FILES };
+
+typedef struct {
+    column_list columns, event_columns;
+    const char *paths[RESULT_FILES]; /* NULL for one that is not wanted */
+    output files[RESULT_FILES];
+    plot_design design;
+    plot *picture; /* NULL if none is being drawn */
+} results;
+
+/* Reads -o, --events, --plot and --axes. Returns false after reporting bad usage. */
+bool results_plan(invocation *call, results *made, column_list columns, int section);
+
+/* Opens the files and writes their headers; interrupts wait from here until results_close, which must follow
+ * in any case. Returns false if a file has failed. */
+bool results_open(results *made, bool with_header);
+output *results_file(results *made, int which); /* or NULL */
+
+/* Draws the picture, puts the files in place, and returns the worse of `status` and their own. After an
+ * interrupt it ends the program. */
+exit_status results_close(invocation *call, results *made, exit_status status);
+
+#endif

@@ -1,0 +1,41 @@
+/* What `run` and `sweep` have in common: their options, and the way from those to a course under way. */
+#ifndef CLI_RUNS_SETUP_H
+#define CLI_RUNS_SETUP_H
+
+#include "cli/runs/columns.h"
+#include "expr/tape.h"
+#include "host/course.h"
+
+extern const option run_options[];
+
+typedef struct {
+    const start_plan *start;
+    emit_options emit;
+    course_rules rules;
+    const expr_tape *numbers; /* the schedule's, from the parameters; NULL if they need none */
+    bool is_given[SCHEDULE_NUMBERS];
+    schedule times;       /* if they need none */
+    int state_tangents;   /* the first tangents are by the state at the start */
+    LIST(int) parameters; /* and the others by these */
+} run_setup;
+
+/* Reads the options, once the model is loaded. Returns false after reporting bad usage. */
+bool setup_read(invocation *call, run_setup *setup);
+void setup_add_columns(invocation *call, const run_setup *setup, column_list *columns);
+bool setup_compile(invocation *call, run_setup *setup);
+
+/* Gives the course its start and its schedule, ready for course_begin. `inputs` are as for start_evaluate.
+ * Returns false after reporting why it cannot start. Threads may share a setup. */
+bool setup_launch(const run_setup *setup, const double *inputs, course *run, diagnostics *report);
+
+/* The same with no course, which needs no compiled model. */
+bool setup_try(invocation *call, const run_setup *setup, const double *inputs, diagnostics *report);
+
+typedef struct {
+    long runs, steps, events, rows;
+    double seconds; /* of processor time */
+} run_statistics;
+
+void statistics_print(invocation *call, const run_statistics *counted); /* if --stats asks for them */
+
+#endif

@@ -1,0 +1,179 @@
+/* The runtime reports every event up to and including the target before it reports arrival, so a row at an
+ * impact's time holds the state after it. A run that ends between points of the grid gets a last row there.
+ */
+#include "host/course.h"
+
+#include "host/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static double *numbers(long count)
+{
+    return heap_allocate((size_t)count, sizeof(double));
+}
+
+course *course_create(const course_rules *rules)
+{
+    const ham_model *model = rules->model;
+    course *run = heap_allocate(1, sizeof *run);
+    run->rules = rules;
+    run->method = heap_require(method_run_create(&rules->method, model));
+    run->store = numbers(ham_store_size(method_run_model(run->method)));
+    run->tangent_store = numbers(rules->tangents > 0 ? ham_tangents_size(model, rules->tangents) : 0);
+    run->par = numbers(model->nparam);
+    run->x = numbers(model->nstate);
+    run->dpar = numbers((long)rules->tangents * model->nparam);
+    run->dx = numbers((long)rules->tangents * model->nstate);
+    run->width = 1 + model->nstate + model->nquantity + model->nstate * rules->tangents;
+    for (int i = 0; i < model->nsurface; i++)
+        run->width += model->watches[i].kind == HAM_WATCH_WALL;
+    run->row = numbers(run->width);
+    run->before = numbers(run->width);
+    return run;
+}
+
+void course_destroy(course *run)
+{
+    method_run_destroy(run->method);
+    double *const arrays[] = {run->store, run->tangent_store, run->par,   run->x, run->dpar,
+                              run->dx,    run->row,           run->before};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
+    free(run);
+}
+
+static void finish(course *run, ending_kind kind, ham_status status, double t)
+{
+    run->is_over = true;
+    run->end = kind == ENDING_FAILED || kind == ENDING_BAD_START ? ending_of_failure(&run->sim, status)
+                                                                 : (ending){0};
+    run->end.kind = kind;
+    run->end.t = t;
+    if (kind == ENDING_FAILED)
+        run->end.trouble = method_run_trouble(run->method);
+}
+
+void course_begin(course *run)
+{
+    const course_rules *rules = run->rules;
+    const schedule *times = &run->times;
+    run->events = 0;
+    run->last_row = NAN;
+    run->is_over = false;
+    run->point = rules->has_grid ? schedule_first_point(times) : 0;
+    run->target = rules->has_grid ? schedule_point(times, run->point) : times->to;
+    const ham_status status =
+        ham_sim_start(&run->sim, method_run_model(run->method), run->store, times->from, run->x, run->par);
+    if (status < 0) {
+        finish(run, ENDING_BAD_START, status, times->from);
+        return;
+    }
+    ham_sim_set_direction(&run->sim, (int)times->direction);
+    if (times->tolerance > 0)
+        ham_sim_set_tolerance(&run->sim, times->tolerance);
+    method_run_attach(run->method, &run->sim);
+    if (rules->tangents > 0)
+        ham_sim_set_tangents(&run->sim, run->tangent_store, rules->tangents, run->dx, run->dpar);
+}
+
+void course_refuse(course *run)
+{
+    run->events = 0;
+    run->is_over = true;
+    run->end = (ending){.kind = ENDING_BAD_START, .status = HAM_E_START, .t = run->times.from};
+}
+
+static unsigned row_now(course *run, double t)
+{
+    if (run->rules->section != NO_SECTION || t == run->last_row ||
+        (run->rules->has_grid && schedule_skips(&run->times, t)))
+        return 0;
+    run->last_row = t;
+    return COURSE_ROW;
+}
+
+static unsigned take_event(course *run, double t)
+{
+    unsigned results = COURSE_EVENT;
+    if (ham_sim_event(&run->sim).surface == run->rules->section && !schedule_skips(&run->times, t))
+        results |= COURSE_ROW;
+    if (++run->events != run->rules->max_events)
+        return results;
+    finish(run, ENDING_DONE, HAM_OK, t);
+    return results | row_now(run, t);
+}
+
+unsigned course_take(course *run, ham_status outcome)
+{
+    if (outcome == HAM_PAUSED)
+        return 0;
+    const double t = ham_sim_time(&run->sim);
+    if (outcome == HAM_EVENT)
+        return take_event(run, t);
+    if (outcome == HAM_OK && run->target != run->times.to)
+        run->target = schedule_point(&run->times, ++run->point);
+    else
+        finish(run, outcome == HAM_OK || outcome == HAM_E_STOPPED ? ENDING_DONE : ENDING_FAILED, outcome, t);
+    return row_now(run, t);
+}
+
+/* A run that has failed keeps its cause, which is the reason for such values too. */
+static bool check_row(course *run, const double *row, int width)
+{
+    for (int i = 0; i < width; i++) {
+        if (isfinite(row[i]))
+            continue;
+        if (!run->is_over || run->end.kind == ENDING_DONE) {
+            finish(run, ENDING_NOT_FINITE, HAM_OK, row[0]);
+            run->end.column = i;
+            if (row[0] == run->times.from)
+                run->end.kind = ENDING_BAD_START;
+        }
+        return false;
+    }
+    return true;
+}
+
+bool course_row(course *run)
+{
+    const ham_model *model = run->rules->model;
+    double *row = run->row;
+    row[0] = ham_sim_time(&run->sim);
+    memcpy(row + 1, ham_sim_state(&run->sim), (size_t)model->nstate * sizeof *row);
+    ham_sim_quantities(&run->sim, row + 1 + model->nstate);
+    int width = 1 + model->nstate + model->nquantity;
+    for (int i = 0; i < model->nsurface; i++)
+        if (model->watches[i].kind == HAM_WATCH_WALL)
+            row[width++] = ham_sim_force(&run->sim, i);
+    const double *tangents = run->rules->tangents > 0 ? ham_sim_tangents(&run->sim) : NULL;
+    for (int i = 0; tangents && i < model->nstate; i++)
+        for (int k = 0; k < run->rules->tangents; k++)
+            row[width++] = tangents[k * model->nstate + i];
+    return check_row(run, row, width);
+}
+
+bool course_event_rows(course *run)
+{
+    const ham_model *model = run->rules->model;
+    double *before = run->before;
+    before[0] = ham_sim_time(&run->sim);
+    memcpy(before + 1, ham_sim_state_before(&run->sim), (size_t)model->nstate * sizeof *before);
+    ham_sim_quantities_before(&run->sim, before + 1 + model->nstate);
+    const int shared = 1 + model->nstate + model->nquantity;
+    const bool is_finite = course_row(run) && check_row(run, before, shared);
+    memcpy(before + shared, run->row + shared, (size_t)(run->width - shared) * sizeof *before);
+    return is_finite;
+}
+
+void course_write_event(const course *run, buffer *rows)
+{
+    const ham_model *model = run->rules->model;
+    const ham_event event = ham_sim_event(&run->sim);
+    csv_numbers(rows, run->row, 1);
+    csv_text(rows, ham_event_name(event.kind));
+    csv_text(rows, model->watches[event.surface].name);
+    csv_numbers(rows, run->row + 1, model->nstate + model->nquantity);
+    csv_numbers(rows, run->before + 1, model->nstate + model->nquantity);
+    csv_end_row(rows);
+}

@@ -1,0 +1,34 @@
+/* Copies out of a run what its messages will need. */
+#include "host/ending.h"
+
+ending ending_of_failure(const ham_sim *sim, ham_status status)
+{
+    ending end = {.kind = ENDING_FAILED, .status = status, .t = ham_sim_time(sim)};
+    for (int i = 0; i < sim->model->nwatch; i++)
+        if (ham_sim_blames(sim, i) && end.blamed_count++ < MAX_BLAMED)
+            end.blamed[end.blamed_count - 1] = i;
+    return end;
+}
+
+int ending_exit_status(const ending *end)
+{
+    enum { DONE = 0, BAD_INPUT = 2, STOPPED = 4 };
+    return end->kind == ENDING_DONE ? DONE : end->kind == ENDING_BAD_START ? BAD_INPUT : STOPPED;
+}
+
+encounters encounters_of(const ham_sim *sim)
+{
+    encounters met = {.flags = ham_sim_met(sim)};
+    for (int bit = 0; bit < MET_FLAGS; bit++)
+        if (met.flags & 1U << bit)
+            met.where[bit] = ham_sim_met_where(sim, 1U << bit);
+    return met;
+}
+
+void encounters_merge(encounters *all, const encounters *more)
+{
+    for (int bit = 0; bit < MET_FLAGS; bit++)
+        if (more->flags & 1U << bit && (!(all->flags & 1U << bit) || more->where[bit] < all->where[bit]))
+            all->where[bit] = more->where[bit];
+    all->flags |= more->flags;
+}

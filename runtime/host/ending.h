@@ -1,0 +1,38 @@
+/* How a run ended and what it met on its way, as data that outlives the run. */
+#ifndef HOST_ENDING_H
+#define HOST_ENDING_H
+
+#include "ham.h"
+
+enum { MAX_BLAMED = 8, MET_FLAGS = 4 };
+
+typedef enum {
+    ENDING_DONE,
+    ENDING_BAD_START, /* for either of the next two reasons */
+    ENDING_FAILED,    /* `status` says why */
+    ENDING_NOT_FINITE /* `column` has no value */
+} ending_kind;
+
+typedef struct {
+    ending_kind kind;
+    ham_status status;
+    double t;
+    const char *trouble; /* what the method adds to the status, or NULL */
+    int column;
+    int blamed_count; /* of watches; only the first are listed */
+    int blamed[MAX_BLAMED];
+} ending;
+
+ending ending_of_failure(const ham_sim *sim, ham_status status);
+int ending_exit_status(const ending *end); /* of a command that made this run alone */
+
+/* The HAM_MET flags, and for each bit the surface or assumption that raised it. */
+typedef struct {
+    unsigned flags;
+    int where[MET_FLAGS];
+} encounters;
+
+encounters encounters_of(const ham_sim *sim);
+void encounters_merge(encounters *all, const encounters *more); /* in any order, with the same result */
+
+#endif

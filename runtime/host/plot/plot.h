@@ -1,0 +1,50 @@
+/* Pictures of results, drawn by gnuplot. */
+#ifndef HOST_PLOT_PLOT_H
+#define HOST_PLOT_PLOT_H
+
+#include "host/csv.h"
+
+enum { PLOT_MAX_SERIES = 24 };
+
+typedef enum { PLOT_PNG, PLOT_SVG, PLOT_PDF, PLOT_TEXT } plot_format;
+
+typedef enum {
+    PLOT_CURVE,  /* rows joined by lines, with the impacts' jumps */
+    PLOT_POINTS, /* rows as dots */
+    PLOT_ORBITS, /* dots, with a colour for each run */
+} plot_style;
+
+typedef struct {
+    const char *name;
+    int column;    /* of a row */
+    int panel;     /* from 0, at the top */
+    bool is_drift; /* its change since the first row */
+    double period; /* an angle that is wrapped around 0, or 0 */
+} plot_series;
+
+typedef struct {
+    const char *title;
+    plot_format format;
+    plot_style style;
+    bool is_timeline; /* wide panels, one above the other */
+    bool is_map;      /* both axes have one scale */
+    int count;
+    plot_series series[PLOT_MAX_SERIES]; /* the first is the horizontal axis; panels are in order */
+} plot_design;
+
+typedef struct plot plot;
+
+plot *plot_create(const plot_design *design); /* NULL with errno set */
+void plot_destroy(plot *picture);             /* or NULL */
+
+void plot_add_row(plot *picture, const double *row);
+void plot_add_impact(plot *picture, const double *before, const double *after);
+void plot_next_run(plot *picture);
+
+typedef enum { PLOT_DRAWN, PLOT_EMPTY, PLOT_NO_ROOM, PLOT_FAILED } plot_outcome;
+
+bool plot_is_possible(void); /* is gnuplot installed? */
+/* After PLOT_FAILED, `complaint` has what gnuplot said, terminated. The file may have an error of its own. */
+plot_outcome plot_draw(plot *picture, output *file, buffer *complaint);
+
+#endif

@@ -1,0 +1,22 @@
+/* The commands that tell gnuplot how to draw the data. */
+#ifndef HOST_PLOT_SCRIPT_H
+#define HOST_PLOT_SCRIPT_H
+
+#include "host/plot/plot.h"
+
+typedef struct {
+    double least, most;
+} extent;
+
+/* What the data turned out to be. A line of the block $rows has each series and then a colour; $impacts has
+ * each series before an impact and then each after it. */
+typedef struct {
+    long rows, impacts;
+    extent extents[PLOT_MAX_SERIES];
+    bool jumps[PLOT_MAX_SERIES]; /* does some impact change it? */
+} plot_summary;
+
+unsigned plot_colour(long index); /* 0xRRGGBB */
+void plot_write_commands(FILE *script, const plot_design *design, const plot_summary *data);
+
+#endif

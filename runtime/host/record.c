@@ -1,0 +1,99 @@
+/* Rows gather in buffers of bounded size, and only whole ones are written. A slow run also writes what it has
+ * a few times a second, so that whoever reads the pipe or the terminal sees it go. */
+#include "host/record.h"
+
+#include "host/interrupt.h"
+#include "host/methods/stiffness.h"
+#include "host/progress.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { OUTCOMES_BETWEEN_LOOKS = 16 };
+
+typedef struct {
+    course *run;
+    const recording *to;
+    buffer rows, events;
+    long row_count;
+} recorder;
+
+static void record_row(recorder *self)
+{
+    course *run = self->run;
+    if (!course_row(run))
+        return;
+    self->row_count++;
+    if (self->to->rows) {
+        csv_numbers(&self->rows, run->row, run->width);
+        csv_end_row(&self->rows);
+    }
+    if (self->to->picture)
+        plot_add_row(self->to->picture, run->row);
+}
+
+static void record_event(recorder *self)
+{
+    course *run = self->run;
+    const bool is_drawn = self->to->picture && ham_sim_event(&run->sim).kind == HAM_IMPACT &&
+                          !schedule_skips(&run->times, ham_sim_time(&run->sim));
+    if (!(self->to->events || is_drawn) || !course_event_rows(run))
+        return;
+    if (self->to->events)
+        course_write_event(run, &self->events);
+    if (is_drawn)
+        plot_add_impact(self->to->picture, run->before, run->row);
+}
+
+static bool flush(recorder *self, size_t least)
+{
+    return (!self->to->rows || csv_flush(&self->rows, self->to->rows, least)) &&
+           (!self->to->events || csv_flush(&self->events, self->to->events, least));
+}
+
+static void show_progress(progress *line, const course *run)
+{
+    const double t = ham_sim_time(&run->sim);
+    char position[64];
+    snprintf(position, sizeof position, "t = %.6g", t);
+    progress_show(line, t == run->times.to ? 1 : (t - run->times.from) / (run->times.to - run->times.from),
+                  position);
+}
+
+static void follow(recorder *self, progress *line)
+{
+    course *run = self->run;
+    stiffness_watch stiffness = {0};
+    const bool may_be_stiff = method_is_taylor(&run->rules->method);
+    for (unsigned long i = 0; !run->is_over && !interrupt_pending(); i++) {
+        const ham_status outcome = ham_sim_advance(&run->sim, run->target, STEPS_BETWEEN_LOOKS);
+        const unsigned results = course_take(run, outcome);
+        if (results & COURSE_EVENT)
+            record_event(self);
+        if (results & COURSE_ROW)
+            record_row(self);
+        if (may_be_stiff && !run->is_over && stiffness_noticed(&stiffness, &run->sim, run->par)) {
+            progress_clear(line);
+            fputs("hamc: warning: " STIFFNESS_ADVICE "\n", stderr);
+        }
+        const bool is_due =
+            (outcome == HAM_PAUSED || i % OUTCOMES_BETWEEN_LOOKS == 0) && progress_is_due(line);
+        if (!flush(self, is_due ? 1 : CSV_BLOCK))
+            return;
+        if (is_due)
+            show_progress(line, run);
+    }
+    flush(self, 1);
+}
+
+long record_course(course *run, const recording *to)
+{
+    recorder self = {.run = run, .to = to};
+    progress line = progress_begin(to->rows && isatty(to->rows->descriptor));
+    follow(&self, &line);
+    progress_clear(&line);
+    free(self.rows.bytes);
+    free(self.events.bytes);
+    return self.row_count;
+}

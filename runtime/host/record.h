@@ -1,0 +1,17 @@
+/* Running one course to its end, with its rows and events streamed to files and to a picture. */
+#ifndef HOST_RECORD_H
+#define HOST_RECORD_H
+
+#include "host/course.h"
+#include "host/plot/plot.h"
+
+/* Each may be NULL. The files have their headers already. */
+typedef struct {
+    output *rows, *events;
+    plot *picture;
+} recording;
+
+/* Returns the number of rows. The course is not over if an interrupt came or a file failed. */
+long record_course(course *run, const recording *to);
+
+#endif
