@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     method_family family;
     int order; /* of a method with a fixed step, else 0 */
+    double least_tolerance; /* of one of GSL's: below it, rounding swamps the estimate of the error */
 } method;
 
 /* All of them, `taylor` first, up to one whose name is NULL. */
@@ -38,7 +39,6 @@ bool method_is_taylor(const method_choice *choice);
 /* The working state of a method, for one run at a time. */
 typedef struct method_run method_run;
 
-/* Returns NULL if memory runs out. */
 method_run *method_run_create(const method_choice *choice, const ham_model *model);
 void method_run_destroy(method_run *run);
 

@@ -11,7 +11,6 @@
 /* All zeroes at the start of a run. */
 typedef struct {
     long steps; /* at the last look */
-    double time;
     bool noticed;
 } stiffness_watch;
 

@@ -1,0 +1,224 @@
+/* GSL's adaptive steppers: rk8pd, bsimp and msbdf. All that they remember is dropped after every jump, and
+ * their clock then starts again at 0, so that the first, short steps are not lost in the rounding of t.
+ *
+ * GSL has no dense output, and derivatives at the ends of a stiff step are too unreliable to interpolate by.
+ * So a one-step method reaches a time inside its step by a shorter step of a second driver, and the multistep
+ * method by the polynomial through its last points, on which it is built. */
+#include "host/heap.h"
+#include "host/methods/stepper.h"
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_odeiv2.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HISTORY = 6 }; /* points: one more than the greatest order of msbdf */
+
+/* A variable's error is relative to its size, down to this share of the largest variable so far, or of 1. */
+static const double SMALL_SHARE = 1e-3;
+/* In tolerances: how far projections onto constraints may take the state from the multistep method's own. */
+static const double STRAY = 1e3;
+
+typedef struct {
+    stepper base;
+    const ham_model *model;
+    bool is_multistep;
+    double least_tolerance;
+    gsl_odeiv2_system system;
+    gsl_odeiv2_driver *driver, *inner_driver;
+
+    ham_point origin; /* the time at which the clock is 0, the parameters and the modes */
+    double clock, next_step, largest;
+    double *first_rate; /* where the clock is 0 */
+
+    /* The ends of the steps, latest first, with times counted from the start of the last step. */
+    int known;
+    double times[HISTORY];
+    double *states;
+} adaptive;
+
+static int finite_status(const double *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return GSL_EDOM; /* GSL then tries a shorter step */
+    return GSL_SUCCESS;
+}
+
+static ham_point point_at(const adaptive *self, double clock, const double *x)
+{
+    return (ham_point){self->origin.t + clock, x, self->origin.par, self->origin.mode};
+}
+
+static int evaluate_flow(double clock, const double *x, double *rate, void *context)
+{
+    const adaptive *self = context;
+    const ham_point at = point_at(self, clock, x);
+    self->model->rhs(&at, rate);
+    return finite_status(rate, self->model->nstate);
+}
+
+static int evaluate_jacobian(double clock, const double *x, double *dfdx, double *dfdt, void *context)
+{
+    const adaptive *self = context;
+    const int n = self->model->nstate;
+    const ham_point at = point_at(self, clock, x);
+    self->model->jacobian(&at, dfdx, dfdt);
+    return finite_status(dfdx, n * n) ? GSL_EDOM : finite_status(dfdt, n);
+}
+
+static void set_tolerances(adaptive *self, const step_start *from)
+{
+    for (int i = 0; i < self->model->nstate; i++)
+        self->largest = fmax(self->largest, fabs(from->at.x[i]));
+    const double scale = self->largest > 0 ? fmin(self->largest, 1) : 1;
+    const double relative = fmax(from->tolerance, self->least_tolerance);
+    const double absolute = scale * fmax(SMALL_SHARE * relative, DBL_EPSILON);
+    gsl_odeiv2_control_init(self->driver->c, absolute, relative, 1, 0);
+    gsl_odeiv2_control_init(self->inner_driver->c, absolute, relative, 1, 0);
+    self->base.relative_error = relative;
+    self->base.absolute_error = absolute;
+}
+
+static double error_allowed(const adaptive *self, double value)
+{
+    return self->base.absolute_error + self->base.relative_error * fabs(value);
+}
+
+/* Short enough to resolve the transient that follows a jump, which a stiff method could step over. */
+static double first_step(const adaptive *self, const double *x)
+{
+    const double tolerance = self->base.relative_error;
+    double time_scale = 1;
+    for (int i = 0; i < self->model->nstate; i++)
+        time_scale = fmin(time_scale, error_allowed(self, x[i]) / tolerance / fabs(self->first_rate[i]));
+    return time_scale * pow(tolerance, self->is_multistep ? 0.5 : 0.125);
+}
+
+static bool can_continue(const adaptive *self, const step_start *from)
+{
+    for (int i = 0; self->is_multistep && i < self->model->nstate; i++)
+        if (fabs(from->at.x[i] - self->states[i]) > STRAY * error_allowed(self, self->states[i]))
+            return false;
+    return from->continues;
+}
+
+static void restart(adaptive *self, const step_start *from)
+{
+    gsl_odeiv2_driver_reset(self->driver);
+    self->clock = 0;
+    self->known = 1;
+    self->model->rhs(&from->at, self->first_rate);
+    self->next_step = from->direction * first_step(self, from->at.x);
+}
+
+/* Makes room for the end of the next step, which for now is a copy of its start. */
+static void shift_history(adaptive *self)
+{
+    const double start = self->times[0];
+    for (int k = HISTORY - 1; k > 0; k--)
+        self->times[k] = self->times[k - 1] - start;
+    memmove(self->states + self->model->nstate, self->states,
+            sizeof(double) * (HISTORY - 1) * self->model->nstate);
+    self->known += self->known < HISTORY;
+}
+
+static double adaptive_step(stepper *base, const step_start *from, double *dx)
+{
+    adaptive *self = (adaptive *)base;
+    const int n = self->model->nstate;
+    set_tolerances(self, from);
+    if (!can_continue(self, from))
+        restart(self, from);
+    if (self->known == 1 || !self->is_multistep)
+        memcpy(self->states, from->at.x, n * sizeof(double));
+    self->origin = from->at;
+    self->origin.t -= self->clock;
+    shift_history(self);
+
+    const gsl_odeiv2_driver *driver = self->driver;
+    if (gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &self->system, &self->clock,
+                                from->direction * DBL_MAX, &self->next_step, self->states) != GSL_SUCCESS) {
+        base->trouble = "no step meets the tolerance";
+        return 0;
+    }
+    for (int i = 0; i < n; i++)
+        dx[i] = self->states[i] - from->at.x[i];
+    self->times[0] = driver->e->last_step;
+    return self->times[0];
+}
+
+static void inside_by_shorter_step(stepper *base, const step_start *from, double duration, double *dx)
+{
+    adaptive *self = (adaptive *)base;
+    const int n = self->model->nstate;
+    double clock = 0;
+    self->origin = from->at;
+    memcpy(dx, from->at.x, n * sizeof *dx);
+    gsl_odeiv2_driver_reset_hstart(self->inner_driver, duration);
+    const bool arrived = gsl_odeiv2_driver_apply(self->inner_driver, &clock, duration, dx) == GSL_SUCCESS;
+    for (int i = 0; i < n; i++)
+        dx[i] = arrived ? dx[i] - from->at.x[i] : NAN;
+}
+
+static double lagrange_weight(const double *times, int count, int k, double at)
+{
+    double weight = 1;
+    for (int j = 0; j < count; j++)
+        if (j != k)
+            weight *= (at - times[j]) / (times[k] - times[j]);
+    return weight;
+}
+
+static void inside_by_history(stepper *base, const step_start *from, double duration, double *dx)
+{
+    const adaptive *self = (adaptive *)base;
+    const int n = self->model->nstate, order = (int)gsl_odeiv2_step_order(self->driver->s);
+    const int count = order < self->known ? order + 1 : self->known;
+    const double *start = self->states + n, share = duration / self->times[0];
+    for (int i = 0; i < n; i++)
+        dx[i] = share * (start[i] - from->at.x[i]);
+    for (int k = 0; k < count; k++) {
+        const double weight = lagrange_weight(self->times, count, k, duration);
+        for (int i = 0; i < n; i++)
+            dx[i] += weight * (self->states[k * n + i] - start[i]);
+    }
+    /* The first step must leave a wall at the true speed, so its chord is bent to have that slope. */
+    for (int i = 0; self->known == 2 && i < n; i++)
+        dx[i] += (1 - share) * (duration * self->first_rate[i] - dx[i]);
+}
+
+static void adaptive_destroy(stepper *base)
+{
+    adaptive *self = (adaptive *)base;
+    gsl_odeiv2_driver_free(self->driver);
+    gsl_odeiv2_driver_free(self->inner_driver);
+    free(self->first_rate);
+    free(self->states);
+    free(self);
+}
+
+stepper *adaptive_create(const method_choice *choice, const ham_model *model)
+{
+    const method_family family = choice->kind->family;
+    const bool is_multistep = family == METHOD_MULTISTEP;
+    const gsl_odeiv2_step_type *type = is_multistep                ? gsl_odeiv2_step_msbdf
+                                       : family == METHOD_EXPLICIT ? gsl_odeiv2_step_rk8pd
+                                                                   : gsl_odeiv2_step_bsimp;
+    adaptive *self = heap_allocate(1, sizeof *self);
+    *self = (adaptive){
+        .base = {.step = adaptive_step,
+                 .inside = is_multistep ? inside_by_history : inside_by_shorter_step,
+                 .destroy = adaptive_destroy},
+        .model = model,
+        .is_multistep = is_multistep,
+        .least_tolerance = choice->kind->least_tolerance,
+        .system = {evaluate_flow, evaluate_jacobian, model->nstate, self},
+        .first_rate = heap_allocate(model->nstate, sizeof(double)),
+        .states = heap_allocate(model->nstate, HISTORY * sizeof(double)),
+    };
+    /* Each step sets its own size and tolerances. */
+    self->driver = gsl_odeiv2_driver_alloc_y_new(&self->system, type, 1, 1, 1);
+    self->inner_driver = gsl_odeiv2_driver_alloc_y_new(&self->system, type, 1, 1, 1);
+    return &self->base;
+}

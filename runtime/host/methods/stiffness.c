@@ -1,0 +1,58 @@
+/* A Taylor step of order p that follows a motion of rate r to full accuracy is well below p/(4 r). Steps that
+ * are longer than that for the Jacobian's largest eigenvalue show that this mode has died out, and that they
+ * sit at the edge of stability, near 0.4 p/r. The eigenvalue's size comes from the power method on differences
+ * of the flow, so the model needs no Jacobian. */
+#include "host/methods/stiffness.h"
+
+#include "host/heap.h"
+
+#include <stdlib.h>
+
+enum { FIRST_LOOK = 2000, ROUNDS = 24 };
+
+static const double STIFF_SHARE_OF_ORDER = 0.25;
+static const double NUDGE = 1e-7;
+
+static double norm(const double *vector, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum = hypot(sum, vector[i]);
+    return sum;
+}
+
+/* The mean growth over the later rounds, which also holds for a complex pair. */
+static double spectral_radius(const ham_model *model, const ham_point *at)
+{
+    const int n = model->nstate;
+    double *rate = heap_allocate(n, 3 * sizeof *rate), *direction = rate + n, *moved = direction + n;
+    const double distance = NUDGE * norm(at->x, n) + sqrt(DBL_MIN);
+    model->rhs(at, rate);
+    for (int i = 0; i < n; i++)
+        direction[i] = sin(1.0 + i * i); /* in no relation to any model */
+    double growth = 0;
+    for (int round = -ROUNDS; round < ROUNDS; round++) {
+        const double length = norm(direction, n);
+        for (int i = 0; i < n; i++)
+            moved[i] = at->x[i] + distance * direction[i] / length;
+        model->rhs(&(ham_point){at->t, moved, at->par, at->mode}, direction);
+        for (int i = 0; i < n; i++)
+            direction[i] -= rate[i];
+        if (round >= 0)
+            growth += log(norm(direction, n) / distance);
+    }
+    free(rate);
+    return exp(growth / ROUNDS);
+}
+
+bool stiffness_noticed(stiffness_watch *watch, const ham_sim *sim, const double *par)
+{
+    const long steps = ham_sim_steps(sim);
+    if (watch->noticed || steps < 2 * watch->steps + FIRST_LOOK)
+        return false;
+    const ham_point at = {ham_sim_time(sim), ham_sim_state(sim), par, sim->mode};
+    watch->steps = steps;
+    watch->noticed =
+        fabs(sim->last) * spectral_radius(sim->model, &at) > STIFF_SHARE_OF_ORDER * sim->model->jets->order;
+    return watch->noticed;
+}
