@@ -1,0 +1,258 @@
+/* Moving about on a level set. Any combination of the integrals' flows is one run of the compiled model, with
+ * the combination as its parameters. A given point is reached by the method of Levenberg and Marquardt on the
+ * times, with a damping in proportion to the distance (Fan and Yuan, Computing 74, 2005): far away that is a
+ * descent with bounded steps, and nearby it is Newton's method, also on a very thin torus. */
+#include "host/analysis/torus.h"
+
+#include "host/analysis/dense.h"
+
+#include <string.h>
+
+enum { MAX_STEPS_ON_A_TORUS = 3000000, MAX_HOMING_ROUNDS = 100 };
+
+/* The blocks of the model's quantities. */
+typedef struct {
+    double values[FLOW_QUANTITIES_PER_DEGREE * MAX_DEGREES];
+} readings;
+enum { PHASES, RATES, RATE_SIZES, INTEGRALS };
+
+static const double ROUNDING = 16 * DBL_EPSILON;
+static const double SAME_LEVEL = 1e-11;
+static const double ARRIVED = 1e-9;       /* a distance that no further step shortens, and that is only error */
+static const double STAGNANT = 0.999;     /* a step that leaves this share of the distance is at a dead end */
+static const double RUNAWAY_EXTENTS = 50; /* so far from the base is no part of what the survey saw */
+
+bool torus_fail(const torus *self, no_torus_kind kind, int first, int second)
+{
+    self->shared->failure = (no_torus){kind, first, second};
+    return false;
+}
+
+/* Sets all the weights to 0, and returns them. */
+static double *clear_weights(const torus *self)
+{
+    const int count = self->degrees + 1;
+    return memset(self->shared->par + self->shared->flows.model->nparam - count, 0, count * sizeof(double));
+}
+
+static const double *read_block(const torus *self, const place *at, int block, readings *into)
+{
+    const ham_point point = {0, at->state, self->shared->par, self->shared->run.sim.mode};
+    self->shared->flows.model->quantities(&point, NULL, into->values);
+    return into->values + (ptrdiff_t)2 * self->degrees * block;
+}
+
+static void shear(const torus *self, double *phase, double *size)
+{
+    for (const slide *line = self->slides; line < self->slides + self->slide_count; line++)
+        for (int i = 0; i < self->degrees; i++) {
+            if (i == line->pivot)
+                continue;
+            phase[i] -= line->direction[i] * phase[line->pivot];
+            if (size)
+                size[i] += fabs(line->direction[i]) * size[line->pivot];
+        }
+}
+
+static void read_phase(const torus *self, place *at)
+{
+    readings all;
+    memcpy(at->phase, read_block(self, at, PHASES, &all), sizeof(double) * 2 * self->degrees);
+    shear(self, at->phase, NULL);
+}
+
+place torus_place(const torus *self, const double *x)
+{
+    place at = {0};
+    memcpy(at.state, x, (self->shared->flows.model->nstate - 1) * sizeof *x);
+    read_phase(self, &at);
+    return at;
+}
+
+void torus_raw_field(const torus *self, const place *at, int integral, double *rate, double *size)
+{
+    const int count = 2 * self->degrees;
+    readings all;
+    clear_weights(self)[integral] = 1;
+    const double *rates = read_block(self, at, RATES, &all);
+    memcpy(rate, rates, count * sizeof *rate);
+    memcpy(size, rates + count, count * sizeof *size);
+}
+
+void torus_field(const torus *self, const place *at, int integral, double *rate)
+{
+    double size[MAX_PHASE];
+    torus_raw_field(self, at, integral, rate, size);
+    shear(self, rate, size);
+    for (int i = 0; i < 2 * self->degrees; i++)
+        if (fabs(rate[i]) <= ROUNDING * size[i] && isfinite(size[i]))
+            rate[i] = 0;
+}
+
+static double in_extents(const torus *self, int variable, double distance)
+{
+    return self->extents[variable] > 0 ? distance / self->extents[variable] : 0;
+}
+
+void torus_tangents(const torus *self, const place *at, double *matrix)
+{
+    for (int j = 0; j < self->rank; j++) {
+        double rate[MAX_PHASE];
+        torus_field(self, at, self->generators[j], rate);
+        for (int i = 0; i < 2 * self->degrees; i++)
+            matrix[i * self->rank + j] = in_extents(self, i, rate[i] * self->units[j]);
+    }
+}
+
+void torus_speed(const torus *self, const place *at, double *speed)
+{
+    double tangents[MAX_PHASE * MAX_DEGREES], rate[MAX_PHASE];
+    torus_tangents(self, at, tangents);
+    torus_field(self, at, self->degrees, rate);
+    for (int i = 0; i < 2 * self->degrees; i++)
+        rate[i] = in_extents(self, i, rate[i]);
+    dense_solve(2 * self->degrees, self->rank, tangents, rate, 0, speed);
+}
+
+bool torus_same_level(const torus *self, const place *a, const place *b)
+{
+    const int n = self->degrees;
+    readings at_a, at_b;
+    const double *first = read_block(self, a, INTEGRALS, &at_a), *second = read_block(self, b, INTEGRALS, &at_b);
+    for (int j = 0; j < n; j++)
+        if (!(fabs(first[j] - second[j]) <= SAME_LEVEL * fmin(first[n + j], second[n + j])))
+            return false;
+    return true;
+}
+
+double torus_offset(const torus *self, const double *from, const double *to, double *offset)
+{
+    for (int i = 0; i < 2 * self->degrees; i++) {
+        const double period = i < self->degrees ? self->shared->flows.periods[i] : 0;
+        offset[i] = in_extents(self, i, period > 0 ? remainder(to[i] - from[i], period) : to[i] - from[i]);
+    }
+    return dense_norm(2 * self->degrees, offset);
+}
+
+bool torus_is_exhausted(const torus *self)
+{
+    return self->shared->steps > MAX_STEPS_ON_A_TORUS;
+}
+
+int torus_runaway(const torus *self, const double *extents, const place *at)
+{
+    for (int i = 0; i < 2 * self->degrees; i++) {
+        const bool is_angle = i < self->degrees && self->shared->flows.periods[i] > 0;
+        if (!is_angle && extents[i] > 0 && fabs(at->phase[i] - self->base.phase[i]) > RUNAWAY_EXTENTS * extents[i])
+            return i;
+    }
+    return -1;
+}
+
+double torus_first_step(const torus *self, const place *at, int integral)
+{
+    motion *run = &self->shared->run;
+    clear_weights(self)[integral] = 1;
+    if (motion_start(run, 0, at->state))
+        motion_advance(run, 1, 1);
+    return ham_sim_time(&run->sim) > 0 ? ham_sim_time(&run->sim) : 1;
+}
+
+bool torus_flow(const torus *self, place *at, const double *time)
+{
+    const double length = dense_norm(self->rank, time);
+    if (length == 0 || !isfinite(length) || torus_is_exhausted(self))
+        return length == 0;
+    const double duration = ldexp(1, ilogb(length)); /* a power of two leaves the times their digits */
+    double *weights = clear_weights(self);
+    for (int j = 0; j < self->rank; j++)
+        weights[self->generators[j]] = time[j] * self->units[j] / duration;
+    motion *run = &self->shared->run;
+    const bool has_arrived = motion_start(run, 0, at->state) && motion_reach(run, duration);
+    self->shared->steps += ham_sim_steps(&run->sim) + 1;
+    memcpy(at->state, ham_sim_state(&run->sim), run->model->nstate * sizeof(double));
+    dense_add(self->rank, 1, time, at->time);
+    read_phase(self, at);
+    return has_arrived;
+}
+
+bool torus_wander(const torus *self, place *at)
+{
+    double time[MAX_DEGREES];
+    for (int j = 0; j < self->rank; j++)
+        time[j] = gsl_rng_uniform(self->shared->random);
+    return torus_flow(self, at, time);
+}
+
+/* The distance that the rounding of a phase amounts to. */
+static double blur(const torus *self, const double *phase)
+{
+    double sum = 0;
+    for (int i = 0; i < 2 * self->degrees; i++)
+        sum += in_extents(self, i, DBL_EPSILON * fabs(phase[i]));
+    return sum;
+}
+
+bool torus_home(const torus *self, place *at, const double *phase)
+{
+    const double close_enough = ARRIVED + 100 * blur(self, phase);
+    double tangents[MAX_PHASE * MAX_DEGREES], offset[MAX_PHASE], time[MAX_DEGREES];
+    double distance = torus_offset(self, at->phase, phase, offset), damping = 2;
+    torus_tangents(self, at, tangents);
+    for (int round = 0; round < MAX_HOMING_ROUNDS && distance > 0; round++) {
+        dense_solve(2 * self->degrees, self->rank, tangents, offset, damping * distance, time);
+        place trial = *at;
+        double rest[MAX_PHASE];
+        const double left = torus_flow(self, &trial, time) ? torus_offset(self, trial.phase, phase, rest) : NAN;
+        if (distance <= close_enough && !(left < distance / 2)) {
+            /* The step may be too short for the state to show it, but the time can. */
+            if (left <= close_enough)
+                *at = trial;
+            return true;
+        }
+        if (left < distance) {
+            if (left > STAGNANT * distance && damping <= 1)
+                return false;
+            *at = trial;
+            distance = torus_offset(self, at->phase, phase, offset);
+            torus_tangents(self, at, tangents);
+            damping /= 3;
+        } else if ((damping *= 5) > 1e4) {
+            return false;
+        }
+    }
+    return distance <= close_enough;
+}
+
+bool torus_close(const torus *self, const place *start, cycle *loop)
+{
+    const int area = self->shared->flows.model->nstate - 1;
+    place at = *start;
+    memset(at.time, 0, sizeof at.time);
+    at.state[area] = 0;
+    if (!torus_flow(self, &at, loop->time) || !torus_home(self, &at, start->phase))
+        return false;
+    memcpy(loop->time, at.time, sizeof at.time);
+    loop->area = at.state[area];
+    for (int i = 0; i < self->degrees; i++)
+        loop->rise[i] = at.phase[i] - start->phase[i];
+    return true;
+}
+
+void torus_turns(const torus *self, const double *time, double *turns)
+{
+    double basis[MAX_DEGREES * MAX_DEGREES];
+    for (int j = 0; j < self->rank; j++)
+        for (int k = 0; k < self->rank; k++)
+            basis[j * self->rank + k] = self->cycles[k].time[j];
+    dense_solve(self->rank, self->rank, basis, time, 0, turns);
+}
+
+void torus_reverse(cycle *loop)
+{
+    loop->area = -loop->area;
+    for (int j = 0; j < MAX_DEGREES; j++) {
+        loop->time[j] = -loop->time[j];
+        loop->rise[j] = -loop->rise[j];
+    }
+}
