@@ -56,7 +56,8 @@ static const char *obstacle_to_splitting(const invocation *call)
         const expr_list read = expr_symbols(call->memory, &moved->flow, 1, HAS_STATE);
         for (int k = 0; k < read.count; k++) {
             const variable *other = &system->state.items[read.items[k]->symbol->index];
-            if (other->kind == moved->kind && !expr_is_zero(expr_diff(system->pool, moved->flow, other->symbol)))
+            if (other->kind == moved->kind &&
+                !expr_is_zero(expr_diff(system->pool, moved->flow, other->symbol)))
                 return arena_printf(call->memory, "the rate of %s depends on %s", moved->name, other->name);
         }
     }
@@ -83,7 +84,8 @@ static bool fits_symplectic(invocation *call, method_choice *choice)
                       arena_printf(call->memory, "it needs a separable H = T(p) + V(q), but %s; try gauss%d",
                                    obstacle, kind->order));
     if (!has_constant_form(call))
-        cli_warning(call, "the model's variables are not canonical, so %s is symmetric here, but not symplectic",
+        cli_warning(call,
+                    "the model's variables are not canonical, so %s is symmetric here, but not symplectic",
                     kind->name);
     LIST_EACH (const variable, each, call->system->state)
         choice->coordinates += each->kind == VARIABLE_COORDINATE;
@@ -115,5 +117,6 @@ bool cli_choose_method(invocation *call, method_choice *choice, emit_options *em
     if (kind->order > 0)
         return fits_symplectic(call, choice) && read_step(call, choice);
     return !option_text(call, "--step") ||
-           cli_error(call, "--step is for the symplectic methods; %s chooses its own steps, by --tol", kind->name);
+           cli_error(call, "--step is for the symplectic methods; %s chooses its own steps, by --tol",
+                     kind->name);
 }

@@ -1,5 +1,5 @@
-/* Actions, frequencies and angles from a basis of the period lattice. An action is its cycle's area over 2 pi.
- * The angles are the times from the origin, in that basis, and the frequencies are their rates.
+/* Actions, frequencies and angles from a basis of the period lattice. An action is its cycle's area over 2
+ * pi. The angles are the times from the origin, in that basis, and the frequencies are their rates.
  *
  * Nothing is reported on trust. All cycles are run again from starts that differ by rounding or lie elsewhere
  * on the torus, and the differences are the estimate of the error. On a separatrix the periods depend on the
@@ -41,8 +41,10 @@ chart *chart_create(const integrable_flows *flows)
     double *par = heap_allocate(model->nparam, sizeof *par);
     for (int k = 0; k < model->nparam - flows->degrees - 1; k++)
         par[k] = flows->par[k];
-    self->shared = (explorer){
-        .flows = *flows, .par = par, .run = motion_create(model, par), .random = gsl_rng_alloc(gsl_rng_taus2)};
+    self->shared = (explorer){.flows = *flows,
+                              .par = par,
+                              .run = motion_create(model, par),
+                              .random = gsl_rng_alloc(gsl_rng_taus2)};
     return self;
 }
 

@@ -27,9 +27,9 @@ typedef struct {
 enum { FLOW_QUANTITIES_PER_DEGREE = 8 };
 
 typedef struct {
-    int count;         /* of cycles: the degrees of freedom, less one for each translation that was set aside */
-    bool separates;    /* cycle i belongs to the pair (q_i, p_i) */
-    bool has_angles;   /* they can be related to those at the start */
+    int count;       /* of cycles: the degrees of freedom, less one for each translation that was set aside */
+    bool separates;  /* cycle i belongs to the pair (q_i, p_i) */
+    bool has_angles; /* they can be related to those at the start */
     bool is_continued; /* from the cycles before; false where a new basis had to be chosen */
     double actions[MAX_DEGREES], frequencies[MAX_DEGREES], angles[MAX_DEGREES];
     double error; /* an estimate: relative to the largest action or frequency, and in radians */
@@ -40,9 +40,9 @@ typedef enum {
     NO_TORUS_PAIR_AT_REST, /* the pair `first` */
     NO_TORUS_DEPENDENT,
     NO_TORUS_SEPARATRIX,
-    NO_TORUS_UNBOUNDED,     /* in q_first, or in p_(first - n); along the flow of f_second, unless that is -1 */
-    NO_TORUS_ESCAPES,       /* the same, by way of a separatrix */
-    NO_TORUS_BROKEN_FLOW,   /* of f_second */
+    NO_TORUS_UNBOUNDED,   /* in q_first, or in p_(first - n); along the flow of f_second, unless that is -1 */
+    NO_TORUS_ESCAPES,     /* the same, by way of a separatrix */
+    NO_TORUS_BROKEN_FLOW, /* of f_second */
     NO_TORUS_NOT_CONSERVED, /* f_first */
     NO_TORUS_NOT_COMMUTING, /* f_first and f_second */
     NO_TORUS_NO_LATTICE,

@@ -54,7 +54,8 @@ void dense_solve(int rows, int columns, const double *a, const double *b, double
     memset(x, 0, columns * sizeof *x);
     for (int k = 0; k < columns && !(parts.s[k] <= negligible); k++) {
         const double along = cblas_ddot(rows, parts.u + k, columns, b, 1);
-        cblas_daxpy(columns, along / (parts.s[k] + damping * damping / parts.s[k]), parts.v + k, columns, x, 1);
+        cblas_daxpy(columns, along / (parts.s[k] + damping * damping / parts.s[k]), parts.v + k, columns, x,
+                    1);
     }
     free(parts.u);
 }

@@ -64,7 +64,8 @@ static void reduce(basis *self, double zero)
     for (int k = 0, swaps = 0; k < self->count;) {
         shorten(self, k, self->vectors[k]);
         orthogonalise(self, k);
-        if (dense_norm(self->dimension, self->vectors[k]) < zero || k == self->dimension + 1 || swaps > MAX_SWAPS) {
+        if (dense_norm(self->dimension, self->vectors[k]) < zero || k == self->dimension + 1 ||
+            swaps > MAX_SWAPS) {
             memmove(self->vectors[k], self->vectors[k] + MAX_DEGREES, (--self->count - k) * row);
         } else if (k > 0 && is_out_of_order(self, k)) {
             memcpy(self->orthogonal[k], self->vectors[k], row);

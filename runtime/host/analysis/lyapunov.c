@@ -1,9 +1,10 @@
-/* The method of Benettin, Galgani, Giorgilli and Strelcyn (Meccanica 15, 1980): a frame of tangents moves with
- * the state and is made orthonormal again and again, and the logarithms of the factors add up.
+/* The method of Benettin, Galgani, Giorgilli and Strelcyn (Meccanica 15, 1980): a frame of tangents moves
+ * with the state and is made orthonormal again and again, and the logarithms of the factors add up.
  *
  * The frame loses as many digits as its factors are apart, so the interval is chosen to keep them close, and
- * one that comes out too long is done again. A jump cannot be shortened. It gets an interval almost to itself,
- * and a tangent that it leaves in the span of the earlier ones is given up, with the exponent -infinity. */
+ * one that comes out too long is done again. A jump cannot be shortened. It gets an interval almost to
+ * itself, and a tangent that it leaves in the span of the earlier ones is given up, with the exponent
+ * -infinity. */
 #include "host/analysis/lyapunov.h"
 
 #include "host/analysis/dense.h"
@@ -154,8 +155,8 @@ bool lyapunov_advance(lyapunov *self)
     }
 }
 
-/* The larger of the standard error of the blocks, which suits chaos, and the change over the second half of the
- * time, which suits a transient or a shear. */
+/* The larger of the standard error of the blocks, which suits chaos, and the change over the second half of
+ * the time, which suits a transient or a shear. */
 static double estimate_error(const lyapunov *self, const double *sums)
 {
     if (self->blocks < FEWEST_BLOCKS)
@@ -179,9 +180,9 @@ double lyapunov_spectrum(const lyapunov *self, lyapunov_exponent *exponents)
     for (int k = 0; k < n; k++) {
         const double *sums = self->growth + (ptrdiff_t)k * BLOCKS;
         const double total = BLOCKS * gsl_stats_mean(sums, 1, BLOCKS);
-        exponents[k] = k < self->alive
-                           ? (lyapunov_exponent){total / (self->now - self->begin), estimate_error(self, sums)}
-                           : (lyapunov_exponent){-INFINITY, NAN};
+        exponents[k] = k < self->alive ? (lyapunov_exponent){total / (self->now - self->begin),
+                                                             estimate_error(self, sums)}
+                                       : (lyapunov_exponent){-INFINITY, NAN};
     }
     qsort(exponents, n, sizeof *exponents, by_falling_value);
     return self->alive > 0 ? self->now : self->end;

@@ -77,8 +77,3 @@ bool motion_has_jumped(const motion *run)
 {
     return run->status == HAM_EVENT && ham_sim_event(&run->sim).kind != HAM_CROSS;
 }
-
-ham_point motion_point(const motion *run)
-{
-    return (ham_point){ham_sim_time(&run->sim), ham_sim_state(&run->sim), run->par, run->sim.mode};
-}

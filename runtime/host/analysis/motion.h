@@ -36,6 +36,5 @@ bool motion_reach(motion *run, double t);
 
 /* After HAM_EVENT: was it more than a crossing? */
 bool motion_has_jumped(const motion *run);
-ham_point motion_point(const motion *run);
 
 #endif

@@ -15,7 +15,7 @@ enum { MAX_WALK = 50000, MAX_BISECTIONS = 60 };
 
 /* In the units of distance. A corner, which a kink makes, is passed by the shortest step. */
 static const double LONGEST_STEP = 0.04, SHORTEST_STEP = 1e-9;
-static const double BEND = 0.15;  /* how far a step may stray from its tangent, as a share of its length */
+static const double BEND = 0.15; /* how far a step may stray from its tangent, as a share of its length */
 static const double TIE = 1e-11; /* between two peaks, of which the one with the greater q is then taken */
 
 typedef struct {
@@ -132,9 +132,11 @@ static bool take_step(walk *self)
     torus_tangents(surface, &self->from, tangents);
     aim(self, tangents);
     for (;;) {
-        const bool is_short = dense_norm(surface->rank, self->step) <= 1, is_shortest = self->length < SHORTEST_STEP;
+        const bool is_short = dense_norm(surface->rank, self->step) <= 1,
+                   is_shortest = self->length < SHORTEST_STEP;
         self->to = self->from;
-        if (is_short && torus_flow(surface, &self->to, self->step) && (is_shortest || has_gone_straight(self, tangents)))
+        if (is_short && torus_flow(surface, &self->to, self->step) &&
+            (is_shortest || has_gone_straight(self, tangents)))
             break;
         if (is_shortest)
             return false;
@@ -163,7 +165,8 @@ static bool has_closed(const walk *self, cycle *loop)
     memcpy(loop->time, at.time, sizeof at.time);
     dense_add(surface->rank, -1, self->from.time, at.time);
     const double detour = dense_norm(surface->rank, at.time);
-    return detour <= 3 * dense_norm(surface->rank, self->step) && detour < dense_norm(surface->rank, loop->time) / 2;
+    return detour <= 3 * dense_norm(surface->rank, self->step) &&
+           detour < dense_norm(surface->rank, loop->time) / 2;
 }
 
 static bool walk_round(walk *self, cycle *loop)

@@ -151,7 +151,10 @@ static bool explain_no_return(const torus *self, int integral, const track *trac
     }
     if (runaway >= 0)
         return torus_fail(self, has_stood ? NO_TORUS_ESCAPES : NO_TORUS_UNBOUNDED, runaway, integral);
-    return torus_fail(self, status < HAM_OK ? NO_TORUS_BROKEN_FLOW : has_stood ? NO_TORUS_SEPARATRIX : NO_TORUS_DEPENDENT,
+    return torus_fail(self,
+                      status < HAM_OK ? NO_TORUS_BROKEN_FLOW
+                      : has_stood     ? NO_TORUS_SEPARATRIX
+                                      : NO_TORUS_DEPENDENT,
                       0, integral);
 }
 

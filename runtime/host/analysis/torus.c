@@ -18,8 +18,8 @@ enum { PHASES, RATES, RATE_SIZES, INTEGRALS };
 
 static const double ROUNDING = 16 * DBL_EPSILON;
 static const double SAME_LEVEL = 1e-11;
-static const double ARRIVED = 1e-9;       /* a distance that no further step shortens, and that is only error */
-static const double STAGNANT = 0.999;     /* a step that leaves this share of the distance is at a dead end */
+static const double ARRIVED = 1e-9;   /* a distance that no further step shortens, and that is only error */
+static const double STAGNANT = 0.999; /* a step that leaves this share of the distance is at a dead end */
 static const double RUNAWAY_EXTENTS = 50; /* so far from the base is no part of what the survey saw */
 
 bool torus_fail(const torus *self, no_torus_kind kind, int first, int second)
@@ -118,7 +118,8 @@ bool torus_same_level(const torus *self, const place *a, const place *b)
 {
     const int n = self->degrees;
     readings at_a, at_b;
-    const double *first = read_block(self, a, INTEGRALS, &at_a), *second = read_block(self, b, INTEGRALS, &at_b);
+    const double *first = read_block(self, a, INTEGRALS, &at_a),
+                 *second = read_block(self, b, INTEGRALS, &at_b);
     for (int j = 0; j < n; j++)
         if (!(fabs(first[j] - second[j]) <= SAME_LEVEL * fmin(first[n + j], second[n + j])))
             return false;
@@ -143,7 +144,8 @@ int torus_runaway(const torus *self, const double *extents, const place *at)
 {
     for (int i = 0; i < 2 * self->degrees; i++) {
         const bool is_angle = i < self->degrees && self->shared->flows.periods[i] > 0;
-        if (!is_angle && extents[i] > 0 && fabs(at->phase[i] - self->base.phase[i]) > RUNAWAY_EXTENTS * extents[i])
+        if (!is_angle && extents[i] > 0 &&
+            fabs(at->phase[i] - self->base.phase[i]) > RUNAWAY_EXTENTS * extents[i])
             return i;
     }
     return -1;
@@ -203,7 +205,8 @@ bool torus_home(const torus *self, place *at, const double *phase)
         dense_solve(2 * self->degrees, self->rank, tangents, offset, damping * distance, time);
         place trial = *at;
         double rest[MAX_PHASE];
-        const double left = torus_flow(self, &trial, time) ? torus_offset(self, trial.phase, phase, rest) : NAN;
+        const double left =
+            torus_flow(self, &trial, time) ? torus_offset(self, trial.phase, phase, rest) : NAN;
         if (distance <= close_enough && !(left < distance / 2)) {
             /* The step may be too short for the state to show it, but the time can. */
             if (left <= close_enough)

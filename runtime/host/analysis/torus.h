@@ -1,5 +1,6 @@
 /* A level set of commuting integrals, and the ways of moving about on it. The integrals' flows make it a
- * quotient of the space of their times, and on a torus the times that lead back to the start form a lattice. */
+ * quotient of the space of their times, and on a torus the times that lead back to the start form a lattice.
+ */
 #ifndef HOST_ANALYSIS_TORUS_H
 #define HOST_ANALYSIS_TORUS_H
 
@@ -62,7 +63,8 @@ bool torus_fail(const torus *self, no_torus_kind kind, int first, int second);
 
 /* The place of a state of the system, at the time 0. */
 place torus_place(const torus *self, const double *x);
-/* The rates of q and p along the flow of an integral, or of H for `integral` = n, and the sizes of their terms. */
+/* The rates of q and p along the flow of an integral, or of H for `integral` = n, and the sizes of their
+ * terms. */
 void torus_raw_field(const torus *self, const place *at, int integral, double *rate, double *size);
 /* The same for the phase. A rate within rounding of 0 is 0. */
 void torus_field(const torus *self, const place *at, int integral, double *rate);

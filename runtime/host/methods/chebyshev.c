@@ -10,7 +10,15 @@ enum { HALF_TURN = CHEBYSHEV_MAX_DEGREE, QUARTER_TURN = HALF_TURN / 2 };
 /* cos(k pi / HALF_TURN), for k >= 0. */
 static double cosine(int k)
 {
-    static const double table[QUARTER_TURN + 1] = {1.0, 0.9807852804032304, 0.9238795325112867, 0.8314696123025452, 0.7071067811865476, 0.5555702330196023, 0.38268343236508984, 0.19509032201612833, 0};
+    static const double table[QUARTER_TURN + 1] = {1.0,
+                                                   0.9807852804032304,
+                                                   0.9238795325112867,
+                                                   0.8314696123025452,
+                                                   0.7071067811865476,
+                                                   0.5555702330196023,
+                                                   0.38268343236508984,
+                                                   0.19509032201612833,
+                                                   0};
     k = abs((k + HALF_TURN) % (2 * HALF_TURN) - HALF_TURN);
     return k <= QUARTER_TURN ? table[k] : -table[HALF_TURN - k];
 }

@@ -18,8 +18,8 @@ double chebyshev_tail(const chebyshev *curve);
 /* A bound on the distance from the first term. */
 double chebyshev_swing(const chebyshev *curve);
 
-/* The coefficients of s^0 to s^CHEBYSHEV_MAX_DEGREE. Last terms below `noise` are left out, since powers would
- * magnify them; the values at both ends are kept all the same. */
+/* The coefficients of s^0 to s^CHEBYSHEV_MAX_DEGREE. Last terms below `noise` are left out, since powers
+ * would magnify them; the values at both ends are kept all the same. */
 void chebyshev_to_powers(const chebyshev *curve, double noise, double *powers);
 
 #endif

@@ -13,7 +13,8 @@
 
 enum { MAX_STAGES = 4, MAX_ITERATIONS = 200, PATIENCE = 3 };
 
-/* Stages that have stopped improving count as solved if they move by less than this, relative to the state. */
+/* Stages that have stopped improving count as solved if they move by less than this, relative to the state.
+ */
 static const double SOLVED = 1e3 * DBL_EPSILON;
 
 typedef struct {

@@ -28,6 +28,7 @@ static const double SHORTEST_FOR_STATE = 1.0 / 64;
 static const double ROUGH_TAIL = 0.05;
 
 struct interpolant {
+    const ham_sim *sim;
     const ham_model *model;
     stepper *steps;
 
@@ -169,7 +170,7 @@ static bool take_step(interpolant *self, const ham_request *request)
     self->from = (step_start){.at = {request->at.t, self->start, request->at.par, self->mode},
                               .direction = request->unit < 0 ? -1 : 1,
                               .tolerance = request->tolerance,
-                              .continues = request->continues};
+                              .continues = ham_sim_continues(self->sim)};
     self->steps->trouble = NULL;
     self->lasts = self->duration = self->steps->step(self->steps, &self->from, self->whole);
     self->begins = 0;
@@ -231,8 +232,8 @@ static double expand(const ham_request *request, double *series)
     interpolant *self = request->context;
     memcpy(series, &self, sizeof self);
     self->unit = request->unit;
-    const bool is_ready =
-        request->continues && !self->is_last ? continue_step(self, request) : begin_step(self, request);
+    const bool is_ready = ham_sim_continues(self->sim) && !self->is_last ? continue_step(self, request)
+                                                                         : begin_step(self, request);
     return is_ready ? self->lasts / self->unit : NAN;
 }
 
@@ -261,33 +262,21 @@ static void copy_row(const double *series, int row, double *coefficients)
         coefficients[k] = powers[k] != 0 ? powers[k] * scale : 0;
 }
 
-static void bounds(const double *series, double s, double *level, double *swing)
-{
-    const interpolant *self = owner_of(series);
-    const double share = s * self->unit / self->lasts;
-    for (int w = 0; w < self->model->nwatch; w++) {
-        const double *powers = row_of(self, self->model->nstate + w);
-        level[w] = powers[0];
-        swing[w] = 0;
-        for (int k = self->is_dense ? WATCH_DEGREE : SCREEN_DEGREE; k > 0; k--)
-            swing[w] = (swing[w] + fabs(powers[k])) * share;
-    }
-}
-
 const ham_jets interpolant_jets = {
     .order = ROW_LENGTH - 1,
     .size = (sizeof(interpolant *) + sizeof(double) - 1) / sizeof(double),
     .expand = expand,
     .change = change,
     .row = copy_row,
-    .bounds = bounds,
 };
 
-interpolant *interpolant_create(const ham_model *model, stepper *steps)
+interpolant *interpolant_create(const ham_sim *sim, stepper *steps)
 {
+    const ham_model *model = sim->model;
     const int n = model->nstate;
     interpolant *self = heap_allocate(1, sizeof *self);
     *self = (interpolant){
+        .sim = sim,
         .model = model,
         .steps = steps,
         .is_last = true,

@@ -6,7 +6,7 @@
 
 typedef struct interpolant interpolant;
 
-interpolant *interpolant_create(const ham_model *model, stepper *steps);
+interpolant *interpolant_create(const ham_sim *sim, stepper *steps);
 void interpolant_destroy(interpolant *self);
 
 /* Their context is an interpolant. */

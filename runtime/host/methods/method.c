@@ -92,7 +92,7 @@ void method_run_attach(method_run *run, ham_sim *sim)
     run->steps = family == METHOD_SPLITTING ? splitting_create(&run->choice, run->model)
                  : family == METHOD_GAUSS   ? gauss_create(&run->choice, run->model)
                                             : adaptive_create(&run->choice, run->model);
-    run->polynomials = interpolant_create(run->model, run->steps);
+    run->polynomials = interpolant_create(sim, run->steps);
     run->store = heap_allocate(ham_method_size(&interpolant_jets), sizeof(double));
     ham_sim_set_method(sim, &interpolant_jets, run->polynomials, run->store);
 }

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     const char *name;
     method_family family;
-    int order; /* of a method with a fixed step, else 0 */
+    int order;              /* of a method with a fixed step, else 0 */
     double least_tolerance; /* of one of GSL's: below it, rounding swamps the estimate of the error */
 } method;
 

@@ -2,8 +2,8 @@
  * drifts, and the time moves with the drifts. They add up in the change of the state, not in the state, so
  * that the run's compensated sum receives all the digits.
  *
- * The weights are Yoshida's (order 6, Physics Letters A 150, 1990) and those of Suzuki and Umeno (order 8), as
- * given by Hairer, Lubich and Wanner, Geometric Numerical Integration, section V.3.2. */
+ * The weights are Yoshida's (order 6, Physics Letters A 150, 1990) and those of Suzuki and Umeno (order 8),
+ * as given by Hairer, Lubich and Wanner, Geometric Numerical Integration, section V.3.2. */
 #include "host/heap.h"
 #include "host/methods/stepper.h"
 

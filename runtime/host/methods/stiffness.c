@@ -1,7 +1,7 @@
 /* A Taylor step of order p that follows a motion of rate r to full accuracy is well below p/(4 r). Steps that
  * are longer than that for the Jacobian's largest eigenvalue show that this mode has died out, and that they
- * sit at the edge of stability, near 0.4 p/r. The eigenvalue's size comes from the power method on differences
- * of the flow, so the model needs no Jacobian. */
+ * sit at the edge of stability, near 0.4 p/r. The eigenvalue's size comes from the power method on
+ * differences of the flow, so the model needs no Jacobian. */
 #include "host/methods/stiffness.h"
 
 #include "host/heap.h"

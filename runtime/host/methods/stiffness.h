@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 
-#define STIFFNESS_ADVICE "the model is stiff, which holds the steps back; try --method bsimp or --method msbdf"
+#define STIFFNESS_ADVICE \
+    "the model is stiff, which holds the steps back; try --method bsimp or --method msbdf"
 
 /* All zeroes at the start of a run. */
 typedef struct {
