@@ -34,8 +34,8 @@ static decomposition decompose(int rows, int columns, const double *a)
 {
     const int tall = rows > columns ? rows : columns; /* GSL wants no wide matrix, so zero rows are added */
     decomposition parts = {.u = heap_allocate(tall + columns + 2, columns * sizeof(double))};
-    parts.v = parts.u + (ptrdiff_t)tall * columns;
-    parts.s = parts.v + (ptrdiff_t)columns * columns;
+    parts.v = parts.u + tall * columns;
+    parts.s = parts.v + columns * columns;
     memcpy(parts.u, a, sizeof *a * rows * columns);
     gsl_matrix_view u = gsl_matrix_view_array(parts.u, tall, columns);
     gsl_matrix_view v = gsl_matrix_view_array(parts.v, columns, columns);

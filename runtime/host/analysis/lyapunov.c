@@ -75,12 +75,12 @@ static double orthonormalise(lyapunov *self)
     double least = 0, most = 0;
     memcpy(self->frame, ham_sim_tangents(&self->run->sim), sizeof(double) * self->alive * n);
     for (int k = 0; k < self->alive; k++) {
-        double *tangent = self->frame + (ptrdiff_t)k * n;
+        double *tangent = self->frame + k * n;
         const double whole = dense_norm(n, tangent);
         if (!isfinite(whole))
             return NAN;
         for (int j = 0; j < 2 * k; j++) {
-            const double *earlier = self->frame + (ptrdiff_t)(j % k) * n;
+            const double *earlier = self->frame + (j % k) * n;
             dense_add(n, -dense_dot(n, earlier, tangent), earlier, tangent);
         }
         const double rest = dense_norm(n, tangent), factor = rest > COLLAPSED * whole ? rest : 0;
@@ -108,9 +108,9 @@ static void accept_interval(lyapunov *self)
     for (int k = 0; k < self->alive; k++) {
         if (isinf(self->factors[k]))
             continue;
-        double *sums = self->growth + (ptrdiff_t)kept * BLOCKS;
-        memmove(self->frame + (ptrdiff_t)kept * n, self->frame + (ptrdiff_t)k * n, n * sizeof(double));
-        memmove(sums, self->growth + (ptrdiff_t)k * BLOCKS, BLOCKS * sizeof(double));
+        double *sums = self->growth + kept * BLOCKS;
+        memmove(self->frame + kept * n, self->frame + k * n, n * sizeof(double));
+        memmove(sums, self->growth + k * BLOCKS, BLOCKS * sizeof(double));
         sums[self->blocks] += counts ? self->factors[k] : 0;
         kept++;
     }
@@ -178,7 +178,7 @@ double lyapunov_spectrum(const lyapunov *self, lyapunov_exponent *exponents)
     if (self->now <= self->begin && self->alive > 0)
         return self->begin;
     for (int k = 0; k < n; k++) {
-        const double *sums = self->growth + (ptrdiff_t)k * BLOCKS;
+        const double *sums = self->growth + k * BLOCKS;
         const double total = BLOCKS * gsl_stats_mean(sums, 1, BLOCKS);
         exponents[k] = k < self->alive ? (lyapunov_exponent){total / (self->now - self->begin),
                                                              estimate_error(self, sums)}

@@ -97,7 +97,7 @@ static void aim(walk *self, const double *tangents)
 {
     const torus *surface = self->surface;
     const int rank = surface->rank;
-    const double *q_row = tangents + (ptrdiff_t)self->q * rank, *p_row = tangents + (ptrdiff_t)self->p * rank;
+    const double *q_row = tangents + self->q * rank, *p_row = tangents + self->p * rank;
     double along_q = dense_dot(rank, q_row, self->step), along_p = dense_dot(rank, p_row, self->step);
     if (along_q == 0 && along_p == 0) /* the first step may go either way */
         for (int j = 0; j < rank; j++)
@@ -118,7 +118,7 @@ static bool has_gone_straight(const walk *self, const double *tangents)
     double stray[MAX_PHASE], expected[MAX_PHASE];
     torus_offset(surface, self->from.phase, self->to.phase, stray);
     for (int i = 0; i < 2 * surface->degrees; i++) {
-        expected[i] = dense_dot(surface->rank, tangents + (ptrdiff_t)i * surface->rank, self->step);
+        expected[i] = dense_dot(surface->rank, tangents + i * surface->rank, self->step);
         stray[i] -= expected[i];
     }
     return dense_norm(2 * surface->degrees, stray) <= BEND * dense_norm(2 * surface->degrees, expected);

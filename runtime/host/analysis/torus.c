@@ -39,7 +39,7 @@ static const double *read_block(const torus *self, const place *at, int block, r
 {
     const ham_point point = {0, at->state, self->shared->par, self->shared->run.sim.mode};
     self->shared->flows.model->quantities(&point, NULL, into->values);
-    return into->values + (ptrdiff_t)2 * self->degrees * block;
+    return into->values + 2 * self->degrees * block;
 }
 
 static void shear(const torus *self, double *phase, double *size)

@@ -49,7 +49,7 @@ struct interpolant {
 
 static double *row_of(const interpolant *self, int row)
 {
-    return self->rows + (ptrdiff_t)row * ROW_LENGTH;
+    return self->rows + row * ROW_LENGTH;
 }
 
 static void evaluate_change(const interpolant *self, double share, double *dx)
