@@ -3,7 +3,7 @@
  * follows an override of what it names, and exact arithmetic does as much of the work as it can. */
 #include "model/start.h"
 
-#include "expr/tape.h"
+#include "expr/calculus.h"
 #include "model/mechanics.h"
 #include "model/start_check.h"
 
@@ -23,7 +23,8 @@ struct start_plan {
     const hybrid_system *system;
     definition *definitions;
     int count;
-    bool *given;      /* by state variable */
+    bool *given; /* by state variable */
+    const expr **point;
     expr_list inputs; /* t, then one symbol for each input */
     const expr_tape *parameters, *values, *completion;
     const start_checks *checks;
@@ -151,7 +152,7 @@ const start_plan *start_plan_create(const hybrid_system *system, const setting *
                                         inputs.items + 1, inputs.count - 1);
     plan->values = expr_tape_create(memory, system->pool, values, plan->count, inputs.items, inputs.count);
 
-    const expr **point = ARENA_NEW(memory, const expr *, 1 + plan->count);
+    const expr **point = plan->point = ARENA_NEW(memory, const expr *, 1 + plan->count);
     point[0] = system->time;
     for (int i = 0; i < plan->count; i++)
         point[1 + i] = plan->definitions[i].symbol;
@@ -208,4 +209,36 @@ bool start_evaluate(const start_plan *plan, double t, const double *inputs, doub
         *(i < parameter_count ? &par[i] : &x[i - parameter_count]) = point[1 + i];
     free(point);
     return fine;
+}
+
+/* Puts the symbol's derivative into `field`, after those of the symbols that its value names. */
+static void derive_definition(const start_plan *plan, const expr *symbol, expr_map *field)
+{
+    if (expr_map_get(field, symbol))
+        return;
+    const hybrid_system *system = plan->system;
+    const expr *value = expr_inline_functions(system->pool, definition_of(plan, symbol)->formula.value);
+    const expr_list named = expr_symbols(system->memory, &value, 1, HAS_STATE | HAS_DISCRETE | HAS_PARAMETER);
+    LIST_EACH (const expr *, other, named)
+        derive_definition(plan, *other, field);
+    expr_map_put(field, symbol, expr_derive(system->pool, value, field));
+}
+
+const expr_tape *start_derivative(const start_plan *plan, int by_parameter)
+{
+    const hybrid_system *system = plan->system;
+    const expr *const *symbols = plan->point + 1;
+    expr_map field = {0};
+    expr_map_put(&field, symbols[by_parameter], expr_integer(system->pool, 1));
+    for (int i = 0; i < plan->count; i++)
+        derive_definition(plan, symbols[i], &field);
+    const expr **completed = mechanics_complete_velocities(system, plan->given);
+    const expr **rates = ARENA_NEW(system->memory, const expr *, plan->count);
+    for (int i = 0; i < plan->count; i++) {
+        const expr *value =
+            i < system->parameters.count ? symbols[i] : completed[i - system->parameters.count];
+        rates[i] = expr_derive(system->pool, expr_inline_functions(system->pool, value), &field);
+    }
+    expr_map_clear(&field);
+    return expr_tape_create(system->memory, system->pool, rates, plan->count, plan->point, 1 + plan->count);
 }

@@ -2,6 +2,7 @@
 #ifndef MODEL_START_H
 #define MODEL_START_H
 
+#include "expr/tape.h"
 #include "model/system.h"
 
 /* Overrides one parameter or state variable. */
@@ -29,5 +30,9 @@ void start_parameters(const start_plan *plan, const double *inputs, double *par)
  * constraint, lies behind a wall or is where the flow is not defined. Threads may share a plan. */
 bool start_evaluate(const start_plan *plan, double t, const double *inputs, double *par, double *x,
                     diagnostics *report);
+
+/* How the start changes when one parameter is set to a little more, and the defaults and `init` follow it.
+ * The tape reads t, the parameters and the state of a start, and gives the derivatives of the last two. */
+const expr_tape *start_derivative(const start_plan *plan, int by_parameter);
 
 #endif
