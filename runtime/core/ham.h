@@ -46,8 +46,8 @@ enum {
  * without a tangent. A store is fastest on a multiple of 64 bytes. To copy a run, copy the ham_sim and its
  * store, and point the copy's `store` at the new one. */
 #define HAM_STORE_SIZE(nstate, nparam, nwatch, ncontact, order, series)               \
-    (8L * (nstate) + (nparam) + 19L * (nwatch) + 3L * ((order) + 1) + 15 + (series) + \
-     (ncontact) * (3L * (ncontact) + 12))
+    (9L * (nstate) + (nparam) + 19L * (nwatch) + 3L * ((order) + 1) + 15 + (series) + \
+     (ncontact) * (3L * (ncontact) + 11))
 long ham_store_size(const ham_model *model);
 
 /* The run keeps reading `par`, which must outlive it and may be changed between calls. */

@@ -46,7 +46,8 @@ static ham_real watch_defect(ham_sim *sim, int watch, const ham_point *at, ham_r
     ham_sized level, speed;
     sim->model->level(watch, at, &level, &speed);
     sim->jets->row(sim->series, sim->model->nstate + watch, p);
-    return ratio(ham_abs(ham_poly_value(p, order, s) - level.value), level.size + ham_poly_swing(p, order, s));
+    return ratio(ham_abs(ham_poly_value(p, order, s) - level.value),
+                 level.size + ham_poly_swing(p, order, s));
 }
 
 /* The greatest defect at s, relative to the terms involved. */

@@ -16,6 +16,7 @@ static void measure(ham_sim *sim, int watch)
     ham_sized level, speed;
     sim->model->level(watch, &sim->here, &level, &speed);
     gauge->level = level.value;
+    gauge->lead = 0;
     gauge->slack = ham_max(HAM_ROUNDING * level.size, gauge->slack);
     gauge->speed_slack = ham_max(HAM_ROUNDING * speed.size, gauge->speed_slack);
     gauge->speed = ham_abs(speed.value) <= gauge->speed_slack ? 0 : speed.value * ham_direction(sim);
@@ -75,8 +76,6 @@ void ham_gauges_begin(ham_sim *sim)
         gauge->flags = 0;
         ham_rhythm_clear(&gauge->rhythm);
     }
-    if (model->contacts)
-        sim->contact_store[0] = 0;
     sim->in_contact = sim->has_news = sim->has_forces = 0;
     for (int i = 0; i < count_gauges(sim); i++) {
         const int w = in_order(sim, i);

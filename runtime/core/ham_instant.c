@@ -2,13 +2,17 @@
  *
  * Walls with restitution go first, until none is closing. Then maps go in the order written, and round again
  * while a wall is closing. Then kinks change their modes, and last the state is seated on the walls that it
- * rests on. Every jump is followed by a new reading of all gauges, so each decision sees the present state. */
+ * rests on. Every jump is followed by a new reading of all gauges, so each decision sees the present state.
+ */
 #include "ham_parts.h"
 
 enum {
     MOST_ROUNDS = 20000, /* of events at one instant, before they count as endless */
+    MOST_EXPANSIONS = 256,
     FLIPS_PER_KINK = 4
 };
+
+typedef enum { QUIET, CHANGED, REPORTED } outcome;
 
 void ham_instant_open(ham_sim *sim)
 {
@@ -113,7 +117,8 @@ static int fire(ham_sim *sim, int surface)
         ham_fail(sim, HAM_E_BACKWARD, surface);
         return 0;
     }
-    if (sim->rounds > MOST_ROUNDS + sim->model->nsurface)
+    if (++sim->rounds > MOST_ROUNDS + sim->model->nsurface ||
+        sim->expansions > MOST_EXPANSIONS / 2 + sim->model->nwatch)
         return end_in_zeno(sim, surface);
     if (!apply_map(sim, surface))
         return 0;
@@ -134,7 +139,8 @@ static int guard_holds(ham_sim *sim, int surface)
     const ham_real heading = speed != 0 ? ham_sign(speed) : (ham_real)-gauge->side;
     ham_point at = sim->here;
     if (speed != 0 && !sim->has_jumped && !sim->at_start) {
-        const ham_real back = ham_min(2 * gauge->slack / ham_abs(speed), HAM_MATH(sqrt)(HAM_EPSILON) * sim->last);
+        const ham_real back =
+            ham_min(2 * gauge->slack / ham_abs(speed), HAM_MATH(sqrt)(HAM_EPSILON) * sim->last);
         model->rhs(&at, sim->work);
         for (int i = 0; i < model->nstate; i++)
             sim->work[i] = sim->x[i] - back * sim->work[i];
@@ -168,7 +174,7 @@ static int try_wall(ham_sim *sim, int wall)
         return fire(sim, wall);
     if (!is_pressed)
         return 0;
-    if (sim->request.unit < 0 || (watch->flags & HAM_STOPS))
+    if (sim->request.unit < 0 || ((watch->flags & HAM_STOPS) && watch->contact < 0))
         return fire(sim, wall);
     return watch->contact < 0 && end_in_zeno(sim, wall);
 }
@@ -212,7 +218,7 @@ static int next_news(ham_sim *sim)
 }
 
 /* Walls with restitution, and walls in contact, which apply no map. */
-static int next_impulse(ham_sim *sim)
+static outcome next_impulse(ham_sim *sim)
 {
     const ham_model *model = sim->model;
     const int is_endless = sim->rounds > MOST_ROUNDS / 2;
@@ -220,15 +226,16 @@ static int next_impulse(ham_sim *sim)
         const ham_gauge *gauge = &sim->gauges[w];
         if (!is_closing(gauge) || model->watches[w].contact < 0)
             continue;
-        if (!(model->watches[w].flags & HAM_HAS_RESTITUTION) && !(gauge->flags & HAM_IS_RESTING) && !is_endless)
+        if (!(model->watches[w].flags & HAM_HAS_RESTITUTION) && !(gauge->flags & HAM_IS_RESTING) &&
+            !is_endless)
             continue;
         if (sim->rounds > MOST_ROUNDS)
             ham_fail(sim, HAM_E_UNRESOLVED, w);
-        else if (model->contacts->law->strike(sim, is_endless))
-            return !sim->failure && next_news(sim);
-        return !sim->failure && fire(sim, w);
+        else if (model->contacts->law->strike(sim, w, is_endless))
+            return CHANGED;
+        return !sim->failure && fire(sim, w) ? REPORTED : QUIET;
     }
-    return 0;
+    return QUIET;
 }
 
 /* Returns whether a mode has changed. */
@@ -260,23 +267,26 @@ static int flip_kink(ham_sim *sim)
 static int next_event(ham_sim *sim)
 {
     const int has_impulses = sim->model->contacts && sim->request.unit > 0;
-    do {
+    for (; !sim->failure; sim->rounds++) {
         if (sim->has_news && next_news(sim))
             return 1;
-        if (has_impulses && next_impulse(sim))
+        const outcome impulse = has_impulses ? next_impulse(sim) : QUIET;
+        if (impulse == CHANGED)
+            continue;
+        if (impulse == REPORTED || next_map(sim))
             return 1;
-        if (next_map(sim))
-            return 1;
-    } while (!sim->failure && flip_kink(sim));
+        if (sim->failure || !flip_kink(sim))
+            break;
+    }
     return 0;
 }
 
 int ham_instant_next(ham_sim *sim)
 {
-    if (++sim->rounds > 2 * (MOST_ROUNDS + sim->model->nwatch))
-        ham_fail(sim, HAM_E_UNRESOLVED, sim->cause);
     if (next_event(sim))
         return 1;
+    if (++sim->expansions > MOST_EXPANSIONS + FLIPS_PER_KINK * sim->model->nwatch)
+        ham_fail(sim, HAM_E_UNRESOLVED, sim->cause);
     if (sim->in_contact && !sim->failure)
         sim->model->contacts->law->seat(sim);
     if (sim->failure)

@@ -34,13 +34,15 @@ typedef struct ham_gauge {
     ham_rhythm rhythm;
     signed char side; /* that the motion is on; 0 on a surface, until it is seen to leave */
     unsigned char flags;
+    unsigned char lead; /* the order of the derivative by which a released wall opens, or 0 */
 } ham_gauge;
 
 struct ham_contact_law {
-    /* One joint impact, if it concerns several walls or `plastic` is set; returns whether there was one. */
-    int (*strike)(ham_sim *sim, int plastic);
+    /* One impact with this closing wall. Returns 0, with nothing done, if its own map would do the same. */
+    int (*strike)(ham_sim *sim, int wall, int plastic);
     /* Takes all normal speed from the walls whose impacts have accumulated together with this one's. */
     void (*absorb)(ham_sim *sim, int wall);
+    int (*hold)(ham_sim *sim); /* puts the present state on the resting walls */
     /* At the end of an instant: puts the state on the resting walls, and picks the loaded ones. */
     void (*seat)(ham_sim *sim);
     /* Checks that choice against the series. Returns 0 if it has changed; else it has cut the step short at
@@ -86,10 +88,10 @@ int ham_report(ham_sim *sim, ham_event_kind kind, int surface); /* returns 1 */
 int ham_all_finite(const ham_real *values, int count);
 
 /* ham_step.c */
-void ham_step_prepare(ham_sim *sim);                /* the series is to start at the present */
-void ham_step_plan(ham_sim *sim);                   /* from `from` on, along the series */
-int ham_step_show(ham_sim *sim, ham_real s);        /* the state at s becomes the present one, if finite */
-void ham_step_arrive(ham_sim *sim);                 /* at `to` */
+void ham_step_prepare(ham_sim *sim);               /* the series is to start at the present */
+void ham_step_plan(ham_sim *sim);                  /* from `from` on, along the series */
+int ham_step_show(ham_sim *sim, ham_real s);       /* the state at s becomes the present one, if finite */
+void ham_step_arrive(ham_sim *sim);                /* at `to` */
 void ham_step_blame(ham_sim *sim, int has_series); /* fails, since the motion cannot go on */
 ham_time ham_time_after(ham_time time, ham_real duration);
 
@@ -97,10 +99,11 @@ ham_time ham_time_after(ham_time time, ham_real duration);
 ham_real ham_defect_limit(ham_sim *sim, ham_real s);
 
 /* ham_survey.c */
-void ham_survey_bounds(ham_sim *sim); /* fills sim->levels and sim->swings, up to `to` */
+void ham_survey_bounds(ham_sim *sim);            /* fills sim->levels and sim->swings, up to `to` */
 void ham_survey(ham_sim *sim);                   /* cuts the step short at the first crossing */
 ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */
-/* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first]. */
+/* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first].
+ */
 int ham_survey_leading(const ham_sim *sim, const ham_real *p, int first, ham_real slack);
 /* Cuts the step short where p, which starts positive, first crosses 0. */
 void ham_survey_cut(ham_sim *sim, int watch, const ham_real *p, int degree, ham_real slack);

@@ -1,10 +1,10 @@
 /* The first crossing of a polynomial, found without sampling.
  *
  * The search marches from 0 in intervals whose width adapts. With M a bound on |p''|, p stays within M h^2/8
- * of its chord over a width h, and its slope within M h/2 of the chord's. So the values at the two ends either
- * show that an interval has no root, or that p is monotone on it, or ask for half the width. Near a multiple
- * root a bound taken about 0 is too crude, so the polynomial is then expanded again about the place reached.
- * Newton's method, kept inside the bracket, refines the root. */
+ * of its chord over a width h, and its slope within M h/2 of the chord's. So the values at the two ends
+ * either show that an interval has no root, or that p is monotone on it, or ask for half the width. Near a
+ * multiple root a bound taken about 0 is too crude, so the polynomial is then expanded again about the place
+ * reached. Newton's method, kept inside the bracket, refines the root. */
 #include "ham_roots.h"
 
 enum {

@@ -13,8 +13,8 @@ ham_real ham_poly_swing(const ham_real *p, int degree, ham_real s); /* the sum o
 void ham_poly_shift(ham_real *p, int degree, ham_real by);          /* p(s) becomes p(by + s) */
 
 /* Where p, which starts positive, first crosses 0 on [0, limit]. A dip counts only if it goes deeper than
- * `slack` plus the rounding of p's own terms; one that turns back before is a touch. Returns infinity if there
- * is no crossing, and NaN if that could not be decided. `scratch` has room for two such polynomials. */
+ * `slack` plus the rounding of p's own terms; one that turns back before is a touch. Returns infinity if
+ * there is no crossing, and NaN if that could not be decided. `scratch` has room for two such polynomials. */
 ham_real ham_first_crossing(const ham_real *p, int degree, ham_real limit, ham_real slack, ham_real *scratch);
 
 #endif

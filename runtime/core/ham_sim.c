@@ -31,7 +31,7 @@ long ham_method_size(const ham_jets *method)
 
 static ham_real *parameters_in_force(const ham_sim *sim)
 {
-    return sim->work + 3 * sim->model->nstate;
+    return sim->work + 4 * sim->model->nstate;
 }
 
 /* The parts that differ between the model's jets and another method. */
@@ -186,6 +186,7 @@ static void break_step(ham_sim *sim)
     if (sim->phase != HAM_SETTLING)
         ham_instant_open(sim);
     sim->keeps_series = sim->continues = 0;
+    sim->expansions = sim->flips = 0;
     sim->trusted = sim->longest = 0;
 }
 
@@ -214,8 +215,7 @@ static void take_up_parameters(ham_sim *sim)
     }
     break_step(sim);
     ham_copy(parameters_in_force(sim), sim->par, nparam);
-    if (sim->model->contacts)
-        sim->contact_store[0] = 0; /* the walls' response is no longer known */
+    sim->knows_response = 0;
     ham_gauges_renew(sim, HAM_E_START);
     if (sim->model->broken_invariant && sim->model->broken_invariant(&sim->here) >= 0)
         ham_fail(sim, HAM_E_START, -1);
@@ -244,8 +244,11 @@ static int stops_within_step(ham_sim *sim, ham_real t_end)
     const ham_real s = place_of(sim, t_end);
     if (s >= sim->to || (sim->cause >= 0 && sim->end.high == t_end))
         return 0;
-    if (t_end != sim->here.t && ham_step_show(sim, ham_max(s, sim->from)))
+    if (t_end != sim->here.t && ham_step_show(sim, ham_max(s, sim->from))) {
         sim->here.t = t_end;
+        if (sim->in_contact)
+            sim->model->contacts->law->hold(sim);
+    }
     return 1;
 }
 

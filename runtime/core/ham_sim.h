@@ -36,14 +36,16 @@ typedef struct ham_sim {
     ham_real last;       /* duration of the step that led here */
     long steps;
 
-    /* The instant. */
+    /* The instant. Its counts bound the work that is done without the time moving on. */
     int phase, failure;
-    int rounds; /* of events and changes of mind without the time moving on */
-    int turn;   /* the surface whose map is next in order */
-    int flips;  /* of modes */
+    int rounds;     /* of jumps */
+    int expansions; /* of series that led nowhere */
+    int turn;       /* the surface whose map is next in order */
+    int flips;      /* of modes */
+    int pivots;     /* among the resting walls */
     int event_kind, event_surface;
     unsigned char at_start, has_jumped, keeps_series, is_unbounded, continues;
-    unsigned char in_contact, has_news, has_forces;
+    unsigned char in_contact, has_news, has_forces, knows_response;
 
     unsigned met;
     int met_where[HAM_MET_KINDS];

@@ -219,7 +219,7 @@ static void let_time_pass(ham_sim *sim)
     }
     sim->last = sim->to * ham_abs(sim->request.unit);
     sim->steps += sim->from == 0;
-    sim->rounds = sim->turn = sim->flips = 0;
+    sim->rounds = sim->expansions = sim->turn = sim->flips = 0;
     sim->at_start = sim->has_jumped = 0;
 }
 

@@ -62,6 +62,8 @@ static int departure(ham_sim *sim, int watch, const ham_real *p, ham_real slack,
     const ham_gauge *gauge = &sim->gauges[watch];
     const ham_real unit = ham_abs(sim->request.unit);
     if (gauge->flags & HAM_IS_ON) {
+        if (gauge->lead)
+            return gauge->lead;
         if (gauge->speed != 0 && p[1] != 0)
             return 1;
         speed_slack = gauge->speed_slack;

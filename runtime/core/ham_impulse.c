@@ -1,0 +1,130 @@
+/* Impacts that concern several walls.
+ *
+ * Moreau's law: over the closed walls that are not opening, the impulses L solve 0 <= L, 0 <= (1 + e) u + W
+ * L, with one of the two 0 for each wall. The plastic finish takes e = 0 and the opening walls too, so that
+ * it leaves none closing. */
+#include "ham_walls.h"
+
+enum {
+    LEAST_MARKS = 2,     /* of a wall that shares another's accumulation */
+    INTERVAL_SPREAD = 64 /* between two such walls */
+};
+
+static int choose_struck(const ham_sim *sim, const ham_walls *walls, int plastic)
+{
+    int count = ham_walls_choose(sim, walls, HAM_IS_ON);
+    for (int w = 0; w < sim->model->nsurface && !plastic; w++) {
+        const int c = ham_walls_place(sim, w, HAM_IS_ON);
+        const ham_gauge *gauge = &sim->gauges[w];
+        const int has_law =
+            (sim->model->watches[w].flags & HAM_HAS_RESTITUTION) || (gauge->flags & HAM_IS_RESTING);
+        if (c >= 0 && (gauge->speed > 0 || !has_law)) {
+            walls->lcp.role[c] = HAM_LCP_ABSENT;
+            count--;
+        }
+    }
+    return count;
+}
+
+static int solve_impulses(ham_sim *sim, const ham_walls *walls, int plastic)
+{
+    const ham_model *model = sim->model;
+    ham_walls_measure(sim, walls, &sim->here);
+    for (int w = 0; w < model->nsurface; w++) {
+        const int c = model->watches[w].contact;
+        if (c < 0 || walls->lcp.role[c] == HAM_LCP_ABSENT)
+            continue;
+        const ham_gauge *gauge = &sim->gauges[w];
+        const int rebounds = !plastic && gauge->speed < 0 && (model->watches[w].flags & HAM_HAS_RESTITUTION);
+        const ham_real e = rebounds ? model->contacts->restitution(w, &sim->here) : 0;
+        walls->lcp.offset[c] = (1 + e) * gauge->speed;
+        walls->lcp.slack[c] = gauge->speed_slack / 2;
+    }
+    return ham_lcp_solve(&walls->lcp) && ham_all_finite(walls->lcp.z, walls->lcp.n);
+}
+
+/* What the impulses leave of a speed is rounding up to the size of their terms. */
+static void widen_slacks(ham_sim *sim, const ham_walls *walls)
+{
+    for (int w = 0; w < sim->model->nsurface; w++) {
+        const int c = sim->model->watches[w].contact;
+        ham_real slack = 0;
+        if (c >= 0 && walls->lcp.role[c] != HAM_LCP_ABSENT)
+            ham_lcp_residual(&walls->lcp, c, &slack);
+        sim->gauges[w].speed_slack = ham_max(sim->gauges[w].speed_slack, slack);
+    }
+}
+
+static int mark_struck(ham_sim *sim, const ham_walls *walls)
+{
+    int count = 0;
+    for (int w = 0; w < sim->model->nsurface; w++) {
+        const int c = sim->model->watches[w].contact;
+        ham_gauge *gauge = &sim->gauges[w];
+        if (c < 0 || walls->lcp.z[c] <= 0 ||
+            walls->lcp.z[c] * walls->response[(long)c * walls->lcp.n + c] <=
+                gauge->speed_slack / HAM_LENIENCE)
+            continue;
+        gauge->flags |= HAM_IS_STRUCK;
+        if (++count > 1)
+            ham_meet(sim, HAM_MET_JOINT_IMPACT, w);
+        if ((sim->model->watches[w].flags & HAM_HAS_GIVEN) && gauge->speed < 0 &&
+            !sim->model->given(w, &sim->here))
+            ham_meet(sim, HAM_MET_BROKEN_GIVEN, w);
+    }
+    return count;
+}
+
+int ham_impulse_strike(ham_sim *sim, int wall, int plastic)
+{
+    const ham_walls walls = ham_walls_of(sim);
+    const int n = sim->model->nstate;
+    const int has_own_map = !plastic && (sim->model->watches[wall].flags & HAM_HAS_RESTITUTION);
+    if (choose_struck(sim, &walls, plastic) == 1 && has_own_map)
+        return 0;
+    if (!solve_impulses(sim, &walls, plastic)) {
+        /* Redundant walls with different restitutions may ask for the impossible. */
+        if (!plastic)
+            return ham_impulse_strike(sim, wall, 1);
+        ham_walls_fail(sim, &walls);
+        return 1;
+    }
+    widen_slacks(sim, &walls);
+    ham_lcp_least_norm(&walls.lcp, walls.projector);
+    if (mark_struck(sim, &walls) == 1 && has_own_map && (sim->gauges[wall].flags & HAM_IS_STRUCK)) {
+        sim->gauges[wall].flags &= (unsigned char)~HAM_IS_STRUCK;
+        return 0;
+    }
+    if (sim->follower)
+        sim->follower->jump(sim, -1);
+    if (sim->failure)
+        return 1;
+    ham_copy(sim->before, sim->x, n);
+    ham_walls_respond(sim, &walls, &sim->here, walls.lcp.z);
+    for (int i = 0; i < n; i++)
+        walls.kick[i] += sim->x[i];
+    ham_instant_jump(sim, walls.kick);
+    ham_gauges_renew(sim, HAM_E_MAP);
+    sim->has_news = 1;
+    return 1;
+}
+
+/* Walls that are struck without end have no speed left in the limit, whatever the impacts in between. */
+void ham_impulse_absorb(ham_sim *sim, int wall)
+{
+    const ham_real interval = sim->gauges[wall].rhythm.interval;
+    for (int w = 0; w < sim->model->nsurface; w++) {
+        ham_gauge *gauge = &sim->gauges[w];
+        const ham_rhythm *rhythm = &gauge->rhythm;
+        const int shares = sim->model->watches[w].contact >= 0 && rhythm->marks >= LEAST_MARKS &&
+                           rhythm->age <= interval && rhythm->interval <= INTERVAL_SPREAD * interval;
+        if (w != wall && !shares)
+            continue;
+        gauge->flags = (unsigned char)((gauge->flags & ~HAM_IS_ENDED) | HAM_IS_ON | HAM_IS_RESTING);
+        gauge->slack = ham_max(gauge->slack, 2 * ham_abs(gauge->level));
+        gauge->speed_slack = ham_max(gauge->speed_slack, HAM_LENIENCE * HAM_ROUNDING * ham_abs(gauge->speed));
+    }
+    ham_walls_hold(sim);
+    ham_instant_jump(sim, sim->x);
+    ham_gauges_renew(sim, HAM_E_MAP);
+}
