@@ -93,6 +93,27 @@ static bool has_decimal_comma(token whole, token comma, token fraction)
            whole.where.end == comma.where.begin && comma.where.end == fraction.where.begin;
 }
 
+/* The word among the expected ones that the latest name misspells; after `assert`, that the one before does. */
+static const char *explain_misspelling(parser *in, expectations expected)
+{
+    static const char *const claims[] = {"involution", "independent", "hybrid", "generalized", "joint", "integrable"};
+    if (in->recent[2].kind == TOKEN_ASSERT && in->recent[1].kind == TOKEN_NAME) {
+        const char *nearest = nearest_name(in->recent[1].text, claims, COUNT_OF(claims));
+        if (nearest)
+            return arena_printf(in->memory, "unknown claim '%s'; did you mean '%s'?", in->recent[1].text, nearest);
+    }
+    enum { SHORTEST = 4 }; /* a short name is near too many words */
+    if (in->recent[0].kind != TOKEN_NAME || strlen(in->recent[0].text) < SHORTEST)
+        return NULL;
+    for (int i = 0; i < expected.count; i++) {
+        const char *quoted = expected.items[i].description;
+        const char *word = arena_string(in->memory, quoted + 1, strlen(quoted) - 2);
+        if (quoted[0] == '\'' && nearest_name(in->recent[0].text, &word, 1))
+            return arena_printf(in->memory, "unexpected '%s'; did you mean %s?", in->recent[0].text, quoted);
+    }
+    return NULL;
+}
+
 static const char *explain_slip(parser *in, expectations expected)
 {
     const token found = in->recent[0], previous = in->recent[1];
@@ -105,6 +126,14 @@ static const char *explain_slip(parser *in, expectations expected)
         return "a number is written with a decimal point, not a comma";
     if (is_word && expects(expected, TOKEN_NAME) && !expects(expected, TOKEN_NUMBER))
         return arena_printf(in->memory, "'%s' is a reserved word, and cannot be a name", found.text);
+    const char *misspelling = explain_misspelling(in, expected);
+    if (misspelling)
+        return misspelling;
+    if (found.kind == TOKEN_MOD && expects(expected, TOKEN_TIMES))
+        return "in an expression, the remainder is written mod(a, b)";
+    if (found.kind == TOKEN_NAME && expects(expected, TOKEN_COMMA) &&
+        (in->ahead[0].kind == TOKEN_EQUAL || in->ahead[0].kind == TOKEN_ARROW || !expects(expected, TOKEN_TIMES)))
+        return arena_printf(in->memory, "expected ',' before %s", describe(in, found));
     if (expects(expected, TOKEN_TIMES) && (found.kind == TOKEN_NAME || found.kind == TOKEN_NUMBER))
         return arena_printf(in->memory, "expected an operator before %s; a product is written with '*'",
                             describe(in, found));

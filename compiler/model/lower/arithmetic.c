@@ -21,6 +21,7 @@ const expr *checked(lowering *l, const node *written, const expr *value)
     const char *limit = expr_pool_limit(l->pool);
     if (!limit)
         return fail(l, written->where, "this has no value");
+    l->is_probing = false;
     fail(l, written->where, "this is past a limit: %s", limit);
     l->has_halted = true;
     return NULL;

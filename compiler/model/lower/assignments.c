@@ -3,7 +3,7 @@
 
 static int refuse_target(lowering *l, const entry *named, span where)
 {
-    const bool is_parameter = named->origin == STATEMENT_PARAM && !named->body;
+    const bool is_parameter = named->origin == STATEMENT_PARAM && l->stage >= STAGE_SYMMETRIES;
     fail(l, where, "'%s' is %s, not a state variable%s", named->name, describe_entry(named),
          is_parameter ? "; a value that impacts change is declared 'discrete'" : "");
     return -1;

@@ -83,14 +83,29 @@ static void check_macro(lowering *l, const entry *named)
     check_names(l, named->body, 0);
 }
 
+/* An entry that nothing reads need not have a value, like the diagonal of 1/(q[i] - q[j]). */
+static void probe_for_cycles(lowering *l, const entry *table)
+{
+    enum { PROBE_STEPS = 100000 };
+    const long last_step = l->steps + PROBE_STEPS;
+    l->is_probing = true;
+    for (entry *member = table->first; member && l->is_probing && l->steps < last_step; member = member->next)
+        settle_entry(l, member, member->where);
+    l->is_probing = false;
+}
+
 static void check_table(lowering *l, const entry *table)
 {
     const node *checked_body = NULL;
+    bool is_used = false;
     for (const entry *member = table->first; member; member = member->next) {
         l->scope = member->scope;
+        is_used |= member->progress == ENTRY_DONE;
         if (member->body != checked_body)
             check_names(l, checked_body = member->body, 0);
     }
+    if (!is_used)
+        probe_for_cycles(l, table);
 }
 
 void check_unused_body(lowering *l, const entry *named)

@@ -11,7 +11,7 @@
 static const expr *apply_builtin(lowering *l, const node *call, builtin which, const expr *const *arguments)
 {
     if (!demand(l, expr_call_domain(l->pool, which, arguments), call->where,
-                "this function has no real value at its argument"))
+                "this has no real value: the argument is outside the function's domain"))
         return NULL;
     const expr *value = checked(l, call, expr_call(l->pool, which, arguments));
     const bool is_special = which == CALL_MOD || which >= CALL_ELLIPK;

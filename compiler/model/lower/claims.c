@@ -137,11 +137,11 @@ static void list_abbreviations(lowering *l)
     LIST_EACH (entry *, each, l->entries) {
         if ((*each)->origin != STATEMENT_LET)
             continue;
-        if ((*each)->rank)
-            check_unused_body(l, *each);
         add_abbreviation(l, *each);
         for (const entry *member = (*each)->first; member; member = member->next)
             add_abbreviation(l, member);
+        if ((*each)->rank)
+            check_unused_body(l, *each);
     }
 }
 

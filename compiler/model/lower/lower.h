@@ -109,6 +109,7 @@ typedef struct lowering {
     expr_list conditions;
     bool may_postpone; /* what is not derived yet is no error, and sets: */
     bool is_postponed;
+    bool is_probing; /* the value is not wanted, so only a cycle or a limit is an error */
 } lowering;
 
 /* ---- faults.c ---- */

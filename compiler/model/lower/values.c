@@ -76,8 +76,10 @@ static bool check_constant(lowering *l, entry *named)
 
 bool settle_entry(lowering *l, entry *named, span use)
 {
-    if (named->progress == ENTRY_BUSY)
+    if (named->progress == ENTRY_BUSY) {
+        l->is_probing = false;
         return fail(l, use, "%s is defined in a cycle: its value depends on itself", named->name);
+    }
     const bool is_current =
         named->progress == ENTRY_DONE && (named->context == CONTEXT_ANY || named->context == l->context);
     if (is_current || !named->body)
@@ -123,7 +125,7 @@ __attribute__((noinline)) static entry *find_indexed(lowering *l, const node *in
     char full[FULL_NAME_BYTES];
     if (!member_name(l, indexed, full) || !table)
         return NULL;
-    if (table->rank != indexed->count - 1)
+    if (table->rank && table->rank != indexed->count - 1)
         return fail(l, indexed->where, "'%s' has %d %s, not %d", table->name, table->rank,
                     table->rank == 1 ? "index" : "indices", indexed->count - 1);
     return find_member(l, &l->values, table, full, indexed->where);
