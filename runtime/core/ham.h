@@ -84,7 +84,7 @@ int ham_sim_blames(const ham_sim *sim, int watch);
  * They need a model with `variations`, and never change the trajectory. Here `order` and `series` are the
  * greatest among the jets with a tangent. */
 #define HAM_TANGENTS_SIZE(count, nstate, nparam, order, series) \
-    ((count) * ((nstate) * ((order) + 3L) + (nparam) + 1) + 6L * (nstate) + 32 + (series))
+    ((count) * ((nstate) * ((order) + 3L) + (nparam) + 1) + 2L * (nstate) + 16 + (series))
 long ham_tangents_size(const ham_model *model, int count);
 
 /* Sets `count` tangents at the present time: at the start, or later to replace them. `dx` has a row of nstate

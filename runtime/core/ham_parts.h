@@ -93,6 +93,7 @@ void ham_step_plan(ham_sim *sim);                  /* from `from` on, along the 
 int ham_step_show(ham_sim *sim, ham_real s);       /* the state at s becomes the present one, if finite */
 void ham_step_arrive(ham_sim *sim);                /* at `to` */
 void ham_step_blame(ham_sim *sim, int has_series); /* fails, since the motion cannot go on */
+ham_real ham_step_place(const ham_sim *sim, ham_real t); /* of a time on the series, at least `from` */
 ham_time ham_time_after(ham_time time, ham_real duration);
 
 /* ham_defect.c: the greatest s, up to the given one, at which the series still solves the equations. */

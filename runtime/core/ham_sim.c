@@ -168,17 +168,11 @@ void ham_sim_set_method(ham_sim *sim, const ham_jets *method, void *context, ham
     sim->method_store = store;
 }
 
-/* Where a time lies on the series. */
-static ham_real place_of(const ham_sim *sim, ham_real t)
-{
-    return (t - sim->start.high - sim->start.low) / sim->request.unit;
-}
-
 /* Makes the present an instant, from which the motion is expanded anew. */
 static void break_step(ham_sim *sim)
 {
     if (sim->phase == HAM_STEPPING) {
-        sim->to = ham_max(place_of(sim, sim->here.t), sim->from);
+        sim->to = ham_step_place(sim, sim->here.t);
         sim->end = ham_time_after(sim->start, sim->to * sim->request.unit);
         sim->cause = -1;
         ham_step_arrive(sim);
@@ -241,10 +235,10 @@ static int expand(ham_sim *sim, int in_lane)
 /* Shows t_end if it comes before the end of the step. An event whose time rounds to t_end is not after it. */
 static int stops_within_step(ham_sim *sim, ham_real t_end)
 {
-    const ham_real s = place_of(sim, t_end);
+    const ham_real s = ham_step_place(sim, t_end);
     if (s >= sim->to || (sim->cause >= 0 && sim->end.high == t_end))
         return 0;
-    if (t_end != sim->here.t && ham_step_show(sim, ham_max(s, sim->from))) {
+    if (t_end != sim->here.t && ham_step_show(sim, s)) {
         sim->here.t = t_end;
         if (sim->in_contact)
             sim->model->contacts->law->hold(sim);

@@ -30,6 +30,11 @@ ham_time ham_time_after(ham_time time, ham_real duration)
     return time;
 }
 
+ham_real ham_step_place(const ham_sim *sim, ham_real t)
+{
+    return ham_max((t - sim->start.high - sim->start.low) / sim->request.unit, sim->from);
+}
+
 /* Keeps the steps between a half and LONGEST_REACH units. */
 static void adapt_unit(ham_sim *sim)
 {
@@ -162,12 +167,12 @@ void ham_step_plan(ham_sim *sim)
     sim->longest = ham_max(sim->longest, duration);
     if (!(duration > HAM_ROUNDING * sim->longest) && !sim->is_unbounded && !sim->failure)
         ham_step_blame(sim, 1);
+    if (sim->follower)
+        sim->follower->plan(sim);
     find_end(sim);
     if (!(ham_abs(sim->end.high) <= HAM_HUGE))
         ham_fail(sim, HAM_E_BLOW_UP, -1);
     sim->phase = HAM_STEPPING;
-    if (sim->follower)
-        sim->follower->plan(sim);
 }
 
 int ham_step_show(ham_sim *sim, ham_real s)
@@ -226,10 +231,6 @@ static void let_time_pass(ham_sim *sim)
 void ham_step_arrive(ham_sim *sim)
 {
     const int moves = sim->to > sim->from;
-    if (sim->follower)
-        sim->follower->carry(sim, sim->to);
-    if (sim->failure)
-        return;
     if (moves) {
         if (!ham_step_show(sim, sim->to))
             return;
@@ -237,6 +238,8 @@ void ham_step_arrive(ham_sim *sim)
         if (sim->model->project)
             project(sim);
         let_time_pass(sim);
+        if (sim->follower)
+            sim->follower->carry(sim, sim->to);
     }
     sim->keeps_series = moves && sim->to < sim->reach && !sim->in_contact;
     sim->continues = moves && sim->to >= sim->reach;
