@@ -54,9 +54,11 @@ typedef struct {
     /* Copies out the coefficients of one row, the constant first. */
     void (*row)(const ham_real *series, int row, ham_real *coefficients);
 
-    /* Lists, in order, the watched functions that a cheap bound cannot keep from 0 on [0, s], and returns
-     * their number. Paces are never listed. */
-    int (*suspects)(const ham_real *series, ham_real s, int *watches);
+    /* For each watch that is no pace: its constant term, and the sum of the sizes of its other terms at s.
+     * May be NULL where there are no watches. */
+    void (*bounds)(const ham_real *series, ham_real s, ham_real *level, ham_real *swing);
+
+    const struct ham_lane_jets *lanes; /* the same for many runs at once, or NULL */
 } ham_jets;
 
 #endif

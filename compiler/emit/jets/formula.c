@@ -1,0 +1,188 @@
+/* Operations as C expressions. A wide group is written once, for the vector of its members from position i on.
+ * Each of its operands is then one scalar for all, a table of numbers, a run in memory or a gathering. */
+#include "emit/jets/print.h"
+
+#include "emit/spell.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    GATHER_BLOCK = 8, /* as ham_gather has it */
+    MOST_BLOCKS = 4   /* a vector from more of them is loaded entry by entry */
+};
+
+const char *print_number(const printer *print, double number)
+{
+    text out = {0};
+    spell_real(&out, number, print->single);
+    return text_finish(&out, print->memory);
+}
+
+const char *print_place(const printer *print, place at)
+{
+    return arena_printf(print->memory, "%s[%d]", at.array, at.index);
+}
+
+const char *print_address(const printer *print, place at)
+{
+    return at.index ? arena_printf(print->memory, "%s + %d", at.array, at.index) : at.array;
+}
+
+const char *print_scalar(const printer *print, const value *each)
+{
+    if (each->kind == VALUE_NUMBER)
+        return print_number(print, each->number);
+    if (each->kind == VALUE_INPUT && each->index < 0)
+        return each->name;
+    return print->variables[each->id] ? print->variables[each->id] : print_place(print, print->storage->places[each->id]);
+}
+
+const char *print_table(printer *print, const char *type, const char *entries)
+{
+    const int known = print->table_texts.count;
+    const char *key = arena_printf(print->memory, "%s %s", type, entries);
+    const int number = intern(print->memory, &print->table_texts, key, strlen(key));
+    const char *name = arena_printf(print->memory, "%s_table%d", print->name, number + 1);
+    if (number == known)
+        spell_line(&print->tables, 0, "static const %s %s[] = {%.*s};", type, name, (int)strlen(entries) - 2, entries);
+    return name;
+}
+
+static const value *padded_entry(value_list values, int position)
+{
+    return values.items[position < values.count ? position : values.count - 1];
+}
+
+static const char *print_numbers(printer *print, value_list values)
+{
+    text entries = {0};
+    for (int i = 0; i < layout_padded(print->storage, values.count); i++)
+        text_printf(&entries, "%s, ", print_number(print, padded_entry(values, i)->number));
+    const char *table = print_table(print, "ham_real", text_finish(&entries, print->memory));
+    return arena_printf(print->memory, "ham_load(%s + i)", table);
+}
+
+/* Lists the blocks that hold the entries from `start` on, and returns their number. */
+static int find_blocks(const printer *print, value_list values, int start, int blocks[GATHER_BLOCK])
+{
+    int count = 0;
+    for (int i = start; i < start + GATHER_BLOCK; i++) {
+        const int block = print->storage->places[padded_entry(values, i)->id].index / GATHER_BLOCK * GATHER_BLOCK;
+        int found = 0;
+        while (found < count && blocks[found] != block)
+            found++;
+        blocks[found] = block;
+        count += found == count;
+    }
+    return count;
+}
+
+static const char *print_gathering(printer *print, value_list values)
+{
+    int blocks[GATHER_BLOCK], most = 0;
+    for (int start = 0; start < values.count; start += GATHER_BLOCK) {
+        const int count = find_blocks(print, values, start, blocks);
+        most = count > most ? count : most;
+    }
+    if (most > MOST_BLOCKS || print->storage->pack != GATHER_BLOCK || values.items[0]->kind == VALUE_INPUT)
+        most = 0;
+    text entries = {0};
+    for (int start = 0; start < values.count; start += GATHER_BLOCK) {
+        const int count = find_blocks(print, values, start, blocks);
+        for (int i = start; i < start + GATHER_BLOCK; i++)
+            text_printf(&entries, "%d, ", print->storage->places[padded_entry(values, i)->id].index);
+        for (int i = 0; i < most; i++)
+            text_printf(&entries, "%d, ", blocks[i < count ? i : 0]);
+    }
+    return arena_printf(print->memory, "ham_gather(%s, %s, i, %d)", print->storage->places[values.items[0]->id].array,
+                        print_table(print, "int", text_finish(&entries, print->memory)), most);
+}
+
+static const char *print_run(const printer *print, place start)
+{
+    return arena_printf(print->memory, "ham_load(%s + i)", print_address(print, start));
+}
+
+const char *print_vector(printer *print, value_list values, bool as_pack)
+{
+    if (layout_is_uniform(values))
+        return arena_printf(print->memory, as_pack ? "ham_splat(%s)" : "%s", print_scalar(print, values.items[0]));
+    if (layout_is_numbers(values))
+        return print_numbers(print, values);
+    if (layout_is_run(print->storage, values))
+        return print_run(print, print->storage->places[values.items[0]->id]);
+    return print_gathering(print, values);
+}
+
+static const char *operand(printer *print, const group *members, int slot, bool as_pack)
+{
+    if (!members->wide)
+        return print_scalar(print, members->members.items[0]->operands[slot]);
+    const place staged = print->storage->staged[members->serial][slot];
+    if (staged.array)
+        return print_run(print, staged);
+    return print_vector(print, group_operands(print->memory, members, slot), as_pack);
+}
+
+/* The number that all members have in a slot, or NaN. */
+static double common_number(const printer *print, const group *members, int slot)
+{
+    const value_list operands = group_operands(print->memory, members, slot);
+    return layout_is_uniform(operands) && layout_is_numbers(operands) ? operands.items[0]->number : NAN;
+}
+
+static void append_term(printer *print, text *sum, const group *members, int slot)
+{
+    const double number = common_number(print, members, slot);
+    const bool has_source = common_number(print, members, slot + 1) != 1;
+    if (sum->length)
+        text_append(sum, number < 0 ? " - " : " + ");
+    else if (number < 0)
+        text_append(sum, "-");
+    if (fabs(number) != 1 || !has_source)
+        text_printf(sum, has_source ? "%s * " : "%s",
+                    isnan(number) ? operand(print, members, slot, false) : print_number(print, fabs(number)));
+    if (has_source)
+        text_append(sum, operand(print, members, slot + 1, false));
+}
+
+static const char *print_sum(printer *print, const group *members)
+{
+    const int count = members->members.items[0]->count;
+    text terms = {0};
+    bool is_scalar = true;
+    for (int slot = 0; slot < count; slot++)
+        is_scalar &= layout_is_uniform(group_operands(print->memory, members, slot));
+    for (int slot = 1; slot < count; slot += 2)
+        append_term(print, &terms, members, slot);
+    const char *sum = text_finish(&terms, print->memory);
+    if (common_number(print, members, 0) != 1)
+        sum = arena_printf(print->memory, strchr(sum, ' ') ? "%s * (%s)" : "%s * %s", operand(print, members, 0, false), sum);
+    return members->wide && is_scalar ? arena_printf(print->memory, "ham_splat(%s)", sum) : sum;
+}
+
+static const char *print_call(printer *print, const group *members)
+{
+    const value *first = members->members.items[0];
+    const char *a = operand(print, members, 0, true);
+    if (first->count == 2)
+        return arena_printf(print->memory, members->wide ? "ham_map2(%s, %s, %s)" : "%s(%s, %s)", first->name, a,
+                            operand(print, members, 1, true));
+    return arena_printf(print->memory, members->wide ? "ham_map(%s, %s)" : "%s(%s)", first->name, a);
+}
+
+const char *print_formula(printer *print, const group *members)
+{
+    const value_kind kind = members->members.items[0]->kind;
+    if (kind == VALUE_SUM)
+        return print_sum(print, members);
+    if (kind == VALUE_CALL)
+        return print_call(print, members);
+    const char *a = operand(print, members, 0, kind == VALUE_SELECT);
+    const char *b = operand(print, members, 1, true);
+    if (kind == VALUE_QUOTIENT)
+        return arena_printf(print->memory, "%s / %s", a, b);
+    return arena_printf(print->memory, members->wide ? "ham_select(%s, %s, %s)" : "%s != 0 ? %s : %s", a, b,
+                        operand(print, members, 2, true));
+}

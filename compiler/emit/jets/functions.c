@@ -1,0 +1,292 @@
+/* The Taylor recurrences of powers and elementary functions.
+ *
+ * Write Da for the series with the coefficients k*a[k]. The chain rule, Dc = f'(a)*Da, gives c[k] in one of
+ * two ways. Where f' is made of c, as for exp, sin and tan, c[k] = f'[0]*a[k] + history(Da, f')/k. Where it is
+ * a quotient made of a, as for log and the inverse functions, c[k] is that quotient's coefficient over k. */
+#include "emit/jets/series.h"
+
+#include "emit/spell.h"
+
+#include <math.h>
+
+enum {
+    SHORT_POWER = 8,  /* order 0 of a half-integer power up to this is a root and products */
+    EXPONENT_BITS = 5 /* a parameter's value below 2^5 is recognised as an integer exponent */
+};
+
+static value *call1(const series_algebra *algebra, builtin call, value *a)
+{
+    return value_call(algebra->graph, spell_call(call, algebra->single), a, NULL);
+}
+
+static value *over_order(const series_algebra *algebra, value *numerator)
+{
+    value_graph *graph = algebra->graph;
+    return value_mul(graph, numerator, value_div(graph, graph->one, graph->order));
+}
+
+static series weighted_by_order(const series_algebra *algebra, series a)
+{
+    value_graph *graph = algebra->graph;
+    return (series){a.factor, graph->zero, value_mul(graph, graph->order, a.rest)};
+}
+
+/* The rest of f(a), for a plain a, given f'(a). */
+static value *chain(const series_algebra *algebra, series a, series slope)
+{
+    value_graph *graph = algebra->graph;
+    value *history = value_history(graph, weighted_by_order(algebra, a).rest, slope.rest);
+    const value_term terms[] = {{value_mul(graph, slope.factor, slope.first), a.rest},
+                                {over_order(algebra, slope.factor), history}};
+    return value_sum(graph, terms, COUNT_OF(terms));
+}
+
+/* The c that starts at `first` and has Dc = change/denominator. */
+static series integral(series_algebra *algebra, value *first, series change, series denominator)
+{
+    const series rate = series_quotient(algebra, change, denominator);
+    return series_of(algebra, first, value_mul(algebra->graph, over_order(algebra, rate.factor), rate.rest));
+}
+
+/* constant + sign*a^2 */
+static series with_square(const series_algebra *algebra, double constant, double sign, series a)
+{
+    const series terms[] = {series_constant(algebra, value_number(algebra->graph, constant)),
+                            series_scale(algebra, value_number(algebra->graph, sign), series_product(algebra, a, a))};
+    return series_plain(algebra, series_sum(algebra, terms, COUNT_OF(terms)));
+}
+
+static series exponential(series_algebra *algebra, series a, value *first)
+{
+    series c = series_of(algebra, first, NULL);
+    if (series_begin_recurrence(algebra, "exp", a, series_constant(algebra, first), &c.rest))
+        value_settle(c.rest, chain(algebra, a, c));
+    LIST_PUSH(algebra->graph->memory, algebra->exponents, a);
+    return c;
+}
+
+/* ---- Powers ---- */
+
+static value *square_root(const series_algebra *algebra, value *a)
+{
+    return value_call(algebra->graph, algebra->single ? "sqrtf" : "sqrt", a, NULL);
+}
+
+static value *fixed_power(const series_algebra *algebra, value *base, value *exponent)
+{
+    value_graph *graph = algebra->graph;
+    const double size = exponent->kind == VALUE_NUMBER ? fabs(exponent->number) : INFINITY;
+    if (size > SHORT_POWER || 2 * size != floor(2 * size))
+        return value_call(graph, algebra->single ? "powf" : "pow", base, exponent);
+    value *power = series_integer_power(algebra, series_constant(algebra, base), (unsigned long)size).first;
+    if (size != floor(size))
+        power = value_mul(graph, power, square_root(algebra, base));
+    return exponent->number < 0 ? value_div(graph, graph->one, power) : power;
+}
+
+/* A base that stays at 0 has a power that does too, and one that leaves 0 has no series. A huge slope in place
+ * of the infinite one gives 0 in the first case, and an overflow in the second. */
+static value *huge_at_zero(const series_algebra *algebra, value *base, value *slope)
+{
+    return value_select(algebra->graph, base, slope, value_input(algebra->graph, "HAM_HUGE", -1));
+}
+
+static series root(series_algebra *algebra, series a)
+{
+    value_graph *graph = algebra->graph;
+    series c = series_of(algebra, square_root(algebra, a.first), NULL);
+    if (series_begin_recurrence(algebra, "sqrt", a, a, &c.rest)) {
+        value *slope = huge_at_zero(algebra, c.first, value_div(graph, value_number(graph, 0.5), c.first));
+        const value_term terms[] = {{slope, a.rest},
+                                    {value_times(graph, -1, slope), value_history(graph, c.rest, c.rest)}};
+        value_settle(c.rest, value_sum(graph, terms, COUNT_OF(terms)));
+    }
+    return c;
+}
+
+/* From a*Dc = p*c*Da, and history(a, Dc) = k*history(a, c) - history(Da, c). */
+static series real_power(series_algebra *algebra, series a, value *p, value *first)
+{
+    value_graph *graph = algebra->graph;
+    const bool has_pole = p->kind == VALUE_NUMBER && p->number < 0;
+    series c = series_of(algebra, first, NULL);
+    if (series_begin_recurrence(algebra, "pow", a, series_constant(algebra, first), &c.rest)) {
+        value *inverse = value_div(graph, graph->one, a.first);
+        value *slope = value_mul(graph, value_mul(graph, p, inverse), first);
+        if (!has_pole) {
+            slope = huge_at_zero(algebra, a.first, slope);
+            inverse = value_select(graph, a.first, inverse, graph->one);
+        }
+        const value_term terms[] = {
+            {slope, a.rest},
+            {value_times(graph, -1, inverse), value_history(graph, a.rest, c.rest)},
+            {over_order(algebra, value_mul(graph, value_add(graph, p, graph->one), inverse)),
+             value_history(graph, weighted_by_order(algebra, a).rest, c.rest)}};
+        value_settle(c.rest, value_sum(graph, terms, COUNT_OF(terms)));
+    }
+    if (p->kind == VALUE_NUMBER ? has_pole : true) {
+        value *negative = has_pole ? graph->one : value_call(graph, "ham_less", p, graph->zero);
+        LIST_PUSH(graph->memory, algebra->poles,
+                  series_select(algebra, negative, c, series_constant(algebra, graph->zero)));
+    }
+    return c;
+}
+
+/* A parameter may turn out to be a small integer, and the base may then pass through 0. */
+static series power_by_parameter(series_algebra *algebra, series a, value *p)
+{
+    value_graph *graph = algebra->graph;
+    const series one = series_constant(algebra, graph->one);
+    series by_products = one, square = a;
+    value *recognised = graph->zero;
+    for (int bit = 0; bit < EXPONENT_BITS; bit++) {
+        value *weight = value_number(graph, 1 << bit);
+        value *is_set = value_call(graph, "ham_has_bit", p, weight);
+        by_products = series_product(algebra, by_products, series_select(algebra, is_set, square, one));
+        recognised = value_add(graph, recognised, value_mul(graph, weight, is_set));
+        square = series_product(algebra, square, square);
+    }
+    return series_select(algebra, value_call(graph, "ham_equal", p, recognised), by_products,
+                         real_power(algebra, a, p, fixed_power(algebra, a.first, p)));
+}
+
+series series_power(series_algebra *algebra, series base, series exponent)
+{
+    base = series_plain(algebra, base);
+    exponent = series_plain(algebra, exponent);
+    value *p = exponent.first, *first = fixed_power(algebra, base.first, p);
+    if (!series_is_constant(exponent)) {
+        const series logarithm = series_product(algebra, exponent, series_call(algebra, CALL_LOG, &base));
+        return exponential(algebra, series_plain(algebra, logarithm), first);
+    }
+    if (series_is_constant(base))
+        return series_constant(algebra, first);
+    if (p->kind != VALUE_NUMBER)
+        return power_by_parameter(algebra, base, p);
+    return p->number == 0.5 ? root(algebra, base) : real_power(algebra, base, p, first);
+}
+
+/* ---- Functions whose derivatives are made of themselves ---- */
+
+static series sine_or_cosine(series_algebra *algebra, builtin call, series a)
+{
+    const bool circular = call == CALL_SIN || call == CALL_COS;
+    series sine = series_of(algebra, call1(algebra, circular ? CALL_SIN : CALL_SINH, a.first), NULL);
+    series cosine = series_of(algebra, call1(algebra, circular ? CALL_COS : CALL_COSH, a.first), NULL);
+    series_begin_recurrence(algebra, circular ? "cos" : "cosh", a, a, &cosine.rest);
+    if (series_begin_recurrence(algebra, circular ? "sin" : "sinh", a, a, &sine.rest)) {
+        value *sign = value_number(algebra->graph, circular ? -1 : 1);
+        value_settle(sine.rest, chain(algebra, a, cosine));
+        value_settle(cosine.rest, chain(algebra, a, series_scale(algebra, sign, sine)));
+    }
+    if (!circular)
+        LIST_PUSH(algebra->graph->memory, algebra->exponents, a);
+    return call == CALL_SIN || call == CALL_SINH ? sine : cosine;
+}
+
+static value *fixed_sech(const series_algebra *algebra, value *a)
+{
+    return value_div(algebra->graph, algebra->graph->one, call1(algebra, CALL_COSH, a));
+}
+
+static series tangent(series_algebra *algebra, builtin call, series a)
+{
+    series c = series_of(algebra, call1(algebra, call, a.first), NULL);
+    if (series_begin_recurrence(algebra, builtin_name(call), a, a, &c.rest)) {
+        series slope = with_square(algebra, 1, call == CALL_TAN ? 1 : -1, c);
+        if (call == CALL_TANH) /* 1 - tanh^2 cancels */
+            slope.first = value_mul(algebra->graph, fixed_sech(algebra, a.first), fixed_sech(algebra, a.first));
+        value_settle(c.rest, chain(algebra, a, slope));
+    }
+    LIST_PUSH(algebra->graph->memory, algebra->poles, c);
+    if (call == CALL_TANH)
+        LIST_PUSH(algebra->graph->memory, algebra->exponents, a);
+    return c;
+}
+
+series series_sech(series_algebra *algebra, series a)
+{
+    a = series_plain(algebra, a);
+    series c = series_of(algebra, fixed_sech(algebra, a.first), NULL);
+    const series opposite = series_product(algebra, series_constant(algebra, value_number(algebra->graph, -1)),
+                                           tangent(algebra, CALL_TANH, a));
+    if (series_begin_recurrence(algebra, "sech", a, a, &c.rest))
+        value_settle(c.rest, chain(algebra, a, series_product(algebra, c, opposite)));
+    return c;
+}
+
+/* The slope of c is c*(offset*c - 1), and offset*c - 1 is -weight/(offset*exp(-a) + weight). */
+series series_logistic(series_algebra *algebra, value *offset, value *weight, series a)
+{
+    value_graph *graph = algebra->graph;
+    a = series_plain(algebra, a);
+    value *rising = value_mul(graph, weight, call1(algebra, CALL_EXP, a.first));
+    value *falling = value_mul(graph, offset, call1(algebra, CALL_EXP, value_times(graph, -1, a.first)));
+    series c = series_of(algebra, value_div(graph, graph->one, value_add(graph, offset, rising)), NULL);
+    if (series_begin_recurrence(algebra, "logistic", a, series_constant(algebra, c.first), &c.rest)) {
+        value *gap = value_div(graph, value_times(graph, -1, weight), value_add(graph, falling, weight));
+        const series remainder = series_of(algebra, gap, value_mul(graph, offset, c.rest));
+        value_settle(c.rest, chain(algebra, a, series_product(algebra, c, remainder)));
+    }
+    LIST_PUSH(graph->memory, algebra->poles, c);
+    LIST_PUSH(graph->memory, algebra->exponents, a);
+    return c;
+}
+
+/* ---- Functions whose derivatives are quotients ---- */
+
+static series inverse_function(series_algebra *algebra, builtin call, series a)
+{
+    const bool adds = call == CALL_ATAN || call == CALL_ASINH;
+    series denominator = with_square(algebra, call == CALL_ACOSH ? -1 : 1, adds || call == CALL_ACOSH ? 1 : -1, a);
+    if (call != CALL_ATAN && call != CALL_ATANH)
+        denominator = root(algebra, denominator);
+    value *sign = value_number(algebra->graph, call == CALL_ACOS ? -1 : 1);
+    return integral(algebra, call1(algebra, call, a.first), series_scale(algebra, sign, weighted_by_order(algebra, a)),
+                    denominator);
+}
+
+static series angle(series_algebra *algebra, value *first, series y, series x)
+{
+    const series against = series_scale(algebra, value_number(algebra->graph, -1), y);
+    const series turn[] = {series_product(algebra, x, weighted_by_order(algebra, y)),
+                           series_product(algebra, against, weighted_by_order(algebra, x))};
+    const series squares[] = {series_product(algebra, x, x), series_product(algebra, y, y)};
+    return integral(algebra, first, series_sum(algebra, turn, 2), series_sum(algebra, squares, 2));
+}
+
+series series_call(series_algebra *algebra, builtin call, const series *arguments)
+{
+    const bool binary = builtin_arity(call) == 2;
+    const series a = series_plain(algebra, arguments[0]), b = binary ? series_plain(algebra, arguments[1]) : a;
+    value *first = value_call(algebra->graph, spell_call(call, algebra->single), a.first, binary ? b.first : NULL);
+    if (series_is_constant(a) && series_is_constant(b))
+        return series_constant(algebra, first);
+    switch (call) {
+    case CALL_CBRT:
+        return real_power(algebra, a, value_number(algebra->graph, 1.0 / 3), first);
+    case CALL_EXP:
+        return exponential(algebra, a, first);
+    case CALL_LOG:
+        return integral(algebra, first, weighted_by_order(algebra, a), a);
+    case CALL_SIN:
+    case CALL_COS:
+    case CALL_SINH:
+    case CALL_COSH:
+        return sine_or_cosine(algebra, call, a);
+    case CALL_TAN:
+    case CALL_TANH:
+        return tangent(algebra, call, a);
+    case CALL_ASIN:
+    case CALL_ACOS:
+    case CALL_ATAN:
+    case CALL_ASINH:
+    case CALL_ACOSH:
+    case CALL_ATANH:
+        return inverse_function(algebra, call, a);
+    case CALL_ATAN2:
+        return angle(algebra, first, a, b);
+    default: /* the plan leaves no other function of the motion; a run would stop at once */
+        return series_of(algebra, first, value_number(algebra->graph, NAN));
+    }
+}

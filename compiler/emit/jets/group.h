@@ -1,0 +1,37 @@
+/* Like operations, gathered so that one loop over vectors can do them all. */
+#ifndef EMIT_JETS_GROUP_H
+#define EMIT_JETS_GROUP_H
+
+#include "emit/jets/recurrence.h"
+
+/* No member depends on another. One that is not wide has a single member, but for the pool of histories. */
+typedef struct {
+    value_list members;
+    bool wide;
+    int serial; /* dense */
+} group;
+
+typedef LIST(group *) group_list;
+
+typedef struct {
+    group *group; /* NULL for a number or an input */
+    int position;
+    const output *output; /* for the `rest` of one, and for its `state` */
+} membership;
+
+typedef struct {
+    value_list values;
+    group_list operations; /* each after those that it reads, outputs among them */
+    group_list histories;  /* the last may be the pool of those that are like too few others */
+    membership *of;        /* by id; a state shares the group and the position of its output */
+    int count;             /* of all groups */
+    bool loosely;          /* the members' operands may come from any groups */
+} grouping;
+
+/* `values` are the program's. The operands of sums and histories are put in an order common to their group. */
+grouping group_values(const recurrence *program, value_list values);
+
+/* Operand `slot` of each member. */
+value_list group_operands(arena *memory, const group *members, int slot);
+
+#endif

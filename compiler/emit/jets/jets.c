@@ -1,0 +1,120 @@
+/* The passes from a plan to C:
+ *
+ *     motion      the equations of one kind of jets, and their degrees in time
+ *     recurrence  their Taylor recurrences, as a graph of values
+ *     group       like operations, for vectors
+ *     layout      where values are stored
+ *     print       the text
+ *
+ * This file chooses the order and writes the table that the runtime sees. */
+#include "emit/jets.h"
+
+#include "emit/jets/print.h"
+#include "emit/spell.h"
+
+#include <stdlib.h>
+
+enum { DOUBLE_PACK = 8, SINGLE_PACK = 4, DOUBLE_ORDER = 26, SINGLE_ORDER = 10, LINEAR_ORDER = 20 };
+
+static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
+static const char *const purposes[] = {"the free motion", "the motion in contact", "the free motion and a tangent",
+                                       "the motion in contact and a tangent"};
+
+static int count_histories(value_list values)
+{
+    int count = 0;
+    LIST_EACH(value *, each, values)
+        count += (*each)->kind == VALUE_HISTORY;
+    return count;
+}
+
+static int choose_order(const motion *equations, int histories, bool single)
+{
+    if (equations->degree != NO_DEGREE)
+        return equations->degree > 1 ? equations->degree : 1;
+    if (getenv("HAM_ORDER")) return atoi(getenv("HAM_ORDER"));
+    return single ? SINGLE_ORDER : histories ? DOUBLE_ORDER : LINEAR_ORDER;
+}
+
+static const char *integer_table(printer *print, const int *numbers, int count)
+{
+    text entries = {0};
+    for (int i = 0; i < count; i++)
+        text_printf(&entries, "%d, ", numbers[i]);
+    return print_table(print, "int", text_finish(&entries, print->memory));
+}
+
+static const char *slack_table(printer *print, const output *const *columns, int count)
+{
+    static const char *const slacks[ROLE_COUNT] = {"0", "0", "0", "HAM_POLE_SLACK", "HAM_EXPONENT_SLACK"};
+    text entries = {0};
+    for (int i = 0; i < count; i++)
+        text_printf(&entries, "%s, ", columns[i] ? slacks[columns[i]->role] : "HAM_INFINITY");
+    return print_table(print, "ham_real", text_finish(&entries, print->memory));
+}
+
+static void print_layout(printer *print, text *out, const motion *equations)
+{
+    const layout *storage = print->storage;
+    const int checked = layout_padded(storage, storage->role_end[ROLE_EXPONENT]);
+    const output **columns = ARENA_NEW(print->memory, const output *, checked);
+    int *column_of = ARENA_NEW(print->memory, int, equations->row_count);
+    int *row_of = ARENA_NEW(print->memory, int, checked);
+    int bounded = 0;
+    LIST_EACH(const output, each, storage->program->outputs) {
+        columns[storage->places[each->rest->id].index] = each;
+        bounded += each->role == ROLE_WATCH;
+        if (each->row >= 0)
+            column_of[each->row] = storage->places[each->rest->id].index;
+    }
+    for (int i = 0; i < checked; i++)
+        row_of[i] = columns[i] ? columns[i]->row : -1;
+    spell_line(out, 0, "static const ham_layout %s_layout = {", print->name);
+    spell_line(out, 1, ".order = %d,", print->order);
+    spell_line(out, 1, ".stride = %d,", storage->stride);
+    spell_line(out, 1, ".nstate = %d,", equations->model->system->state.count);
+    spell_line(out, 1, ".nbounded = %d,", bounded);
+    spell_line(out, 1, ".unknowns = {0, %d},", storage->role_end[ROLE_UNKNOWN]);
+    spell_line(out, 1, ".watches = {%d, %d},", storage->role_start[ROLE_WATCH], storage->role_end[ROLE_WATCH]);
+    spell_line(out, 1, ".exponents = {%d, %d},", storage->role_start[ROLE_EXPONENT], storage->role_end[ROLE_EXPONENT]);
+    spell_line(out, 1, ".column_of = %s,", integer_table(print, column_of, equations->row_count));
+    spell_line(out, 1, ".row_of = %s,", integer_table(print, row_of, checked));
+    spell_line(out, 1, ".slack = %s,", slack_table(print, columns, checked));
+    text_append(out, "};\n\n");
+}
+
+static void print_jets(printer *print, text *out, const motion *equations, unsigned kind)
+{
+    text body = {0};
+    print_layout(print, &body, equations);
+    print_expand(print, &body);
+    text_append(out, "#include \"ham_series.h\"\n\n");
+    spell_comment(out, 0, "Taylor jets of %s, to order %d%s. Each order takes %d convolutions.", purposes[kind], print->order,
+                  print->exact ? ", which is exact" : "", count_histories(print->storage->groups.values));
+    text_printf(out, "%s\n%s\n", text_string(&print->tables), text_string(&body));
+    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, NULL);", print->name, print->order, print_series_size(print), print->exact);
+    text_append(out, "\n");
+    text_clear(&body);
+    text_clear(&print->tables);
+}
+
+emitted_jets emit_jets(text *out, const plan *model, const emit_options *options, unsigned kind)
+{
+    arena *memory = arena_create();
+    motion *equations = motion_create(memory, model, kind);
+    motion_find_degrees(equations, options->single ? SINGLE_ORDER : LINEAR_ORDER);
+    const recurrence program = recurrence_create(equations, options->single);
+    const value_list values = recurrence_values(&program);
+    const layout places = layout_create(&program, group_values(&program, values), options->single ? SINGLE_PACK : DOUBLE_PACK);
+    printer print = {.storage = &places,
+                     .memory = memory,
+                     .name = names[kind],
+                     .single = options->single,
+                     .order = choose_order(equations, count_histories(values), options->single),
+                     .exact = equations->degree != NO_DEGREE,
+                     .variables = ARENA_NEW(memory, const char *, program.graph->values.count)};
+    print_jets(&print, out, equations, kind);
+    const emitted_jets result = {names[kind], print.order, print_series_size(&print)};
+    arena_destroy(memory);
+    return result;
+}

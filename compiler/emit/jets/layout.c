@@ -1,0 +1,280 @@
+/* Places are handed out in the order of need: the outputs' columns, the histories' operands, and working space
+ * for wide groups and for what they read. A wide group is padded to whole vectors, whose spare lanes repeat its
+ * last member. Whatever is left lives in a variable of its own. */
+#include "emit/jets/layout.h"
+
+#include "ham_saddle.h"
+
+#include <string.h>
+
+enum { SPREAD_FROM = 8 }; /* vectors in a line */
+
+static arena *memory_of(const layout *storage)
+{
+    return storage->program->graph->memory;
+}
+
+int layout_padded(const layout *storage, int count)
+{
+    return (count + storage->pack - 1) / storage->pack * storage->pack;
+}
+
+bool layout_is_uniform(value_list values)
+{
+    LIST_EACH(value *, each, values)
+        if (*each != values.items[0])
+            return false;
+    return true;
+}
+
+bool layout_is_numbers(value_list values)
+{
+    LIST_EACH(value *, each, values)
+        if ((*each)->kind != VALUE_NUMBER)
+            return false;
+    return true;
+}
+
+static bool is_in(const layout *storage, const value *each, const char *array)
+{
+    const char *own = storage->places[each->id].array;
+    return own && array && strcmp(own, array) == 0;
+}
+
+bool layout_is_run(const layout *storage, value_list values)
+{
+    const value *first = values.items[0];
+    const place start = storage->places[first->id];
+    for (int i = 0; i < values.count; i++)
+        if (!is_in(storage, values.items[i], start.array) || storage->places[values.items[i]->id].index != start.index + i)
+            return false;
+    /* A load that straddles two recent stores would stall, and the caller's arrays are not padded. */
+    return first->kind == VALUE_INPUT ? values.count % storage->pack == 0 : start.index % storage->pack == 0;
+}
+
+/* Takes whole vectors from the columns or from the working space. */
+static int take(const layout *storage, int *used, int count)
+{
+    const int start = layout_padded(storage, *used);
+    *used = start + layout_padded(storage, count);
+    return start;
+}
+
+static void place_members(layout *storage, const group *members, place start)
+{
+    for (int i = 0; i < members->members.count; i++)
+        storage->places[members->members.items[i]->id] = (place){start.array, start.index + i};
+}
+
+/* Gets the values into one array, if they can be, so that a vector can be gathered from it. */
+static bool bring_together(layout *storage, value_list values)
+{
+    if (layout_is_uniform(values) || layout_is_numbers(values))
+        return true;
+    bool together = true, movable = true;
+    LIST_EACH(value *, each, values) {
+        together &= is_in(storage, *each, storage->places[values.items[0]->id].array);
+        movable &= !is_in(storage, *each, "now") && (*each)->varies == values.items[0]->varies;
+    }
+    if (together || !movable)
+        return together;
+    LIST_EACH(value *, each, values)
+        if ((*each)->kind == VALUE_INPUT && (*each)->index >= 0)
+            return false;
+    LIST_EACH(value *, each, values)
+        if (!is_in(storage, *each, "work"))
+            storage->places[(*each)->id] = (place){"work", storage->work++};
+    return true;
+}
+
+static transfer transfer_to(layout *storage, place to, value_list values, bool wide)
+{
+    return (transfer){to, values, wide && bring_together(storage, values)};
+}
+
+/* ---- Columns ---- */
+
+static const output *output_of(const layout *storage, const value *each)
+{
+    return storage->groups.of[each->id].output;
+}
+
+static void place_output_group(layout *storage, const group *members)
+{
+    const int start = members->wide ? take(storage, &storage->stride, members->members.count) : storage->stride++;
+    for (int i = 0; i < members->members.count; i++) {
+        const output *stored = output_of(storage, members->members.items[i]);
+        storage->places[stored->rest->id] = (place){stored->state ? "next" : "now", start + i};
+        if (stored->state)
+            storage->places[stored->state->id] = (place){"now", start + i};
+    }
+}
+
+static void place_outputs(layout *storage, output_role role)
+{
+    storage->role_start[role] = storage->stride;
+    for (int wide = 1; wide >= 0; wide--)
+        LIST_EACH(const output, each, storage->program->outputs) {
+            const group *members = storage->groups.of[each->rest->id].group;
+            if (each->role == role && members->wide == wide && !storage->places[each->rest->id].array)
+                place_output_group(storage, members);
+        }
+    storage->role_end[role] = storage->stride;
+}
+
+/* Keeps every order of a wide group that is a history's operand as it stands. */
+static void keep_in_columns(layout *storage, value_list operands)
+{
+    const membership *first = &storage->groups.of[operands.items[0]->id];
+    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !first->group || !first->group->wide ||
+        !operands.items[0]->varies)
+        return;
+    for (int i = 0; i < operands.count; i++) {
+        const membership *each = &storage->groups.of[operands.items[i]->id];
+        if (each->group != first->group || each->position != i)
+            return;
+    }
+    place_members(storage, first->group, (place){"now", take(storage, &storage->stride, first->group->members.count)});
+}
+
+static bool same_values(value_list a, value_list b)
+{
+    return a.count == b.count && memcmp(a.items, b.items, (size_t)a.count * sizeof *a.items) == 0;
+}
+
+static int operand_columns(layout *storage, value_list operands, bool wide)
+{
+    if (wide && is_in(storage, operands.items[0], "now") && layout_is_run(storage, operands))
+        return storage->places[operands.items[0]->id].index;
+    LIST_EACH(const transfer, copy, storage->operands)
+        if (same_values(copy->values, operands))
+            return copy->to.index;
+    const place to = {"now", take(storage, &storage->stride, operands.count)};
+    const transfer copy = transfer_to(storage, to, operands, wide);
+    LIST_PUSH(memory_of(storage), storage->operands, copy);
+    return to.index;
+}
+
+static void add_convolution(layout *storage, const group *histories)
+{
+    arena *memory = memory_of(storage);
+    const int a = operand_columns(storage, group_operands(memory, histories, 0), histories->wide);
+    const int b = operand_columns(storage, group_operands(memory, histories, 1), histories->wide);
+    const int result = storage->places[histories->members.items[0]->id].index;
+    LIST_PUSH(memory, storage->convolutions, (convolution){result, a, b, histories->members.count});
+}
+
+/* ---- Working space ---- */
+
+/* A routine works in place, except that the forces follow the accelerations. */
+static void place_routine(layout *storage, const value *routine)
+{
+    int size = routine->kind == VALUE_FORCES ? 2 * layout_padded(storage, routine->count) : routine->count;
+    if (routine->kind == VALUE_FACTOR)
+        size = HAM_SADDLE_SIZE(routine->index, value_matrix_size(routine) - routine->index);
+    storage->places[routine->id] = (place){"work", take(storage, &storage->work, size)};
+}
+
+static void place_rest(layout *storage, value_list values)
+{
+    LIST_EACH(group *const, each, storage->groups.operations) {
+        const value *first = (*each)->members.items[0];
+        if (value_is_routine(first))
+            place_routine(storage, first);
+        else if ((*each)->wide && !storage->places[first->id].array)
+            place_members(storage, *each, (place){"work", take(storage, &storage->work, (*each)->members.count)});
+    }
+    LIST_EACH(value *, each, values) {
+        const value *part = *each, *whole = part->operands[0];
+        if (part->kind == VALUE_INPUT && part->index >= 0)
+            storage->places[part->id] = (place){part->name, part->index};
+        if (part->kind == VALUE_PART)
+            storage->places[part->id] = (place){"work", storage->places[whole->id].index + part->index +
+                                                         (whole->kind == VALUE_FORCES ? layout_padded(storage, whole->count) : 0)};
+    }
+}
+
+/* Fixed operands that would have to be gathered in every order are gathered once. */
+static void prepare_operands(layout *storage, const group *members)
+{
+    const value *first = members->members.items[0];
+    place *staged = storage->staged[members->serial] = ARENA_NEW(memory_of(storage), place, first->count);
+    for (int slot = 0; slot < first->count; slot++) {
+        const value_list operands = group_operands(memory_of(storage), members, slot);
+        bring_together(storage, operands);
+        if (!first->varies || operands.items[0]->varies || layout_is_uniform(operands) ||
+            layout_is_numbers(operands) || layout_is_run(storage, operands))
+            continue;
+        LIST_EACH(const transfer, copy, storage->before)
+            if (same_values(copy->values, operands))
+                staged[slot] = copy->to;
+        if (!staged[slot].array) {
+            staged[slot] = (place){"work", take(storage, &storage->work, operands.count)};
+            LIST_PUSH(memory_of(storage), storage->before, (transfer){staged[slot], operands, true});
+        }
+    }
+}
+
+static void prepare_arguments(layout *storage, const value *routine)
+{
+    const int skipped = routine->kind == VALUE_SOLVE; /* the matrix stays where it is */
+    const value_list arguments = {routine->operands + skipped, routine->count - skipped, 0};
+    storage->arguments[routine->id] = transfer_to(storage, storage->places[routine->id], arguments, arguments.count > 2 * storage->pack);
+}
+
+static void prepare_first_orders(layout *storage, const group *members)
+{
+    value_list firsts = {0}, seconds = {0};
+    LIST_EACH(value *const, member, members->members) {
+        LIST_PUSH(memory_of(storage), firsts, output_of(storage, *member)->first);
+        LIST_PUSH(memory_of(storage), seconds, output_of(storage, *member)->second);
+    }
+    const int column = storage->places[members->members.items[0]->id].index;
+    const transfer first = transfer_to(storage, (place){"series", column}, firsts, members->wide);
+    LIST_PUSH(memory_of(storage), storage->before, first);
+    if (seconds.items[0]) {
+        const transfer second = transfer_to(storage, (place){"now", column}, seconds, members->wide);
+        LIST_PUSH(memory_of(storage), storage->before, second);
+    }
+}
+
+static void prepare_transfers(layout *storage)
+{
+    LIST_EACH(group *const, each, storage->groups.operations)
+        if ((*each)->wide)
+            prepare_operands(storage, *each);
+        else if (value_is_routine((*each)->members.items[0]))
+            prepare_arguments(storage, (*each)->members.items[0]);
+    LIST_EACH(group *const, each, storage->groups.operations)
+        if (output_of(storage, (*each)->members.items[0]))
+            prepare_first_orders(storage, *each);
+    LIST_EACH(group *const, each, storage->groups.histories)
+        add_convolution(storage, *each);
+}
+
+layout layout_create(const recurrence *program, grouping groups, int pack)
+{
+    arena *memory = program->graph->memory;
+    layout storage = {.program = program,
+                   .groups = groups,
+                   .pack = pack,
+                   .places = ARENA_NEW(memory, place, program->graph->values.count),
+                   .arguments = ARENA_NEW(memory, transfer, program->graph->values.count),
+                   .staged = ARENA_NEW(memory, place *, groups.count)};
+    for (output_role role = 0; role < ROLE_COUNT; role++)
+        place_outputs(&storage, role);
+    LIST_EACH(group *const, each, groups.histories) {
+        place_members(&storage, *each, (place){"work", take(&storage, &storage.work, (*each)->members.count)});
+        for (int side = 0; side < 2 && (*each)->wide; side++)
+            keep_in_columns(&storage, group_operands(memory, *each, side));
+    }
+    storage.history_count = storage.work;
+    place_rest(&storage, groups.values);
+    prepare_transfers(&storage);
+    storage.work = layout_padded(&storage, storage.work);
+    storage.stride = layout_padded(&storage, storage.stride);
+    /* With an odd number of vectors in a line, a column spreads over all sets of the cache. */
+    if (storage.stride / pack % 2 == 0 && storage.stride / pack >= SPREAD_FROM)
+        storage.stride += pack;
+    return storage;
+}

@@ -1,0 +1,53 @@
+/* Where values are stored. A series has a line of columns for each order, and then a working space. The columns
+ * hold the outputs, by role, and then the operands of histories; all else needs only its present order. */
+#ifndef EMIT_JETS_LAYOUT_H
+#define EMIT_JETS_LAYOUT_H
+
+#include "emit/jets/group.h"
+
+/* An entry of a C array: "now" is the line of the present order, and "work" the working space. */
+typedef struct {
+    const char *array; /* NULL for a value that is in no array */
+    int index;
+} place;
+
+/* Copies values to consecutive places, by vectors if it is wide. */
+typedef struct {
+    place to;
+    value_list values;
+    bool wide;
+} transfer;
+
+typedef LIST(transfer) transfer_list;
+
+/* The histories of `count` columns from `a` with those from `b`, into the working space. */
+typedef struct {
+    int result, a, b, count;
+} convolution;
+
+typedef struct {
+    const recurrence *program;
+    grouping groups;
+    int pack;      /* vectors start on multiples of this, which no target's width exceeds */
+    place *places; /* by id; an unknown's `rest` is in "next" */
+    transfer *arguments; /* by id, for routines */
+    place **staged;      /* by group and slot: a copy, in the members' order, of fixed operands */
+
+    transfer_list before;   /* the loop over orders: those copies, and orders 0 and 1 */
+    transfer_list operands; /* of histories, in each order */
+    LIST(convolution) convolutions;
+    int history_count; /* the histories are first in the working space */
+
+    int role_start[ROLE_COUNT], role_end[ROLE_COUNT];
+    int stride, work;
+} layout;
+
+layout layout_create(const recurrence *program, grouping groups, int pack);
+
+int layout_padded(const layout *storage, int count);
+bool layout_is_uniform(value_list values);
+bool layout_is_numbers(value_list values);
+/* Can these values, which are in one array, be loaded as whole vectors from the place of the first? */
+bool layout_is_run(const layout *storage, value_list values);
+
+#endif

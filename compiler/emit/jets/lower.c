@@ -1,0 +1,247 @@
+/* Each node of an expression becomes a series, once. Conditions become the constants 0 and 1. */
+#include "emit/jets/lower.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* From this exponent on, a power is a wall that the other series may not see coming. */
+enum { STEEP_POWER = 16 };
+
+lowering lowering_create(value_graph *graph, expr_pool *pool, expr_list roots, bool single)
+{
+    lowering pass = {.algebra = {.graph = graph, .single = single}, .pool = pool, .roots = roots};
+    const expr_list nodes = expr_nodes(graph->memory, roots.items, roots.count);
+    LIST_EACH(const expr *, node, nodes)
+        for (int i = 0; (*node)->kind == EXPR_PRODUCT && i < (*node)->count; i++) {
+            const expr *factor = (*node)->operands[i];
+            expr_map_put_index(&pass.users, factor, expr_map_get_index(&pass.users, factor) + 1);
+        }
+    return pass;
+}
+
+void lowering_clear(lowering *pass)
+{
+    expr_map_clear(&pass->done);
+    expr_map_clear(&pass->users);
+}
+
+void lower_define(lowering *pass, const expr *symbol, series meaning)
+{
+    expr_map_put(&pass->done, symbol, arena_copy(pass->algebra.graph->memory, &meaning, 1, sizeof meaning));
+}
+
+static series number(const lowering *pass, double constant)
+{
+    return series_constant(&pass->algebra, value_number(pass->algebra.graph, constant));
+}
+
+static bool is_call(const expr *node, builtin call)
+{
+    return node->kind == EXPR_CALL && node->call == call && (node->content & HAS_MOTION);
+}
+
+/* The exp(u) of a sum c + w*exp(u) in which nothing else moves, or NULL. */
+static const expr *logistic_exponential(const expr *sum)
+{
+    const expr *found = sum;
+    for (expr_kind kind = EXPR_SUM; kind <= EXPR_PRODUCT && found->kind == kind; kind++) {
+        const expr *parent = found;
+        int moving = 0;
+        for (int i = 0; i < parent->count; i++)
+            if (parent->operands[i]->content & (HAS_MOTION | HAS_AUXILIARY)) {
+                found = parent->operands[i];
+                moving++;
+            }
+        if (moving != 1)
+            return NULL;
+    }
+    return found != sum && is_call(found, CALL_EXP) ? found : NULL;
+}
+
+static series lower_reciprocal(lowering *pass, const expr *base)
+{
+    if (is_call(base, CALL_COSH))
+        return series_sech(&pass->algebra, lower(pass, base->operands[0]));
+    const expr *exponential = logistic_exponential(base);
+    if (!exponential)
+        return series_quotient(&pass->algebra, number(pass, 1), lower(pass, base));
+    const expr *zero = expr_integer(pass->pool, 0);
+    const expr *offset = expr_substitute(pass->pool, base, &exponential, &zero, 1);
+    const expr *weight = expr_div(pass->pool, expr_sub(pass->pool, base, offset), exponential);
+    if (weight->content & HAS_MOTION)
+        return series_quotient(&pass->algebra, number(pass, 1), lower(pass, base));
+    return series_logistic(&pass->algebra, lower(pass, offset).first, lower(pass, weight).first,
+                           lower(pass, exponential->operands[0]));
+}
+
+static series lower_power(lowering *pass, const expr *base, const expr *exponent)
+{
+    series_algebra *algebra = &pass->algebra;
+    long power = 0;
+    if (!expr_get_long(exponent, &power) || power < -LONG_MAX) {
+        const series lowered = lower(pass, base);
+        return series_power(algebra, lowered, lower(pass, exponent));
+    }
+    const series factor = power < 0 ? lower_reciprocal(pass, base) : lower(pass, base);
+    const series result = series_integer_power(algebra, factor, (unsigned long)labs(power));
+    if (power >= STEEP_POWER)
+        LIST_PUSH(algebra->graph->memory, algebra->poles, result);
+    return result;
+}
+
+/* The d of a factor 1/d that is better divided by than formed; else NULL. */
+static const expr *divisor(const expr *factor)
+{
+    long power = 0;
+    if (factor->kind != EXPR_POWER || !expr_get_long(factor->operands[1], &power) || power != -1)
+        return NULL;
+    const expr *base = factor->operands[0];
+    return is_call(base, CALL_COSH) || logistic_exponential(base) ? NULL : base;
+}
+
+typedef struct {
+    const expr *node;
+    int users;
+} ranked_factor;
+
+static int compare_factors(const void *left, const void *right)
+{
+    const ranked_factor *a = left, *b = right;
+    return a->users != b->users ? b->users - a->users : a->node->id - b->node->id;
+}
+
+/* The commonest factors are multiplied first, so that products share their beginnings. */
+static series lower_product(lowering *pass, const expr *node)
+{
+    ranked_factor *factors = ARENA_NEW(pass->algebra.graph->memory, ranked_factor, node->count);
+    for (int i = 0; i < node->count; i++)
+        factors[i] = (ranked_factor){node->operands[i], expr_map_get_index(&pass->users, node->operands[i])};
+    qsort(factors, (size_t)node->count, sizeof *factors, compare_factors);
+    series product = number(pass, 1);
+    for (int i = 0; i < node->count; i++)
+        if (!divisor(factors[i].node))
+            product = series_product(&pass->algebra, product, lower(pass, factors[i].node));
+    for (int i = 0; i < node->count; i++)
+        if (divisor(factors[i].node))
+            product = series_quotient(&pass->algebra, product, lower(pass, divisor(factors[i].node)));
+    return product;
+}
+
+static value *condition_value(value_graph *graph, expr_kind kind, value *a, value *b)
+{
+    switch (kind) {
+    case EXPR_LESS:
+        return value_call(graph, "ham_less", a, b);
+    case EXPR_EQUAL:
+        return value_call(graph, "ham_equal", a, b);
+    case EXPR_LESS_EQUAL:
+        return value_add(graph, value_call(graph, "ham_less", a, b), value_call(graph, "ham_equal", a, b));
+    case EXPR_NOT_EQUAL:
+        return value_sub(graph, graph->one, value_call(graph, "ham_equal", a, b));
+    case EXPR_AND:
+        return value_select(graph, a, b, graph->zero);
+    default:
+        return value_select(graph, a, graph->one, b);
+    }
+}
+
+static series lower_operation(lowering *pass, const expr *node)
+{
+    series_algebra *algebra = &pass->algebra;
+    series *operands = ARENA_NEW(algebra->graph->memory, series, node->count);
+    for (int i = 0; i < node->count; i++)
+        operands[i] = lower(pass, node->operands[i]);
+    switch (node->kind) {
+    case EXPR_SUM:
+        return series_sum(algebra, operands, node->count);
+    case EXPR_CALL:
+        return series_call(algebra, node->call, operands);
+    case EXPR_IF:
+        return series_select(algebra, operands[0].first, operands[1], operands[2]);
+    default:
+        return series_constant(algebra,
+                               condition_value(algebra->graph, node->kind, series_plain(algebra, operands[0]).first,
+                                               series_plain(algebra, operands[1]).first));
+    }
+}
+
+static series lower_anew(lowering *pass, const expr *node)
+{
+    switch (node->kind) {
+    case EXPR_NUMBER:
+        return number(pass, expr_number_to_double(node));
+    case EXPR_PI:
+        return number(pass, M_PI);
+    case EXPR_TRUE:
+    case EXPR_FALSE:
+        return number(pass, node->kind == EXPR_TRUE);
+    case EXPR_PRODUCT:
+        return lower_product(pass, node);
+    case EXPR_POWER:
+        return lower_power(pass, node->operands[0], node->operands[1]);
+    case EXPR_ENTRY:
+        return lower_solution(pass, node->operands[0])[node->index];
+    case EXPR_UNDEFINED:
+    case EXPR_SYMBOL:
+    case EXPR_FUNCTION:
+    case EXPR_MATRIX:
+    case EXPR_SOLUTION:
+        return number(pass, NAN);
+    default:
+        return lower_operation(pass, node);
+    }
+}
+
+static void claim_hazards(lowering *pass, const expr *owner, series_list *found, int from)
+{
+    for (int i = from; i < found->count; i++)
+        LIST_PUSH(pass->algebra.graph->memory, pass->hazards,
+                  (hazard){found->items[i], found == &pass->algebra.exponents, owner});
+    found->count = from;
+}
+
+series lower(lowering *pass, const expr *node)
+{
+    const series *known = expr_map_get(&pass->done, node);
+    if (known)
+        return *known;
+    const int poles = pass->algebra.poles.count, exponents = pass->algebra.exponents.count;
+    const series result = lower_anew(pass, node);
+    claim_hazards(pass, node, &pass->algebra.poles, poles);
+    claim_hazards(pass, node, &pass->algebra.exponents, exponents);
+    lower_define(pass, node, result);
+    return result;
+}
+
+/* For each node under the roots, the condition that its value is used. */
+static expr_map find_uses(const lowering *pass)
+{
+    expr_pool *pool = pass->pool;
+    expr_map uses = {0};
+    LIST_EACH(const expr *, root, pass->roots)
+        expr_map_put(&uses, *root, expr_truth(pool, true));
+    const expr_list nodes = expr_nodes(pass->algebra.graph->memory, pass->roots.items, pass->roots.count);
+    for (int n = nodes.count - 1; n >= 0; n--) {
+        const expr *node = nodes.items[n];
+        for (int i = 0; i < node->count; i++) {
+            const expr *use = expr_map_get(&uses, node), *other = expr_map_get(&uses, node->operands[i]);
+            if (node->kind == EXPR_IF && i > 0)
+                use = expr_and(pool, use, i == 1 ? node->operands[0] : expr_not(pool, node->operands[0]));
+            expr_map_put(&uses, node->operands[i], other && other != use ? expr_or(pool, other, use) : use);
+        }
+    }
+    return uses;
+}
+
+void lower_guard_hazards(lowering *pass)
+{
+    expr_map uses = find_uses(pass);
+    for (int i = 0; i < pass->hazards.count; i++) {
+        const expr *use = expr_map_get(&uses, pass->hazards.items[i].owner);
+        value *is_used = use ? lower(pass, use).first : pass->algebra.graph->one;
+        series *guarded = &pass->hazards.items[i].series;
+        *guarded = series_select(&pass->algebra, is_used, *guarded, number(pass, 0));
+    }
+    expr_map_clear(&uses);
+}

@@ -1,0 +1,79 @@
+/* The four kinds of jets differ only in their equations. Contact adds the forces' kick to the flow, and a
+ * tangent adds the derivative of every equation along it. */
+#include "emit/jets/motion.h"
+
+#include "emit/jets.h"
+#include "expr/calculus.h"
+
+static void add_contact(motion *equations)
+{
+    const plan *model = equations->model;
+    force_system *forces = &equations->forces[0];
+    for (int i = 0; i < equations->unknowns.count; i++)
+        equations->unknowns.items[i].rate = expr_add(equations->pool, model->flow[i], model->kick[i]);
+    forces->symbols = model->forces;
+    for (int i = 0; i < model->forces.count; i++)
+        LIST_PUSH(equations->memory, forces->residuals,
+                  expr_add(equations->pool, model->acceleration[i], model->response[i]));
+    equations->row_count += model->forces.count;
+}
+
+static const expr *tangent_of(const motion *equations, const expr *symbol, expr_content role, expr_map *field)
+{
+    const char *name = arena_printf(expr_pool_arena(equations->pool), "the tangent of %s", symbol->symbol->name);
+    const expr *tangent = expr_new_symbol(equations->pool, name, role);
+    expr_map_put(field, symbol, tangent);
+    return tangent;
+}
+
+static void add_tangent(motion *equations)
+{
+    arena *memory = equations->memory;
+    const int count = equations->unknowns.count;
+    expr_map field = {0};
+    for (int i = 0; i < count; i++) {
+        const expr *symbol = tangent_of(equations, equations->model->state[i], HAS_STATE, &field);
+        LIST_PUSH(memory, equations->unknowns, (unknown){symbol, NULL, "dx", i, equations->row_count + i});
+    }
+    LIST_EACH(const parameter, each, equations->model->system->parameters)
+        LIST_PUSH(memory, equations->parameter_tangents, tangent_of(equations, each->symbol, HAS_PARAMETER, &field));
+    LIST_EACH(const expr *, force, equations->forces[0].symbols)
+        LIST_PUSH(memory, equations->forces[1].symbols, tangent_of(equations, *force, HAS_AUXILIARY, &field));
+
+    unknown *unknowns = equations->unknowns.items;
+    for (int i = 0; i < count; i++)
+        unknowns[count + i].rate = expr_derive(equations->pool, unknowns[i].rate, &field);
+    LIST_EACH(const expr *, residual, equations->forces[0].residuals)
+        LIST_PUSH(memory, equations->forces[1].residuals, expr_derive(equations->pool, *residual, &field));
+    equations->row_count += count;
+    expr_map_clear(&field);
+}
+
+motion *motion_create(arena *memory, const plan *model, unsigned kind)
+{
+    motion *equations = ARENA_NEW(memory, motion, 1);
+    *equations = (motion){.model = model, .pool = model->pool, .memory = memory};
+    for (int i = 0; i < model->system->state.count; i++)
+        LIST_PUSH(memory, equations->unknowns, (unknown){model->state[i], model->flow[i], "x", i, i});
+    LIST_EACH(const watch, each, model->watches)
+        LIST_PUSH(memory, equations->levels, each->level);
+    equations->row_count = equations->unknowns.count + equations->levels.count;
+    if (kind & JETS_CONTACT)
+        add_contact(equations);
+    if (kind & JETS_TANGENT)
+        add_tangent(equations);
+    return equations;
+}
+
+expr_list motion_expressions(const motion *equations)
+{
+    expr_list all = {0};
+    LIST_EACH(const unknown, each, equations->unknowns)
+        LIST_PUSH(equations->memory, all, each->rate);
+    LIST_EACH(const expr *, level, equations->levels)
+        LIST_PUSH(equations->memory, all, *level);
+    for (int i = 0; i < COUNT_OF(equations->forces); i++)
+        LIST_EACH(const expr *, residual, equations->forces[i].residuals)
+            LIST_PUSH(equations->memory, all, *residual);
+    return all;
+}

@@ -1,0 +1,49 @@
+/* The differential equations that one kind of jets solves, and what it follows along their solution. */
+#ifndef EMIT_JETS_MOTION_H
+#define EMIT_JETS_MOTION_H
+
+#include "emit/plan.h"
+
+#include <limits.h>
+
+typedef struct {
+    const expr *symbol, *rate;
+    const char *source; /* the array that holds its value at the start of a step */
+    int index, row;
+} unknown;
+
+/* Symbols that the runtime solves for, so that these residuals, which are affine in them, vanish. */
+typedef struct {
+    expr_list symbols, residuals;
+} force_system;
+
+typedef struct {
+    const plan *model;
+    expr_pool *pool;
+    arena *memory;
+    LIST(unknown) unknowns;      /* the state, then its tangent */
+    expr_list levels;            /* of the watches */
+    force_system forces[2];      /* the contact forces, then their tangents */
+    expr_list parameter_tangents;
+    int row_count;
+
+    /* Of the unknowns and the levels, as polynomials in time. */
+    int *degrees;
+    int degree; /* the greatest */
+} motion;
+
+enum { NO_DEGREE = INT_MAX }; /* not known to be a polynomial of a degree up to the limit */
+
+motion *motion_create(arena *memory, const plan *model, unsigned kind);
+
+/* The rates, the levels and the residuals. */
+expr_list motion_expressions(const motion *equations);
+
+/* Sets the degrees. */
+void motion_find_degrees(motion *equations, int limit);
+
+/* The same motion, with common factors taken out of sums. That may save products, or may spoil their sharing.
+ */
+motion *motion_regroup(const motion *equations);
+
+#endif

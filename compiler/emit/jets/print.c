@@ -1,0 +1,230 @@
+/* The function that expands a series: the fixed values, then one loop over the orders. Each turn computes what
+ * is linear in its order, and then, for the next turn, all the histories at once. */
+#include "emit/jets/print.h"
+
+#include "emit/spell.h"
+
+#include <string.h>
+
+enum {
+    LOCAL_WORK_VECTORS = 6 /* so small a working space is a local array, which can live in registers */
+};
+
+static bool has_role(const printer *print, output_role role)
+{
+    return print->storage->role_end[role] > print->storage->role_start[role];
+}
+
+/* Turn k gives order k + 1 of the unknowns, but only order k of the other rows. */
+static int last_turn(const printer *print)
+{
+    return has_role(print, ROLE_WATCH) || has_role(print, ROLE_ROW) || print->order == 1 ? print->order : print->order - 1;
+}
+
+static bool has_local_work(const printer *print)
+{
+    return print->storage->work <= LOCAL_WORK_VECTORS * print->storage->pack;
+}
+
+static int lines_size(const printer *print)
+{
+    return (last_turn(print) + 2) * print->storage->stride;
+}
+
+int print_series_size(const printer *print)
+{
+    return lines_size(print) + (has_local_work(print) ? 0 : print->storage->work);
+}
+
+static const char *new_variable(printer *print, const value *each)
+{
+    return print->variables[each->id] =
+               arena_printf(print->memory, "%c%d", each->varies ? 'c' : 'a', ++print->variable_count[each->varies]);
+}
+
+static void print_vector_store(printer *print, text *out, int indent, place to, int count, const char *vector)
+{
+    spell_line(out, indent, "for (int i = 0; i < %d; i += HAM_WIDTH)", count);
+    spell_line(out, indent + 1, "ham_store(%s + i, %s);", print_address(print, to), vector);
+}
+
+static void print_transfer(printer *print, text *out, int indent, const transfer *copy)
+{
+    if (copy->wide) {
+        print_vector_store(print, out, indent, copy->to, copy->values.count, print_vector(print, copy->values, true));
+        return;
+    }
+    for (int i = 0; i < copy->values.count; i++)
+        spell_line(out, indent, "%s = %s;", print_place(print, (place){copy->to.array, copy->to.index + i}),
+                   print_scalar(print, copy->values.items[i]));
+}
+
+/* Scalars that will be loaded as a vector are stored as one: the load would wait for many small stores. */
+static void print_packing(printer *print, text *out, const transfer *copy)
+{
+    const int pack = print->storage->pack;
+    for (int start = 0; start < copy->values.count; start += pack) {
+        const int count = copy->values.count - start > pack / 2 || print->single ? pack : pack / 2;
+        text arguments = {0};
+        for (int i = start; i < start + count; i++)
+            text_printf(&arguments, ", %s", i < copy->values.count ? print_scalar(print, copy->values.items[i]) : "0");
+        spell_line(out, 2, "ham_put%d(%s%s);", count, print_address(print, (place){"now", copy->to.index + start}),
+                   text_string(&arguments));
+        text_clear(&arguments);
+    }
+}
+
+static void print_routine(printer *print, text *out, int indent, const value *routine)
+{
+    const layout *storage = print->storage;
+    const place at = storage->places[routine->id];
+    print_transfer(print, out, indent, &storage->arguments[routine->id]);
+    if (routine->kind == VALUE_FORCES) {
+        spell_line(out, indent, "request->solve_forces(request->context, %s, %s);", print_address(print, at),
+                   print_address(print, (place){at.array, at.index + layout_padded(storage, routine->count)}));
+        return;
+    }
+    const value *matrix = routine->kind == VALUE_SOLVE ? routine->operands[0] : routine;
+    const char *block = arena_printf(print->memory, "%d, %d, %s", matrix->index, value_matrix_size(matrix) - matrix->index,
+                                     print_address(print, storage->places[matrix->id]));
+    if (routine == matrix)
+        spell_line(out, indent, "ham_saddle_factor(%s);", block);
+    else
+        spell_line(out, indent, "ham_saddle_solve(%s, %s);", block, print_address(print, at));
+}
+
+static void print_group(printer *print, text *out, int indent, const group *members)
+{
+    const value *first = members->members.items[0];
+    const place to = print->storage->places[first->id];
+    if (value_is_routine(first)) {
+        print_routine(print, out, indent, first);
+        return;
+    }
+    const char *formula = print_formula(print, members);
+    const output *stored = print->storage->groups.of[first->id].output;
+    if (stored && stored->name)
+        spell_comment(out, indent, members->wide ? "%s and its like" : "%s", stored->name);
+    if (members->wide)
+        print_vector_store(print, out, indent, to, members->members.count, formula);
+    else if (to.array)
+        spell_line(out, indent, "%s = %s;", print_place(print, to), formula);
+    else
+        spell_line(out, indent, "const ham_real %s = %s;", new_variable(print, first), formula);
+}
+
+/* The fixed values or the varying ones. A number or a scalar input has a place only if it is gathered. */
+static void print_operations(printer *print, text *out, bool varying)
+{
+    const int indent = 1 + varying;
+    LIST_EACH(value *const, each, print->storage->groups.values) {
+        const place to = print->storage->places[(*each)->id];
+        const bool is_scalar = (*each)->kind == VALUE_NUMBER || ((*each)->kind == VALUE_INPUT && (*each)->index < 0);
+        if (is_scalar && to.array && (*each)->varies == varying)
+            spell_line(out, indent, "%s = %s;", print_place(print, to), print_scalar(print, *each));
+    }
+    LIST_EACH(group *const, each, print->storage->groups.operations)
+        if ((*each)->members.items[0]->varies == varying)
+            print_group(print, out, indent, *each);
+}
+
+static void print_inputs(const printer *print, text *out)
+{
+    static const char *const declarations[][2] = {
+        {"t", "const ham_real t = request->at.t;"},
+        {"unit", "const ham_real unit = request->unit;"},
+        {"x", "const ham_real *x = request->at.x;"},
+        {"par", "const ham_real *par = request->at.par;"},
+        {"mode", "const ham_real *mode = request->at.mode;"},
+        {"dx", "const ham_real *dx = request->tangent.dx;"},
+        {"dpar", "const ham_real *dpar = request->tangent.dpar;"}};
+    for (int i = 0; i < COUNT_OF(declarations); i++)
+        LIST_EACH(value *const, each, print->storage->groups.values)
+            if ((*each)->kind == VALUE_INPUT && strcmp((*each)->name, declarations[i][0]) == 0) {
+                spell_line(out, 1, "%s", declarations[i][1]);
+                break;
+            }
+    spell_line(out, 1, "ham_real *now = series + %d;", print->storage->stride);
+    if (!has_local_work(print))
+        spell_line(out, 1, "ham_real *work = series + %d;", lines_size(print));
+    else if (print->storage->work)
+        spell_line(out, 1, "HAM_ALIGNED ham_real work[%d] = {0};", print->storage->work);
+}
+
+/* The states that scalar operations read go from turn to turn in variables. */
+static value_list carried_states(const printer *print)
+{
+    const grouping *groups = &print->storage->groups;
+    bool *is_listed = ARENA_NEW(print->memory, bool, print->storage->program->graph->values.count);
+    value_list states = {0};
+    LIST_EACH(value *const, each, groups->values) {
+        const group *own = groups->of[(*each)->id].group;
+        for (int i = 0; own && !own->wide && !value_is_routine(*each) && i < (*each)->count; i++) {
+            value *operand = (*each)->operands[i];
+            if (operand->kind == VALUE_STATE && !groups->of[operand->id].group->wide && !is_listed[operand->id])
+                LIST_PUSH(print->memory, states, operand);
+            is_listed[operand->id] = true;
+        }
+    }
+    return states;
+}
+
+static void print_first_orders(printer *print, text *out, value_list carried)
+{
+    const layout *storage = print->storage;
+    LIST_EACH(const transfer, copy, storage->before)
+        print_transfer(print, out, 1, copy);
+    if (!has_local_work(print) && storage->history_count)
+        spell_line(out, 1, "ham_clear(work, %d);", storage->history_count);
+    if (last_turn(print) < print->order && (has_role(print, ROLE_POLE) || has_role(print, ROLE_EXPONENT)))
+        spell_line(out, 1, "ham_clear(series + %d, %d);", print->order * storage->stride, storage->role_end[ROLE_EXPONENT]);
+    LIST_EACH(value *, state, carried)
+        spell_line(out, 1, "ham_real %s = %s;", new_variable(print, *state), print_place(print, storage->places[(*state)->id]));
+}
+
+static void print_histories(printer *print, text *out)
+{
+    const layout *storage = print->storage;
+    if (storage->convolutions.count)
+        spell_comment(out, 2, "What the orders so far add to the products of the next.");
+    LIST_EACH(const transfer, copy, storage->operands)
+        if (copy->wide)
+            print_transfer(print, out, 2, copy);
+        else
+            print_packing(print, out, copy);
+    LIST_EACH(const convolution, each, storage->convolutions)
+        spell_line(out, 2, "ham_convolve(%s, %s, %s, %d, %d, k);", print_address(print, (place){"work", each->result}),
+                   print_address(print, (place){"series", each->a}), print_address(print, (place){"series", each->b}),
+                   each->count, storage->stride);
+}
+
+static void print_loop(printer *print, text *out, value_list carried)
+{
+    spell_line(out, 1, "for (int k = 1;; k++) {");
+    spell_line(out, 2, "const ham_real order = (ham_real)k;");
+    spell_line(out, 2, "ham_real *next = now + %d;", print->storage->stride);
+    print_operations(print, out, true);
+    spell_line(out, 2, "if (k == %d)", last_turn(print));
+    spell_line(out, 3, "break;");
+    print_histories(print, out);
+    spell_line(out, 2, "now = next;");
+    LIST_EACH(value *, state, carried)
+        spell_line(out, 2, "%s = %s;", print_scalar(print, *state), print_place(print, print->storage->places[(*state)->id]));
+    spell_line(out, 1, "}");
+}
+
+void print_expand(printer *print, text *out)
+{
+    const value_list carried = carried_states(print);
+    spell_line(out, 0, "static ham_real %s_expand(const ham_request *request, ham_real *HAM_RESTRICT series)", print->name);
+    spell_line(out, 0, "{");
+    print_inputs(print, out);
+    text_append(out, "\n");
+    spell_comment(out, 1, "Order 0, order 1 of the unknowns, and what else is fixed for the step.");
+    print_operations(print, out, false);
+    print_first_orders(print, out, carried);
+    text_append(out, "\n");
+    print_loop(print, out, carried);
+    spell_line(out, 1, print->exact ? "return ham_series_exact_reach(&%s_layout, series);" : "return ham_series_reach(&%s_layout, series, request->tolerance);", print->name);
+    spell_line(out, 0, "}");
+}

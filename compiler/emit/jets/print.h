@@ -1,0 +1,42 @@
+/* The C text of the jets: formulas (formula.c), the expansion (print.c) and the table (jets.c). */
+#ifndef EMIT_JETS_PRINT_H
+#define EMIT_JETS_PRINT_H
+
+#include "base/text.h"
+#include "emit/jets/layout.h"
+
+typedef struct {
+    const layout *storage;
+    arena *memory;
+    const char *name; /* of the ham_jets, and the prefix of all else */
+    bool single;
+    int order;
+    bool exact;
+
+    text tables; /* of indices and numbers; they go before the function */
+    interner table_texts;
+    const char **variables; /* by id */
+    int variable_count[2];  /* of fixed values and of varying ones */
+} printer;
+
+const char *print_number(const printer *print, double number);
+const char *print_place(const printer *print, place at);
+const char *print_address(const printer *print, place at);
+
+/* One value, as an operand. */
+const char *print_scalar(const printer *print, const value *each);
+/* The values from position i on, as an operand of a vector's operation. A scalar stays one unless `as_pack`. */
+const char *print_vector(printer *print, value_list values, bool as_pack);
+
+/* What computes a group's one member, or the vector of its members from position i on. */
+const char *print_formula(printer *print, const group *members);
+
+/* Defines a constant array, once for equal entries, and returns its name. Entries end in a comma. */
+const char *print_table(printer *print, const char *type, const char *entries);
+
+/* Appends NAME_expand, which refers to NAME_layout. */
+void print_expand(printer *print, text *out);
+/* The reals of series that it uses. */
+int print_series_size(const printer *print);
+
+#endif

@@ -1,0 +1,184 @@
+/* Gives the symbols of a motion their series, and lists what a step stores. An unknown's coefficient k + 1 is
+ * its rate's coefficient k times unit/(k + 1). The contact forces' coefficient k comes from the residuals' with
+ * that coefficient of the forces left out. */
+#include "emit/jets/recurrence.h"
+
+#include "emit/jets/lower.h"
+
+typedef struct {
+    const motion *equations;
+    lowering pass;
+    value_graph *graph;
+    recurrence program;
+    value *unit;
+} builder;
+
+static void define_input(builder *build, const expr *symbol, const char *array, int index)
+{
+    lower_define(&build->pass, symbol, series_constant(&build->pass.algebra, value_input(build->graph, array, index)));
+}
+
+static void define_inputs(builder *build)
+{
+    const plan *model = build->equations->model;
+    value_graph *graph = build->graph;
+    for (int i = 0; i < model->system->parameters.count; i++)
+        define_input(build, model->system->parameters.items[i].symbol, "par", i);
+    for (int i = 0; i < build->equations->parameter_tangents.count; i++)
+        define_input(build, build->equations->parameter_tangents.items[i], "dpar", i);
+    for (int i = 0; i < model->modes.count; i++)
+        define_input(build, model->modes.items[i], "mode", i);
+    value *tick = value_select(graph, value_sub(graph, graph->order, graph->one), graph->zero, build->unit);
+    lower_define(&build->pass, model->system->time, series_of(&build->pass.algebra, value_input(graph, "t", -1), tick));
+}
+
+static void define_unknowns(builder *build)
+{
+    value_graph *graph = build->graph;
+    for (int i = 0; i < build->equations->unknowns.count; i++) {
+        const unknown *each = &build->equations->unknowns.items[i];
+        const output stored = {.role = ROLE_UNKNOWN,
+                               .row = each->row,
+                               .name = each->symbol->symbol->name,
+                               .first = value_input(graph, each->source, each->index),
+                               .state = value_state(graph)};
+        value *rest = build->equations->degrees[i] == 0 ? graph->zero : stored.state;
+        lower_define(&build->pass, each->symbol, series_of(&build->pass.algebra, stored.first, rest));
+        LIST_PUSH(graph->memory, build->program.outputs, stored);
+    }
+}
+
+static series lower_plain(builder *build, const expr *node)
+{
+    return series_plain(&build->pass.algebra, lower(&build->pass, node));
+}
+
+static void define_forces(builder *build, const force_system *forces)
+{
+    value_graph *graph = build->graph;
+    expr_pool *pool = build->equations->pool;
+    const int count = forces->symbols.count;
+    value **known = ARENA_NEW(graph->memory, value *, count);
+    expr_map unforced = {0};
+    for (int i = 0; i < count; i++)
+        expr_map_put(&unforced, forces->symbols.items[i], expr_integer(pool, 0));
+    for (int i = 0; i < count; i++)
+        known[i] = lower_plain(build, expr_replace(pool, forces->residuals.items[i], &unforced)).first;
+    expr_map_clear(&unforced);
+
+    value *firsts = value_routine(graph, VALUE_FORCES, 0, known, count);
+    for (int i = 0; i < count; i++)
+        lower_define(&build->pass, forces->symbols.items[i],
+                     series_of(&build->pass.algebra, value_part(graph, firsts, i), value_pending(graph)));
+    bool moves = false;
+    for (int i = 0; i < count; i++)
+        known[i] = lower_plain(build, forces->residuals.items[i]).rest;
+    value_drop_pending(graph, known, count);
+    for (int i = 0; i < count; i++)
+        moves |= known[i]->varies;
+    value *rests = value_routine(graph, VALUE_FORCES, 0, known, count);
+    for (int i = 0; i < count; i++)
+        value_settle(lower(&build->pass, forces->symbols.items[i]).rest,
+                     moves ? value_part(graph, rests, i) : graph->zero);
+}
+
+static void integrate_unknowns(builder *build)
+{
+    value_graph *graph = build->graph;
+    value *share = value_div(graph, graph->one, value_add(graph, graph->order, graph->one));
+    value *step = value_mul(graph, build->unit, share);
+    for (int i = 0; i < build->equations->unknowns.count; i++) {
+        const series rate = lower_plain(build, build->equations->unknowns.items[i].rate);
+        build->program.outputs.items[i].second = value_mul(graph, build->unit, rate.first);
+        build->program.outputs.items[i].rest = value_output(graph, step, rate.rest);
+    }
+}
+
+static void store(builder *build, output_role role, int row, const char *name, series plain)
+{
+    value *rest = value_output(build->graph, build->graph->one, plain.rest);
+    LIST_PUSH(build->graph->memory, build->program.outputs,
+              (output){.role = role, .row = row, .name = name, .first = plain.first, .rest = rest});
+}
+
+static void store_rows(builder *build)
+{
+    const plan *model = build->equations->model;
+    int row = model->system->state.count;
+    for (int i = 0; i < model->watches.count; i++)
+        store(build, model->watches.items[i].kind == HAM_WATCH_PACE ? ROLE_ROW : ROLE_WATCH, row++,
+              model->watches.items[i].name, lower_plain(build, build->equations->levels.items[i]));
+    LIST_EACH(const expr *, force, build->equations->forces[0].symbols)
+        store(build, ROLE_ROW, row++, (*force)->symbol->name, lower_plain(build, *force));
+}
+
+static void store_hazards(builder *build)
+{
+    interner seen = {0};
+    lower_guard_hazards(&build->pass);
+    LIST_EACH(const hazard, each, build->pass.hazards) {
+        const int key[] = {each->is_exponent, each->series.first->id, each->series.rest->id};
+        const int known = seen.count;
+        if (!series_is_constant(each->series) && intern(build->graph->memory, &seen, key, sizeof key) == known)
+            store(build, each->is_exponent ? ROLE_EXPONENT : ROLE_POLE, -1, NULL, each->series);
+    }
+}
+
+recurrence recurrence_create(const motion *equations, bool single)
+{
+    value_graph *graph = value_graph_create(equations->memory);
+    builder build = {equations, lowering_create(graph, equations->pool, motion_expressions(equations), single),
+                     graph, {.graph = graph}, value_input(graph, "unit", -1)};
+    define_inputs(&build);
+    define_unknowns(&build);
+    for (int i = 0; i < COUNT_OF(equations->forces) && equations->forces[i].symbols.count; i++)
+        define_forces(&build, &equations->forces[i]);
+    integrate_unknowns(&build);
+    store_rows(&build);
+    if (equations->degree == NO_DEGREE)
+        store_hazards(&build);
+    lowering_clear(&build.pass);
+    return build.program;
+}
+
+/* ---- The values in use ---- */
+
+typedef struct {
+    arena *memory;
+    bool *seen; /* by id */
+    value_list ordered, histories;
+} search;
+
+static value *visit(search *found, value *each)
+{
+    while (each->kind == VALUE_PENDING)
+        each = each->operands[0];
+    if (found->seen[each->id])
+        return each;
+    found->seen[each->id] = true;
+    if (each->kind == VALUE_HISTORY)
+        LIST_PUSH(found->memory, found->histories, each);
+    else
+        for (int i = 0; i < each->count; i++)
+            each->operands[i] = visit(found, each->operands[i]);
+    LIST_PUSH(found->memory, found->ordered, each);
+    return each;
+}
+
+value_list recurrence_values(const recurrence *program)
+{
+    arena *memory = program->graph->memory;
+    search found = {.memory = memory, .seen = ARENA_NEW(memory, bool, program->graph->values.count)};
+    LIST_EACH(const output, each, program->outputs) {
+        value *parts[] = {each->first, each->second, each->state, each->rest};
+        for (int i = 0; i < COUNT_OF(parts); i++)
+            if (parts[i])
+                visit(&found, parts[i]);
+    }
+    for (int i = 0; i < found.histories.count; i++) {
+        value *history = found.histories.items[i];
+        for (int side = 0; side < history->count; side++)
+            history->operands[side] = visit(&found, history->operands[side]);
+    }
+    return found.ordered;
+}

@@ -1,0 +1,39 @@
+/* A motion as values: how each order follows from those before it. */
+#ifndef EMIT_JETS_RECURRENCE_H
+#define EMIT_JETS_RECURRENCE_H
+
+#include "emit/jets/motion.h"
+#include "emit/jets/value.h"
+
+/* Why a series is stored, in the order of the columns. */
+typedef enum {
+    ROLE_UNKNOWN,
+    ROLE_WATCH,    /* a watch that is no pace */
+    ROLE_ROW,      /* another row that the runtime reads */
+    ROLE_POLE,     /* no step may come near its poles */
+    ROLE_EXPONENT, /* no step may change it by much */
+    ROLE_COUNT
+} output_role;
+
+typedef struct {
+    output_role role;
+    int row;          /* as the runtime counts them, or -1 */
+    const char *name; /* for a comment, or NULL */
+    value *first;     /* order 0 */
+    value *rest;      /* order k, or k + 1 of an unknown */
+    value *second;    /* order 1 of an unknown */
+    value *state;     /* order k of an unknown */
+} output;
+
+typedef struct {
+    value_graph *graph;
+    LIST(output) outputs;
+} recurrence;
+
+recurrence recurrence_create(const motion *equations, bool single);
+
+/* The values that the outputs need, operands first but for those of a history. It puts what each pending value
+ * stands for in its place. */
+value_list recurrence_values(const recurrence *program);
+
+#endif

@@ -1,0 +1,255 @@
+/* Vectors of reals for the generated jets: as wide as the target's registers with GCC and Clang, and a single
+ * real in strict C99. Defining HAM_PORTABLE chooses the latter everywhere. The same text serves every width,
+ * since the jets pad their arrays to the widest. */
+#ifndef HAM_PACK_H
+#define HAM_PACK_H
+
+#include "ham_real.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(HAM_PORTABLE) || !defined(__GNUC__) || !(defined(__SSE2__) || defined(__aarch64__))
+#define HAM_WIDTH 1
+#elif defined(__AVX512F__) && !defined(HAM_FLOAT)
+#define HAM_WIDTH 8
+#elif defined(__AVX__) || defined(HAM_FLOAT)
+#define HAM_WIDTH 4
+#else
+#define HAM_WIDTH 2
+#endif
+
+#ifdef __cplusplus
+#define HAM_RESTRICT
+#else
+#define HAM_RESTRICT restrict
+#endif
+
+#ifdef HAM_FLOAT
+typedef int32_t ham_integer; /* of a real's size */
+#else
+typedef int64_t ham_integer;
+#endif
+
+#if HAM_WIDTH == 1
+typedef ham_real ham_pack;
+typedef int ham_mask;
+#define HAM_LANE(pack, lane) (*((void)(lane), &(pack)))
+#define HAM_KERNEL static inline
+#define HAM_ALIGNED
+#define HAM_UNROLL
+#else
+typedef ham_real ham_pack __attribute__((vector_size(HAM_WIDTH * sizeof(ham_real))));
+typedef ham_integer ham_mask __attribute__((vector_size(sizeof(ham_pack)))); /* what a comparison gives */
+typedef ham_real ham_unaligned __attribute__((vector_size(sizeof(ham_pack)), aligned(sizeof(ham_real))));
+#define HAM_LANE(pack, lane) ((pack)[lane])
+/* Kernels are called with constants, and are fast only once those are folded in. */
+#define HAM_KERNEL static inline __attribute__((always_inline))
+#define HAM_ALIGNED __attribute__((aligned(sizeof(ham_pack))))
+#define HAM_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+#if HAM_WIDTH == 1
+#define HAM_PACK_OF(entry) (entry(0))
+#elif HAM_WIDTH == 2
+#define HAM_PACK_OF(entry) {entry(0), entry(1)}
+#elif HAM_WIDTH == 4
+#define HAM_PACK_OF(entry) {entry(0), entry(1), entry(2), entry(3)}
+#else
+#define HAM_PACK_OF(entry) {entry(0), entry(1), entry(2), entry(3), entry(4), entry(5), entry(6), entry(7)}
+#endif
+
+/* ---- What differs between a vector and a real ---- */
+
+#if HAM_WIDTH == 1
+HAM_KERNEL ham_pack ham_load(const ham_real *from)
+{
+    return *from;
+}
+
+HAM_KERNEL void ham_store(ham_real *to, ham_pack a)
+{
+    *to = a;
+}
+
+HAM_KERNEL ham_pack ham_blend(ham_mask condition, ham_pack then, ham_pack otherwise)
+{
+    return condition ? then : otherwise;
+}
+
+HAM_KERNEL ham_pack ham_pack_abs(ham_pack a)
+{
+    return ham_abs(a);
+}
+#else
+HAM_KERNEL ham_pack ham_load(const ham_real *from)
+{
+    return *(const ham_unaligned *)from;
+}
+
+HAM_KERNEL void ham_store(ham_real *to, ham_pack a)
+{
+    *(ham_unaligned *)to = a;
+}
+
+HAM_KERNEL ham_pack ham_blend(ham_mask condition, ham_pack then, ham_pack otherwise)
+{
+    return (ham_pack)((condition & (ham_mask)then) | (~condition & (ham_mask)otherwise));
+}
+
+HAM_KERNEL ham_pack ham_pack_abs(ham_pack a)
+{
+    const ham_pack zero = {0};
+    return (ham_pack)((ham_mask)a & ~(ham_mask)-zero);
+}
+#endif
+
+/* ---- Operations ---- */
+
+HAM_KERNEL ham_pack ham_splat(ham_real a)
+{
+#define HAM_ENTRY(lane) a
+    const ham_pack all = HAM_PACK_OF(HAM_ENTRY);
+#undef HAM_ENTRY
+    return all;
+}
+
+HAM_KERNEL ham_pack ham_select(ham_pack condition, ham_pack then, ham_pack otherwise)
+{
+    return ham_blend((ham_mask)(condition != 0), then, otherwise);
+}
+
+/* Gives b where either is NaN. */
+HAM_KERNEL ham_pack ham_pack_max(ham_pack a, ham_pack b)
+{
+    return ham_blend((ham_mask)(a > b), a, b);
+}
+
+/* Of lanes that are not NaN. */
+HAM_KERNEL ham_real ham_greatest_lane(ham_pack a)
+{
+    ham_real lanes[HAM_WIDTH];
+    ham_store(lanes, a);
+    HAM_UNROLL
+    for (int gap = 1; gap < HAM_WIDTH; gap *= 2) {
+        HAM_UNROLL
+        for (int i = 0; i < HAM_WIDTH; i += 2 * gap)
+            lanes[i] = ham_max(lanes[i], lanes[i + gap]);
+    }
+    return lanes[0];
+}
+
+HAM_KERNEL ham_pack ham_map(ham_real (*function)(ham_real), ham_pack a)
+{
+    for (int lane = 0; lane < HAM_WIDTH; lane++)
+        HAM_LANE(a, lane) = function(HAM_LANE(a, lane));
+    return a;
+}
+
+HAM_KERNEL ham_pack ham_map2(ham_real (*function)(ham_real, ham_real), ham_pack a, ham_pack b)
+{
+    for (int lane = 0; lane < HAM_WIDTH; lane++)
+        HAM_LANE(a, lane) = function(HAM_LANE(a, lane), HAM_LANE(b, lane));
+    return a;
+}
+
+/* Conditions are reals, 1 or 0. */
+static inline ham_real ham_less(ham_real a, ham_real b)
+{
+    return a < b ? 1 : 0;
+}
+
+static inline ham_real ham_equal(ham_real a, ham_real b)
+{
+    return a == b ? 1 : 0;
+}
+
+/* Has the whole part of a number this power of two among its binary digits? */
+static inline ham_real ham_has_bit(ham_real number, ham_real bit)
+{
+    return number >= 0 && number < INT16_MAX && ((int)number & (int)bit) ? 1 : 0;
+}
+
+/* ---- Moving data ---- */
+
+HAM_KERNEL void ham_clear(ham_real *to, int count)
+{
+    for (int i = 0; i < count; i += HAM_WIDTH)
+        ham_store(to + i, ham_splat(0));
+}
+
+/* Stores reals by whole vectors, with zeroes after them if a vector is longer. */
+HAM_KERNEL void ham_put(ham_real *to, const ham_real *from, int count)
+{
+    HAM_UNROLL
+    for (int i = 0; i < count; i += HAM_WIDTH) {
+#define HAM_ENTRY(lane) (i + (lane) < count ? from[i + (lane)] : 0)
+        const ham_pack entries = HAM_PACK_OF(HAM_ENTRY);
+#undef HAM_ENTRY
+        ham_store(to + i, entries);
+    }
+}
+
+HAM_KERNEL void ham_put4(ham_real *to, ham_real a, ham_real b, ham_real c, ham_real d)
+{
+    const ham_real all[] = {a, b, c, d};
+    ham_put(to, all, 4);
+}
+
+HAM_KERNEL void ham_put8(ham_real *to, ham_real a, ham_real b, ham_real c, ham_real d, ham_real e, ham_real f,
+                         ham_real g, ham_real h)
+{
+    const ham_real all[] = {a, b, c, d, e, f, g, h};
+    ham_put(to, all, 8);
+}
+
+/* The vector from position i on of a list of entries of `from`. For each eight positions, the table has their
+ * indices, and then where the `blocks` aligned blocks of eight start that hold them all; 0 if they are too many. */
+HAM_KERNEL ham_pack ham_gather(const ham_real *from, const int *table, int i, int blocks)
+{
+    const int *index = table + i + (unsigned)i / 8 * blocks;
+#if HAM_WIDTH == 8 && !defined(__clang__) && __GNUC__ >= 9
+    if (blocks > 0) {
+        typedef int indices __attribute__((vector_size(8 * sizeof(int)), aligned(sizeof(int))));
+        const ham_mask wanted = __builtin_convertvector(*(const indices *)index, ham_mask);
+        ham_pack picked = __builtin_shuffle(ham_load(from + index[8]), wanted);
+        HAM_UNROLL
+        for (int block = 1; block < blocks; block++)
+            picked = ham_blend((wanted & ~7) == index[8 + block],
+                               __builtin_shuffle(ham_load(from + index[8 + block]), wanted), picked);
+        return picked;
+    }
+#endif
+#define HAM_ENTRY(lane) from[index[lane]]
+    const ham_pack gathered = HAM_PACK_OF(HAM_ENTRY);
+#undef HAM_ENTRY
+    return gathered;
+}
+
+/* For each of `count` columns, the sum of a[j]*b[k + 1 - j] over 1 <= j <= k, where orders are `stride` apart.
+ * The terms are taken from the middle outwards, so that the newest coefficients are needed last. */
+HAM_KERNEL void ham_convolve(ham_real *sums, const ham_real *a, const ham_real *b, int count, int stride, int k)
+{
+    const long middle = (long)((unsigned)(k + 1) / 2) * stride, newest = (long)k * stride;
+    for (int i = 0; i < count; i += HAM_WIDTH, a += HAM_WIDTH, b += HAM_WIDTH) {
+        ham_pack rising = ham_splat(0), falling = rising;
+        long low = middle, high = newest + stride - middle;
+        if (low == high) {
+            rising = ham_load(a + low) * ham_load(b + low);
+            low -= stride;
+            high += stride;
+        }
+        for (; low > stride; low -= stride, high += stride) {
+            rising += ham_load(a + high) * ham_load(b + low);
+            falling += ham_load(a + low) * ham_load(b + high);
+        }
+        ham_pack sum = rising + falling;
+        if (k > 1) {
+            sum += ham_load(a + newest) * ham_load(b + stride);
+            sum += ham_load(a + stride) * ham_load(b + newest);
+        }
+        ham_store(sums + i, sum);
+    }
+}
+
+#endif

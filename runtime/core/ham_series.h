@@ -1,0 +1,208 @@
+/* What the generated jets do with a series once it is expanded: find its reach, sum it and bound it.
+ *
+ * A series has a line of columns for each order. Every function here takes a layout that is a constant, so the
+ * compiler specialises it to the model.
+ *
+ * The reach is relative, column by column: the last terms must be small beside the first ones that are not
+ * constant. No column is measured against another or against 1, so neither units nor offsets matter. Besides the
+ * runtime's rows there are columns that only keep a step from passing what the rows cannot yet see: series with
+ * poles, which must converge, and exponents, which may not change by much. */
+#ifndef HAM_SERIES_H
+#define HAM_SERIES_H
+
+#include "ham_jets.h"
+#include "ham_pack.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    int from, to;
+} ham_columns;
+
+typedef struct {
+    int order, stride;
+    int nstate, nbounded; /* the second counts the watches that are no paces */
+    ham_columns unknowns, watches, exponents; /* in this order; no column after them is looked at */
+    const int *column_of;                     /* by row */
+    const int *row_of;                        /* by column, or -1 */
+    const ham_real *slack; /* by column, a tolerance that is enough: 0 for a row, infinite for padding */
+} ham_layout;
+
+/* With these a step ends well inside the circle of convergence. An exponent is told by its slack. */
+#define HAM_POLE_SLACK HAM_REAL(0.0001220703125)
+#define HAM_EXPONENT_SLACK (HAM_POLE_SLACK / 2)
+/* What is cut off errs the same way in every step, unlike rounding, so it must be smaller. */
+#define HAM_MARGIN HAM_REAL(0.03125)
+/* Series may have gaps, so the tail is the last four terms. Each counts for this much of the one after it. */
+#define HAM_TAIL_WEIGHT HAM_REAL(0.125)
+enum { HAM_TAIL = 4, HAM_HEAD = 4 };
+/* Coefficients this small may have lost digits to underflow, and are no error. */
+#define HAM_NEGLIGIBLE (16 * HAM_TINY)
+/* An exponent may change by this much and this share of its size. Then its function is either still
+ * negligible, or large enough to show in the tails. */
+#define HAM_EXPONENT_CHANGE HAM_REAL(8.0)
+#define HAM_EXPONENT_SHARE HAM_REAL(0.25)
+
+/* The reach of a series that is finite, found with care: it is the same for every unit. */
+ham_real ham_series_reach_slowly(const ham_layout *layout, const ham_real *series, ham_real tolerance);
+
+HAM_KERNEL ham_pack ham_size_at(const ham_layout *layout, const ham_real *column, int order)
+{
+    return ham_pack_abs(ham_load(column + (long)order * layout->stride));
+}
+
+/* The binary logarithm of a positive number, less up to 0.09. */
+HAM_KERNEL ham_real ham_rough_log2(ham_real a)
+{
+    const ham_real one = 1;
+    ham_integer bits, origin;
+    memcpy(&bits, &a, sizeof bits);
+    memcpy(&origin, &one, sizeof origin);
+    return (ham_real)(bits - origin) * HAM_EPSILON;
+}
+
+/* 2^y within 1% for -1 <= y <= 2. It is increasing. */
+HAM_KERNEL ham_pack ham_rough_exp2(ham_pack y)
+{
+    return (HAM_REAL(0.99) + HAM_REAL(0.665) * y) + y * y * (HAM_REAL(0.252) + HAM_REAL(0.082) * y);
+}
+
+/* The sum over k >= 1 of the terms, or of their sizes. Even and odd ones have chains of their own. */
+HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *column, ham_pack s, int of_sizes)
+{
+#define HAM_TERM(k) (of_sizes ? ham_size_at(layout, column, k) : ham_load(column + (long)(k) * layout->stride))
+    const ham_pack square = s * s;
+    if (layout->order < 3)
+        return layout->order == 1 ? HAM_TERM(1) * s : (HAM_TERM(2) * s + HAM_TERM(1)) * s;
+    int k = layout->order;
+    ham_pack upper = HAM_TERM(k), lower = HAM_TERM(k - 1);
+    for (; k > 4; k -= 2) {
+        upper = upper * square + HAM_TERM(k - 2);
+        lower = lower * square + HAM_TERM(k - 3);
+    }
+    ham_pack sum = upper * s + lower;
+    if (k == 4)
+        sum = sum * s + HAM_TERM(2);
+    return (sum * s + HAM_TERM(1)) * s;
+#undef HAM_TERM
+}
+
+/* The tail over what it may be at s = 1, or infinity for a row that is not finite. */
+HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_real tolerance)
+{
+    ham_pack head = ham_splat(0), tail = head;
+    HAM_UNROLL
+    for (int k = 1; k <= HAM_HEAD; k++)
+        head += ham_size_at(layout, column, k);
+    HAM_UNROLL
+    for (int k = HAM_TAIL - 1; k >= 0; k--)
+        tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
+    const ham_pack allowed = head * ham_pack_max(slack, ham_splat(HAM_MARGIN * tolerance)) + HAM_NEGLIGIBLE;
+    const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail <= HAM_HUGE);
+    return ham_blend(is_finite, tail / allowed, ham_select(slack, ham_splat(0), ham_splat(HAM_INFINITY)));
+}
+
+/* By how much exponents change too much on [0, s]; not positive if they do not. */
+HAM_KERNEL ham_pack ham_overshoot(const ham_layout *layout, const ham_real *column, ham_pack s)
+{
+    return ham_sum_terms(layout, column, s, 1) - (HAM_EXPONENT_CHANGE + HAM_EXPONENT_SHARE * ham_size_at(layout, column, 0));
+}
+
+HAM_KERNEL int ham_first_vector(ham_columns columns)
+{
+    return columns.from == columns.to ? columns.to : columns.from / HAM_WIDTH * HAM_WIDTH;
+}
+
+/* The quick estimate weighs the terms as if s were 1, which is near enough if it comes out between 1/2 and 4. */
+HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *series, ham_real tolerance)
+{
+    ham_pack worst = ham_splat(0);
+    for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
+        worst = ham_pack_max(ham_excess(layout, series + i, ham_load(layout->slack + i), tolerance), worst);
+    const ham_real exponent = ham_rough_log2(ham_greatest_lane(worst)) * (-1 / (ham_real)(layout->order - 1));
+    const ham_pack reach = ham_rough_exp2(ham_splat(exponent));
+
+    worst = ham_splat(0);
+    for (int i = ham_first_vector(layout->exponents); i < layout->exponents.to; i += HAM_WIDTH) {
+        const ham_mask is_exponent = (ham_mask)(ham_load(layout->slack + i) == HAM_EXPONENT_SLACK);
+        worst = ham_pack_max(ham_blend(is_exponent, ham_overshoot(layout, series + i, reach), worst), worst);
+    }
+    if (exponent >= -1 && exponent <= 2 && ham_greatest_lane(worst) <= 0)
+        return HAM_LANE(reach, 0);
+    return ham_series_reach_slowly(layout, series, tolerance);
+}
+
+/* For polynomials: infinite, or NaN if one is not finite. */
+HAM_KERNEL ham_real ham_series_exact_reach(const ham_layout *layout, const ham_real *series)
+{
+    ham_real size = 0;
+    HAM_UNROLL
+    for (int column = 0; column < layout->exponents.to; column++) {
+        ham_real own = 0;
+        HAM_UNROLL
+        for (int k = 0; k <= layout->order && layout->row_of[column] >= 0; k++)
+            own += ham_abs(series[(long)k * layout->stride + column]);
+        size += own;
+    }
+    return size <= HAM_HUGE ? HAM_INFINITY : HAM_NAN;
+}
+
+/* Hands out the lanes that are rows from `first` to before `end`. */
+HAM_KERNEL void ham_scatter(const ham_layout *layout, int column, ham_pack lanes, int first, int end, ham_real *to)
+{
+    HAM_UNROLL
+    for (int lane = 0; lane < HAM_WIDTH; lane++) {
+        const int row = layout->row_of[column + lane];
+        if (row >= first && row < end)
+            to[row - first] = HAM_LANE(lanes, lane);
+    }
+}
+
+HAM_KERNEL void ham_series_change(const ham_layout *layout, const ham_real *series, ham_real s, ham_real *dx)
+{
+    HAM_UNROLL
+    for (int i = 0; i < layout->unknowns.to; i += HAM_WIDTH)
+        ham_scatter(layout, i, ham_sum_terms(layout, series + i, ham_splat(s), 0), 0, layout->nstate, dx);
+}
+
+HAM_KERNEL void ham_series_bounds(const ham_layout *layout, const ham_real *series, ham_real s, ham_real *level,
+                                  ham_real *swing)
+{
+    const int first = layout->nstate, end = first + layout->nbounded;
+    for (int i = ham_first_vector(layout->watches); i < layout->watches.to; i += HAM_WIDTH) {
+        ham_scatter(layout, i, ham_load(series + i), first, end, level);
+        ham_scatter(layout, i, ham_sum_terms(layout, series + i, ham_splat(s), 1), first, end, swing);
+    }
+}
+
+HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series, int row, ham_real *coefficients)
+{
+    const ham_real *column = series + layout->column_of[row];
+    HAM_UNROLL
+    for (int k = 0; k <= layout->order; k++)
+        coefficients[k] = column[(long)k * layout->stride];
+}
+
+/* Defines the ham_jets NAME, given NAME_layout and NAME_expand. */
+#define HAM_DEFINE_JETS(NAME, order, size, exact, lanes) \
+    static void NAME##_change(const ham_real *series, ham_real s, ham_real *dx) \
+    { \
+        ham_series_change(&NAME##_layout, series, s, dx); \
+    } \
+    static void NAME##_row(const ham_real *series, int row, ham_real *coefficients) \
+    { \
+        ham_series_row(&NAME##_layout, series, row, coefficients); \
+    } \
+    static void NAME##_bounds(const ham_real *series, ham_real s, ham_real *level, ham_real *swing) \
+    { \
+        ham_series_bounds(&NAME##_layout, series, s, level, swing); \
+    } \
+    static const ham_jets NAME = {order, size, exact, NAME##_expand, NAME##_change, NAME##_row, NAME##_bounds, lanes}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
