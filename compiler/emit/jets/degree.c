@@ -1,11 +1,11 @@
 /* Which rows are polynomials in time. At first no unknown has a degree. Each sweep gives one to those whose
  * rate has one, until nothing changes: free fall takes two sweeps, and an oscillator never gets a degree. */
-#include "emit/jets/motion.h"
+#include "emit/jets/ode.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    motion *equations;
+    ode *equations;
     int *by_id;
     int limit;
 } sweep;
@@ -65,9 +65,9 @@ static bool sweep_once(const sweep *pass, expr_list nodes)
     return changed;
 }
 
-void motion_find_degrees(motion *equations, int limit)
+void ode_find_degrees(ode *equations, int limit)
 {
-    const expr_list roots = motion_expressions(equations);
+    const expr_list roots = ode_expressions(equations);
     const expr_list nodes = expr_nodes(equations->memory, roots.items, roots.count);
     const sweep pass = {equations, memory_allocate((size_t)expr_pool_count(equations->pool), sizeof(int)), limit};
     pass.by_id[equations->model->system->time->id] = 1;

@@ -1,6 +1,6 @@
 /* The passes from a plan to C:
  *
- *     motion      the equations of one kind of jets, and their degrees in time
+ *     ode         the equations of one kind of jets, and their degrees in time
  *     recurrence  their Taylor recurrences, as a graph of values
  *     group       like operations, for vectors
  *     layout      where values are stored
@@ -28,7 +28,7 @@ static int count_histories(value_list values)
     return count;
 }
 
-static int choose_order(const motion *equations, int histories, bool single)
+static int choose_order(const ode *equations, int histories, bool single)
 {
     if (equations->degree != NO_DEGREE)
         return equations->degree > 1 ? equations->degree : 1;
@@ -53,7 +53,7 @@ static const char *slack_table(printer *print, const output *const *columns, int
     return print_table(print, "ham_real", text_finish(&entries, print->memory));
 }
 
-static void print_layout(printer *print, text *out, const motion *equations)
+static void print_layout(printer *print, text *out, const ode *equations)
 {
     const layout *storage = print->storage;
     const int checked = layout_padded(storage, storage->role_end[ROLE_EXPONENT]);
@@ -83,7 +83,7 @@ static void print_layout(printer *print, text *out, const motion *equations)
     text_append(out, "};\n\n");
 }
 
-static void print_jets(printer *print, text *out, const motion *equations, unsigned kind)
+static void print_jets(printer *print, text *out, const ode *equations, unsigned kind)
 {
     text body = {0};
     print_layout(print, &body, equations);
@@ -101,8 +101,8 @@ static void print_jets(printer *print, text *out, const motion *equations, unsig
 emitted_jets emit_jets(text *out, const plan *model, const emit_options *options, unsigned kind)
 {
     arena *memory = arena_create();
-    motion *equations = motion_create(memory, model, kind);
-    motion_find_degrees(equations, options->single ? SINGLE_ORDER : LINEAR_ORDER);
+    ode *equations = ode_create(memory, model, kind);
+    ode_find_degrees(equations, options->single ? SINGLE_ORDER : LINEAR_ORDER);
     const recurrence program = recurrence_create(equations, options->single);
     const value_list values = recurrence_values(&program);
     const layout places = layout_create(&program, group_values(&program, values), options->single ? SINGLE_PACK : DOUBLE_PACK);

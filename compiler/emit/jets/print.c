@@ -101,16 +101,16 @@ static void print_group(printer *print, text *out, int indent, const group *memb
         print_routine(print, out, indent, first);
         return;
     }
-    const char *formula = print_formula(print, members);
+    const char *code = print_formula(print, members);
     const output *stored = print->storage->groups.of[first->id].output;
     if (stored && stored->name)
         spell_comment(out, indent, members->wide ? "%s and its like" : "%s", stored->name);
     if (members->wide)
-        print_vector_store(print, out, indent, to, members->members.count, formula);
+        print_vector_store(print, out, indent, to, members->members.count, code);
     else if (to.array)
-        spell_line(out, indent, "%s = %s;", print_place(print, to), formula);
+        spell_line(out, indent, "%s = %s;", print_place(print, to), code);
     else
-        spell_line(out, indent, "const ham_real %s = %s;", new_variable(print, first), formula);
+        spell_line(out, indent, "const ham_real %s = %s;", new_variable(print, first), code);
 }
 
 /* The fixed values or the varying ones. A number or a scalar input has a place only if it is gathered. */

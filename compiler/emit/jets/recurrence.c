@@ -6,7 +6,7 @@
 #include "emit/jets/lower.h"
 
 typedef struct {
-    const motion *equations;
+    const ode *equations;
     lowering pass;
     value_graph *graph;
     recurrence program;
@@ -124,10 +124,10 @@ static void store_hazards(builder *build)
     }
 }
 
-recurrence recurrence_create(const motion *equations, bool single)
+recurrence recurrence_create(const ode *equations, bool single)
 {
     value_graph *graph = value_graph_create(equations->memory);
-    builder build = {equations, lowering_create(graph, equations->pool, motion_expressions(equations), single),
+    builder build = {equations, lowering_create(graph, equations->pool, ode_expressions(equations), single),
                      graph, {.graph = graph}, value_input(graph, "unit", -1)};
     define_inputs(&build);
     define_unknowns(&build);

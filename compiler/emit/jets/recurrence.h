@@ -2,7 +2,7 @@
 #ifndef EMIT_JETS_RECURRENCE_H
 #define EMIT_JETS_RECURRENCE_H
 
-#include "emit/jets/motion.h"
+#include "emit/jets/ode.h"
 #include "emit/jets/value.h"
 
 /* Why a series is stored, in the order of the columns. */
@@ -30,7 +30,7 @@ typedef struct {
     LIST(output) outputs;
 } recurrence;
 
-recurrence recurrence_create(const motion *equations, bool single);
+recurrence recurrence_create(const ode *equations, bool single);
 
 /* The values that the outputs need, operands first but for those of a history. It puts what each pending value
  * stands for in its place. */

@@ -1,6 +1,6 @@
 /* The differential equations that one kind of jets solves, and what it follows along their solution. */
-#ifndef EMIT_JETS_MOTION_H
-#define EMIT_JETS_MOTION_H
+#ifndef EMIT_JETS_ODE_H
+#define EMIT_JETS_ODE_H
 
 #include "emit/plan.h"
 
@@ -30,20 +30,20 @@ typedef struct {
     /* Of the unknowns and the levels, as polynomials in time. */
     int *degrees;
     int degree; /* the greatest */
-} motion;
+} ode;
 
 enum { NO_DEGREE = INT_MAX }; /* not known to be a polynomial of a degree up to the limit */
 
-motion *motion_create(arena *memory, const plan *model, unsigned kind);
+ode *ode_create(arena *memory, const plan *model, unsigned kind);
 
 /* The rates, the levels and the residuals. */
-expr_list motion_expressions(const motion *equations);
+expr_list ode_expressions(const ode *equations);
 
 /* Sets the degrees. */
-void motion_find_degrees(motion *equations, int limit);
+void ode_find_degrees(ode *equations, int limit);
 
 /* The same motion, with common factors taken out of sums. That may save products, or may spoil their sharing.
  */
-motion *motion_regroup(const motion *equations);
+ode *ode_regroup(const ode *equations);
 
 #endif

@@ -1,11 +1,11 @@
 /* The four kinds of jets differ only in their equations. Contact adds the forces' kick to the flow, and a
  * tangent adds the derivative of every equation along it. */
-#include "emit/jets/motion.h"
+#include "emit/jets/ode.h"
 
 #include "emit/jets.h"
 #include "expr/calculus.h"
 
-static void add_contact(motion *equations)
+static void add_contact(ode *equations)
 {
     const plan *model = equations->model;
     force_system *forces = &equations->forces[0];
@@ -18,7 +18,7 @@ static void add_contact(motion *equations)
     equations->row_count += model->forces.count;
 }
 
-static const expr *tangent_of(const motion *equations, const expr *symbol, expr_content role, expr_map *field)
+static const expr *tangent_of(const ode *equations, const expr *symbol, expr_content role, expr_map *field)
 {
     const char *name = arena_printf(expr_pool_arena(equations->pool), "the tangent of %s", symbol->symbol->name);
     const expr *tangent = expr_new_symbol(equations->pool, name, role);
@@ -26,7 +26,7 @@ static const expr *tangent_of(const motion *equations, const expr *symbol, expr_
     return tangent;
 }
 
-static void add_tangent(motion *equations)
+static void add_tangent(ode *equations)
 {
     arena *memory = equations->memory;
     const int count = equations->unknowns.count;
@@ -49,10 +49,10 @@ static void add_tangent(motion *equations)
     expr_map_clear(&field);
 }
 
-motion *motion_create(arena *memory, const plan *model, unsigned kind)
+ode *ode_create(arena *memory, const plan *model, unsigned kind)
 {
-    motion *equations = ARENA_NEW(memory, motion, 1);
-    *equations = (motion){.model = model, .pool = model->pool, .memory = memory};
+    ode *equations = ARENA_NEW(memory, ode, 1);
+    *equations = (ode){.model = model, .pool = model->pool, .memory = memory};
     for (int i = 0; i < model->system->state.count; i++)
         LIST_PUSH(memory, equations->unknowns, (unknown){model->state[i], model->flow[i], "x", i, i});
     LIST_EACH(const watch, each, model->watches)
@@ -65,7 +65,7 @@ motion *motion_create(arena *memory, const plan *model, unsigned kind)
     return equations;
 }
 
-expr_list motion_expressions(const motion *equations)
+expr_list ode_expressions(const ode *equations)
 {
     expr_list all = {0};
     LIST_EACH(const unknown, each, equations->unknowns)
