@@ -34,6 +34,7 @@ static void run_stage(lowering *l, stage next, bool (*derive)(hybrid_system *, d
     else
         l->has_failed = true;
     l->stage = next;
+    l->nodes_paid = expr_pool_count(l->pool);
 }
 
 static void run_passes(lowering *l, const statement *first, diagnostics *report)
@@ -94,6 +95,7 @@ hybrid_system *model_load_text(const char *path, const char *text, size_t length
 static const node *parse_option(lowering *l, const char *option, const char *text, diagnostics *report)
 {
     l->steps = 0;
+    l->nodes_paid = expr_pool_count(l->pool);
     l->has_halted = false;
     l->scope = (scope){.horizon = l->position};
     const source *given = source_from_option(l->memory, option, text, report);

@@ -17,7 +17,7 @@
 #define YY_USER_ACTION \
     yyextra->scanned = (span){yyextra->source, yyextra->scanned.end, yyextra->scanned.end + (int)yyleng};
 
-enum { LINE_END = -1 };
+enum { LINE_END = -1, MOST_BYTES_PER_LETTER = 4 };
 
 static int finish_name(yyscan_t scanner);
 %}
@@ -135,9 +135,10 @@ static void read_text(parser *in, token *read)
     if (read->kind == TOKEN_NUMBER || read->kind == TOKEN_SUPERSCRIPT) {
         read->text = plain_number(in, read->where);
     } else if (read->kind == TOKEN_NAME) {
-        read->text = name_spelling(in->memory, in->source->text + read->where.begin, length);
+        const int spelt = length < MOST_BYTES_PER_LETTER * LIMIT_NAME_BYTES ? length : 0;
+        read->text = name_spelling(in->memory, in->source->text + read->where.begin, spelt);
         read->kind = reserved_word(read->text);
-        if (strlen(read->text) > LIMIT_NAME_BYTES)
+        if (!spelt || strlen(read->text) > LIMIT_NAME_BYTES)
             parser_give_up(in, read->where, "this name is longer than the limit of %d bytes", LIMIT_NAME_BYTES);
     }
 }

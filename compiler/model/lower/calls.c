@@ -208,7 +208,7 @@ static const expr *expand_let(lowering *l, const node *call, const entry *named)
     entry *arguments = memory_allocate((size_t)call->count, sizeof *arguments), *next = arguments;
     const node *formal = named->signature->first->next;
     for (const node *given = call->first->next; given; given = given->next, formal = formal->next)
-        *next++ = (entry){formal->text, given->where, STATEMENT_LET, .body = given, .scope = l->scope};
+        *next++ = (entry){formal->text, given->where, STATEMENT_LET, .body = given, .scope = l->scope, .is_argument = true};
     const expr *value = spend(l, call->where, call->count) ? lower_body(l, named, arguments) : NULL;
     free(arguments);
     return value;

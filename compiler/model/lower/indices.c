@@ -115,6 +115,8 @@ typedef struct {
 static bool expand_from(lowering *l, expansion *so_far, const node *subscript, int count)
 {
     if (!subscript) {
+        enum { STEPS_PER_INSTANCE = 3 };
+        l->steps += STEPS_PER_INSTANCE;
         const instance found = {member_in_arena(l, so_far->name, so_far->indices, count), l->scope};
         LIST_PUSH(l->memory, so_far->found, found);
         return true;

@@ -45,6 +45,7 @@ struct entry {
     const node *signature;  /* V(u), for what takes arguments */
     scope scope;
     entry_progress progress;
+    bool is_argument;       /* it lasts for one call */
     int context;            /* the value holds in this one only, unless it is CONTEXT_ANY */
     formula formula;        /* the value is NULL after an error */
     const node *rough;      /* see `trail` */
@@ -97,6 +98,7 @@ typedef struct lowering {
     LIST(override) overrides;
     int position;
     long steps;
+    int nodes_paid; /* the size of the pool when steps were last spent */
 
     stage stage;   /* the last that is over */
     stage derived; /* the last that ended without errors */
@@ -109,6 +111,8 @@ typedef struct lowering {
     expr_list conditions;
     bool may_postpone; /* what is not derived yet is no error, and sets: */
     bool is_postponed;
+    LIST(entry *) waiting; /* see settle_entry */
+    int waiting_depth;
     bool is_probing; /* the value is not wanted, so only a cycle or a limit is an error */
 } lowering;
 

@@ -50,6 +50,14 @@ const expr *trail_end(lowering *l, trail outer)
     return conjunction(l, count ? l->conditions.items + first : NULL, count);
 }
 
+static bool fits_origin(lowering *l, const entry *named)
+{
+    const expr *value = named->formula.value;
+    if (named->origin == STATEMENT_CONST)
+        return check_roles(l, value, 0, named->body->where, "a constant");
+    return named->origin != STATEMENT_PARAM || check_roles(l, value, HAS_PARAMETER, named->body->where, "a parameter");
+}
+
 static void lower_entry(lowering *l, entry *named)
 {
     const scope here = l->scope;
@@ -57,6 +65,8 @@ static void lower_entry(lowering *l, entry *named)
     l->scope = named->scope;
     named->progress = ENTRY_BUSY;
     named->formula.value = lower_any(l, named->body);
+    if (named->formula.value && !fits_origin(l, named))
+        named->formula.value = NULL;
     named->progress = l->is_postponed ? ENTRY_UNSEEN : ENTRY_DONE;
     named->context = l->trail.reads_context ? l->context : CONTEXT_ANY;
     named->rough = l->trail.rough;
@@ -64,18 +74,32 @@ static void lower_entry(lowering *l, entry *named)
     l->scope = here;
 }
 
-static bool check_constant(lowering *l, entry *named)
+/* A recurrence of any length must not need a stack as deep. So an entry that is met too far down is put on a
+ * list, the attempt is dropped, and it is made again once that entry has its value. */
+static void lower_with_waiting(lowering *l, entry *first)
 {
-    const bool is_const = named->origin == STATEMENT_CONST;
-    if ((is_const || named->origin == STATEMENT_PARAM) && named->formula.value &&
-        !check_roles(l, named->formula.value, is_const ? 0 : HAS_PARAMETER, named->body->where,
-                     is_const ? "a constant" : "a parameter"))
-        named->formula.value = NULL;
-    return named->formula.value;
+    l->waiting_depth = l->depth;
+    LIST_PUSH(l->memory, l->waiting, first);
+    while (l->waiting.count && !l->is_postponed) {
+        const int count = l->waiting.count;
+        entry *next = l->waiting.items[count - 1];
+        lower_entry(l, next);
+        if (l->waiting.count > count) {
+            next->progress = ENTRY_BUSY;
+            l->is_postponed = false;
+        } else {
+            l->waiting.count--;
+        }
+    }
+    while (l->waiting.count)
+        l->waiting.items[--l->waiting.count]->progress = ENTRY_UNSEEN;
 }
 
 bool settle_entry(lowering *l, entry *named, span use)
 {
+    enum { DEEPEST_DETOUR = 500 };
+    if (l->is_postponed)
+        return false;
     if (named->progress == ENTRY_BUSY) {
         l->is_probing = false;
         return fail(l, use, "%s is defined in a cycle: its value depends on itself", named->name);
@@ -84,8 +108,16 @@ bool settle_entry(lowering *l, entry *named, span use)
         named->progress == ENTRY_DONE && (named->context == CONTEXT_ANY || named->context == l->context);
     if (is_current || !named->body)
         return named->formula.value;
-    lower_entry(l, named);
-    return check_constant(l, named);
+    if (!l->waiting.count) {
+        lower_with_waiting(l, named);
+    } else if (!named->is_argument && l->depth - l->waiting_depth > DEEPEST_DETOUR) {
+        LIST_PUSH(l->memory, l->waiting, named);
+        l->is_postponed = true;
+        return false;
+    } else {
+        lower_entry(l, named);
+    }
+    return named->formula.value;
 }
 
 const expr *entry_value(lowering *l, entry *named, span use)
