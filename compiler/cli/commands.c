@@ -4,9 +4,7 @@
 #include <string.h>
 
 const command *const commands[] = {
-    &gen_command,
-    &run_command,
-    NULL,
+    &check_command, &gen_command, &run_command, &show_command, &find_command, NULL,
 };
 
 const option common_options[] = {

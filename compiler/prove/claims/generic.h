@@ -1,0 +1,11 @@
+/* Ranks that hold almost everywhere on a domain, for almost all parameters and arbitrary functions. */
+#ifndef CLAIMS_GENERIC_H
+#define CLAIMS_GENERIC_H
+
+#include "prove/claims/chart.h"
+
+/* Proves that the matrix has at least this rank almost everywhere, or says what is missing. The condition is
+ * one of variety_cases. */
+outcome generic_rank(prover *work, const expr *condition, const matrix *m, int rank);
+
+#endif

@@ -1,0 +1,136 @@
+/* The pieces themselves are never computed. A continuous function is constant on a connected set if its
+ * values there contain no interval, and keeps its sign there if it is never 0: these two facts tell pieces
+ * apart. A segment that stays within the surface shows that its ends lie on one piece. */
+#include "prove/claims/pieces.h"
+
+#include "expr/calculus.h"
+#include "prove/shape.h"
+
+/* The surface's equations, for all parameters that are allowed. */
+static const expr *bare_surface(prover *work, const expr *when, const surface *on)
+{
+    const expr_list conjuncts =
+        expr_conjuncts(work->memory, expr_and(work->pool, prover_assumed(work), when));
+    const expr *bare = prover_surface_equations(work, on);
+    for (int i = 0; i < conjuncts.count; i++)
+        if (!(conjuncts.items[i]->content & HAS_VARIABLE))
+            bare = expr_and(work->pool, bare, conjuncts.items[i]);
+    return bare;
+}
+
+static const expr *continuous_argument(prover *work, const expr *f)
+{
+    const expr *argument = shape_sole_argument(work->pool, f, HAS_VARIABLE);
+    return argument && !shape_jump(work->pool, argument, HAS_VARIABLE) ? argument : NULL;
+}
+
+static bool has_isolated_zeros(prover *work, const expr *bare, const expr *f, const expr *argument)
+{
+    expr_pool *pool = work->pool;
+    const expr *formal = expr_new_symbol(pool, "u", HAS_AUXILIARY);
+    const expr *derivative = expr_substitute(pool, f, &argument, &formal, 1);
+    for (int order = 1; order <= 2; order++) {
+        derivative = expr_diff(pool, derivative, formal);
+        if (prover_shows(work, bare,
+                         is_nonzero(pool, expr_substitute(pool, derivative, &formal, &argument, 1))))
+            return true;
+    }
+    return false;
+}
+
+expr_list pieces_constants(prover *work, const expr *when, const surface *on)
+{
+    expr_list constants = {0};
+    /* The level changes sign at an impact, which a function of one argument cannot do all along an interval.
+     */
+    const expr *argument = continuous_argument(work, on->level.value);
+    if (argument)
+        LIST_PUSH(work->memory, constants, argument);
+    LIST_EACH (const term, each, on->given) {
+        argument = continuous_argument(work, each->formula.value);
+        if (argument && has_isolated_zeros(work, bare_surface(work, when, on), each->formula.value, argument))
+            LIST_PUSH(work->memory, constants, argument);
+    }
+    return constants;
+}
+
+static bool is_continuous_on(prover *work, const expr *condition, const expr *f)
+{
+    return !shape_jump(work->pool, f, HAS_VARIABLE) &&
+           prover_shows(work, condition, shape_defined(work->pool, f));
+}
+
+/* A guard such as p != 0 takes out points of tangency only, and those do not split a piece. */
+static bool separates(prover *work, const expr *bare, const surface *on, const expr *f)
+{
+    expr_pool *pool = work->pool;
+    if (!(f->content & HAS_VARIABLE) || f->content & HAS_AUXILIARY || !is_continuous_on(work, bare, f))
+        return false;
+    if (prover_shows(work, bare, is_nonzero(pool, f)))
+        return true;
+    const expr *crossing = expr_and(pool, is_zero(pool, f), is_nonzero(pool, on->speed));
+    return prover_shows(work, expr_and(pool, bare, on->guard.value), is_nonzero(pool, f)) &&
+           prover_point(work, expr_and(pool, bare, crossing), 0);
+}
+
+/* A level that is a product, of factors that never vanish together. */
+static expr_list sheets_of(prover *work, const expr *bare, const expr *level)
+{
+    expr_pool *pool = work->pool;
+    expr_list sheets = {0};
+    for (int i = 0; level->kind == EXPR_PRODUCT && i < level->count; i++) {
+        const expr *sheet = is_zero(pool, level->operands[i]);
+        if (!is_continuous_on(work, bare, level->operands[i]))
+            return (expr_list){0};
+        for (int k = 0; k < sheets.count; k++)
+            if (!prover_shows(work, expr_and(pool, bare, sheets.items[k]), expr_not(pool, sheet)))
+                return (expr_list){0};
+        LIST_PUSH(work->memory, sheets, sheet);
+    }
+    return sheets;
+}
+
+partition_list pieces_partitions(prover *work, const expr *when, const surface *on, expr_list involved)
+{
+    expr_pool *pool = work->pool;
+    const expr *bare = bare_surface(work, when, on);
+    partition_list partitions = {0};
+    const expr_list sheets = sheets_of(work, bare, on->level.value);
+    if (sheets.count > 0)
+        LIST_PUSH(work->memory, partitions, sheets);
+    LIST_PUSH(work->memory, involved, on->guard.value);
+    const expr_list nodes = expr_nodes(work->memory, involved.items, involved.count);
+    expr_list seen = {0};
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *argument = shape_switch(pool, nodes.items[i]);
+        bool is_new = argument != NULL;
+        for (int k = 0; k < seen.count; k++)
+            is_new &= seen.items[k] != argument;
+        if (!is_new)
+            continue;
+        LIST_PUSH(work->memory, seen, argument);
+        expr_list sides = {0};
+        LIST_PUSH(work->memory, sides, is_positive(pool, argument));
+        LIST_PUSH(work->memory, sides, is_negative(pool, argument));
+        if (!(argument->content & HAS_VARIABLE) && !(argument->content & HAS_AUXILIARY))
+            LIST_PUSH(work->memory, sides, is_zero(pool, argument));
+        else if (!separates(work, bare, on, argument))
+            continue;
+        LIST_PUSH(work->memory, partitions, sides);
+    }
+    return partitions;
+}
+
+bool pieces_are_convex_in(prover *work, const surface *on, expr_list symbols)
+{
+    expr_pool *pool = work->pool;
+    const expr *own = expr_and(pool, prover_surface_equations(work, on), prover_fires(work, on));
+    const expr_list conjuncts = expr_conjuncts(work->memory, expr_and(pool, own, prover_constrained(work)));
+    for (int i = 0; i < conjuncts.count; i++) {
+        const expr *each = conjuncts.items[i];
+        if (shape_reads_any(each, symbols) && !(shape_is_comparison(each) && each->kind != EXPR_NOT_EQUAL &&
+                                                shape_is_affine(shape_difference(pool, each), symbols)))
+            return false;
+    }
+    return true;
+}

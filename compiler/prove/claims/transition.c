@@ -1,0 +1,170 @@
+/* `generalized` and `joint`: is f after an impact a function of certain values before it? A formula proves it
+ * (transition_formula.c). There are two ways to refute it. Locally: where the surface is a manifold and the
+ * values before have a constant rank on it, their level sets are manifolds, and f after the impact varies
+ * along one if its differential raises the rank. Globally: by two points of one piece, with the same values
+ * before and different values after. */
+#include "prove/claims/transition.h"
+
+#include "prove/claims/chart.h"
+#include "prove/claims/claims.h"
+#include "prove/claims/pieces.h"
+#include "prove/report/present.h"
+#include "prove/shape.h"
+
+enum { RANK_TEST_POINTS = 5, MOST_RANK_PROOFS = 2, MOST_TWINNED_SINGLY = 8 };
+
+static const char *statement(const transition *problem, const char *verb)
+{
+    prover *work = problem->work;
+    return arena_printf(work->memory, "on %s, %s after an impact %s a function of %s before it",
+                        problem->on->name, problem->f->name, verb, present_list(work, problem->before));
+}
+
+/* ---- The local test ---- */
+
+static bool raises_rank(const chart *local, point *at, const matrix *normals, const transition *problem)
+{
+    prover *work = local->work;
+    matrix all = {.columns = normals->columns};
+    for (int i = 0; i < normals->rows; i++)
+        matrix_append(work, &all, normals->entries.items + i * normals->columns);
+    LIST_EACH (const term, each, problem->before)
+        matrix_extend(work, &all, at, chart_differential(local, each->formula.value));
+    return matrix_extend(work, &all, at, chart_differential(local, problem->after));
+}
+
+/* If undecided, the reason tells what the numbers suggest. */
+static outcome refute_locally(const transition *problem)
+{
+    prover *work = problem->work;
+    chart local = {work,         problem->condition, problem->condition,
+                   HAS_VARIABLE, HAS_VARIABLE,       .interior = NULL};
+    chart_prepare(&local);
+    expr_list functions = {0};
+    LIST_PUSH(work->memory, functions, problem->after);
+    LIST_EACH (const term, each, problem->before)
+        LIST_PUSH(work->memory, functions, each->formula.value);
+    int tried = 0, raised = 0;
+    point *at;
+    for (int i = 0; tried < RANK_TEST_POINTS && (at = prover_point(work, problem->condition, i)); i++) {
+        matrix basis;
+        const char *relation;
+        if (!chart_open(&local, at, functions.items, functions.count, &basis))
+            continue;
+        tried++;
+        if (!raises_rank(&local, at, &basis, problem) ||
+            (raised++ >= MOST_RANK_PROOFS && tried < RANK_TEST_POINTS) ||
+            !chart_span(&local, at, problem->before, &basis, &relation) ||
+            !matrix_extend(work, &basis, at, chart_differential(&local, problem->after)))
+            continue;
+        outcome result =
+            outcome_refuted(work, at, "%s: their Jacobian along the surface has a minor that is not 0",
+                            statement(problem, "is not"));
+        result.subject = "the minor";
+        result.residual = matrix_minor(work, &basis, at);
+        result.condition = problem->condition;
+        return result;
+    }
+    if (tried == 0)
+        return outcome_undecided(work, "no smooth point of the surface was found");
+    return outcome_undecided(work,
+                             raised == tried ? "at %d points the differentials suggest that it is not"
+                                             : "at %d points the differentials allow it, at least locally",
+                             raised == tried ? tried : tried - raised);
+}
+
+/* ---- Two points ---- */
+
+/* Judges that `after` is the same at two impacts which agree in `before`, and differ in `varied` at most. */
+static outcome compare_twins(const transition *problem, expr_list varied)
+{
+    prover *work = problem->work;
+    expr_pool *pool = work->pool;
+    expr_list twins = {0};
+    for (int i = 0; i < varied.count; i++) {
+        const char *name = arena_printf(work->memory, "second %s", varied.items[i]->symbol->name);
+        LIST_PUSH(work->memory, twins, expr_new_symbol(pool, name, HAS_STATE));
+    }
+    const expr *both = problem->condition;
+    both = expr_and(pool, both, expr_substitute(pool, both, varied.items, twins.items, twins.count));
+    if (varied.count == 1)
+        both = expr_and(pool, both, expr_compare(pool, EXPR_NOT_EQUAL, varied.items[0], twins.items[0]));
+    LIST_EACH (const term, each, problem->before) {
+        const expr *value = each->formula.value;
+        const expr *twin = expr_substitute(pool, value, varied.items, twins.items, twins.count);
+        both = expr_and(pool, both, expr_compare(pool, EXPR_EQUAL, twin, value));
+    }
+    const expr *twin = expr_substitute(pool, problem->after, varied.items, twins.items, twins.count);
+    outcome result = prover_zero(work, both, expr_sub(pool, twin, problem->after), "the difference");
+    result.twins = twins;
+    result.residual = NULL;
+    if (result.verdict == VERDICT_REFUTED)
+        result.reason =
+            arena_printf(work->memory, "%s: two points of one piece agree before and differ after",
+                         statement(problem, "is not"));
+    return result;
+}
+
+static outcome refute_globally(const transition *problem)
+{
+    prover *work = problem->work;
+    const expr_list symbols = expr_symbols(work->memory, &problem->after, 1, HAS_VARIABLE);
+    expr_list together = {0};
+    outcome result = {0};
+    for (int i = symbols.count - 1; i >= 0 && result.verdict != VERDICT_REFUTED; i--) {
+        const expr_list alone = {&symbols.items[i], 1, 0};
+        if (!pieces_are_convex_in(work, problem->on, alone))
+            continue;
+        if (together.count < MOST_TWINNED_SINGLY)
+            result = compare_twins(problem, alone);
+        LIST_PUSH(work->memory, together, symbols.items[i]);
+        together.count -= !pieces_are_convex_in(work, problem->on, together);
+    }
+    return result.verdict != VERDICT_REFUTED && together.count > 1 ? compare_twins(problem, together)
+                                                                   : result;
+}
+
+/* ---- The claim ---- */
+
+static bool is_among(const term *f, term_list terms)
+{
+    LIST_EACH (const term, each, terms)
+        if (each->formula.value == f->formula.value)
+            return true;
+    return false;
+}
+
+outcome claim_transition(prover *work, const expr *when, const surface *on, const term *f, term_list before,
+                         const expr **after)
+{
+    expr_pool *pool = work->pool;
+    const formula mapped = system_after(work->system, on, f->formula);
+    const expr *condition = expr_and(pool, expr_and(pool, prover_at_impact(work, on), when), mapped.defined);
+    condition = expr_and(pool, condition, f->formula.defined);
+    LIST_EACH (const term, each, before)
+        condition = expr_and(pool, condition, each->formula.defined);
+    *after = present_name(work, f);
+    if (prover_is_empty(work, condition) ||
+        (is_among(f, before) &&
+         prover_shows_zero(work, condition, expr_sub(pool, mapped.value, f->formula.value))))
+        return OUTCOME_PROVED;
+
+    transition problem = {work, on, when, f, before, mapped.value, condition, NULL};
+    const outcome local = refute_locally(&problem);
+    if (local.verdict == VERDICT_REFUTED)
+        return local;
+    *after = transition_formula(&problem);
+    if (*after)
+        return OUTCOME_PROVED;
+    outcome other = {0};
+    if (problem.unsolved) {
+        problem.condition = problem.unsolved;
+        other = refute_locally(&problem);
+    }
+    if (other.verdict != VERDICT_REFUTED)
+        other = refute_globally(&problem);
+    if (other.verdict == VERDICT_REFUTED)
+        return other;
+    return outcome_undecided(work, "no formula was found to show that %s; %s", statement(&problem, "is"),
+                             local.reason);
+}

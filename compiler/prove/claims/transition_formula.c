@@ -1,0 +1,215 @@
+/* Proves that a value after an impact depends on given values before it, by a formula that the judge
+ * verifies. The formula may use the given values, what is constant on each piece of the surface, and whatever
+ * is proved to be determined by those: the argument of a one-to-one function, or the speed of approach, whose
+ * square they often give and whose sign is known. Where a formula divides by something that may vanish, that
+ * case gets a formula of its own. So does each side of a sign that tells pieces apart. */
+#include "prove/claims/transition.h"
+
+#include "algebra/algebra.h"
+#include "prove/claims/invert.h"
+#include "prove/claims/pieces.h"
+#include "prove/report/present.h"
+#include "prove/shape.h"
+
+enum { DEEPEST_CASE = 3, MOST_DETERMINED_CANDIDATES = 12 };
+
+/* One case of the problem. */
+typedef struct {
+    transition *problem;
+    const expr *condition;
+    known_list knowns;
+    int depth;
+} attempt;
+
+static const expr *solve_case(transition *problem, const expr *target, const expr *condition, int depth);
+
+static const expr *verified_formula(const attempt *with, const expr *target, ansatz_effort effort)
+{
+    prover *work = with->problem->work;
+    const expr *form = ansatz_express(&(ansatz){work, with->condition, with->knowns, effort}, target);
+    if (!form || form->content & HAS_VARIABLE)
+        return NULL;
+    const expr *value = known_evaluate(work, with->knowns, form);
+    return value->kind != EXPR_UNDEFINED &&
+                   prover_shows_zero(work, with->condition, expr_sub(work->pool, target, value))
+               ? form
+               : NULL;
+}
+
+/* The judge vouches for a formula only where it is defined. Where that is, the known values decide. */
+static const expr *with_exceptions(const attempt *with, const expr *target, const expr *form)
+{
+    prover *work = with->problem->work;
+    expr_pool *pool = work->pool;
+    const expr_list needs = expr_conjuncts(work->memory, shape_defined(pool, form));
+    const expr *shown = known_show(work, with->knowns, form), *condition = with->condition;
+    for (int i = 0; i < needs.count; i++) {
+        const expr *need = known_evaluate(work, with->knowns, needs.items[i]);
+        if (prover_shows(work, condition, need))
+            continue;
+        const expr *unmet = expr_and(pool, condition, expr_not(pool, need));
+        const expr *exception = solve_case(with->problem, target, unmet, with->depth + 1);
+        if (!exception) {
+            with->problem->unsolved = with->problem->unsolved ? with->problem->unsolved : unmet;
+            return NULL;
+        }
+        shown = expr_if(pool, known_show(work, with->knowns, needs.items[i]), shown, exception);
+        condition = expr_and(pool, condition, need);
+    }
+    return shown;
+}
+
+static const expr *solve_with(const attempt *with, const expr *target, ansatz_effort effort)
+{
+    const expr *form = verified_formula(with, target, effort);
+    return form ? with_exceptions(with, target, form) : NULL;
+}
+
+/* ---- More that is known ---- */
+
+static bool is_known(const attempt *with, const expr *value)
+{
+    LIST_EACH (const known, each, with->knowns)
+        if (each->value == value && each->is_coefficient)
+            return true;
+    return false;
+}
+
+static bool add_piece_constants(attempt *with)
+{
+    const transition *problem = with->problem;
+    const expr_list constants = pieces_constants(problem->work, problem->when, problem->on);
+    for (int i = 0; i < constants.count; i++)
+        LIST_PUSH(problem->work->memory, with->knowns,
+                  known_value(problem->work, constants.items[i], constants.items[i], true));
+    return constants.count > 0;
+}
+
+static bool add_if_determined(attempt *with, const expr *candidate)
+{
+    prover *work = with->problem->work;
+    if (!(candidate->content & HAS_VARIABLE) || is_known(with, candidate))
+        return false;
+    for (long exponent = 1; exponent <= 2; exponent++) {
+        const expr *form = verified_formula(with, expr_powi(work->pool, candidate, exponent), ANSATZ_QUICK);
+        if (!form || !prover_shows(work, with->condition,
+                                   known_evaluate(work, with->knowns, shape_defined(work->pool, form))))
+            continue;
+        const expr *shown =
+            invert_power(work, with->condition, candidate, exponent, known_show(work, with->knowns, form));
+        if (!shown)
+            return false;
+        LIST_PUSH(work->memory, with->knowns, known_value(work, candidate, shown, true));
+        return true;
+    }
+    return false;
+}
+
+/* Tries the variables that the target still reads on the surface, and then the speed of approach. */
+static const expr *solve_with_determined(attempt *with, const expr *target)
+{
+    prover *work = with->problem->work;
+    const expr *reduced = algebra_simplify(work->pool, with->condition, target), *shown = NULL;
+    expr_list candidates = expr_symbols(work->memory, &reduced, 1, HAS_VARIABLE);
+    if (candidates.count > MOST_DETERMINED_CANDIDATES)
+        candidates.count = 0;
+    LIST_PUSH(work->memory, candidates, with->problem->on->speed);
+    for (int i = 0; !shown && i < candidates.count; i++)
+        if (add_if_determined(with, candidates.items[i]))
+            shown = solve_with(with, target, ANSATZ_QUICK);
+    return shown;
+}
+
+static bool replace_by_arguments(attempt *with)
+{
+    bool changed = false;
+    LIST_EACH (known, each, with->knowns)
+        while (!each->is_coefficient && invert_outermost(with->problem->work, with->condition, each))
+            changed = true;
+    return changed;
+}
+
+/* ---- Simpler targets and smaller cases ---- */
+
+/* Any function of determined values is determined. */
+static const expr *solve_by_operands(const attempt *with, const expr *target)
+{
+    prover *work = with->problem->work;
+    const expr **operands =
+        arena_copy(work->memory, target->operands, (size_t)target->count, sizeof *operands);
+    if (target->count == 0 || target->kind > EXPR_FUNCTION)
+        return NULL;
+    for (int i = 0; i < target->count; i++) {
+        if (!(operands[i]->content & HAS_VARIABLE))
+            continue;
+        const expr *shown = solve_with(with, operands[i], ANSATZ_QUICK);
+        operands[i] = shown ? shown : solve_by_operands(with, operands[i]);
+        if (!operands[i])
+            return NULL;
+    }
+    return expr_rebuild(work->pool, target, operands);
+}
+
+static const expr *solve_each_part(const attempt *with, const expr *target, expr_list parts)
+{
+    prover *work = with->problem->work;
+    const expr *shown = NULL;
+    for (int i = parts.count - 1; i >= 0; i--) {
+        const expr *part = expr_and(work->pool, with->condition, parts.items[i]);
+        if (prover_is_empty(work, part))
+            continue;
+        const expr *here = solve_case(with->problem, target, part, with->depth + 1);
+        if (!here)
+            return NULL;
+        shown = shown ? expr_if(work->pool, parts.items[i], here, shown) : here;
+    }
+    return shown;
+}
+
+static const expr *solve_by_pieces(const attempt *with, const expr *target)
+{
+    const transition *problem = with->problem;
+    prover *work = problem->work;
+    expr_list involved = {0};
+    LIST_PUSH(work->memory, involved, target);
+    LIST_EACH (const term, each, problem->before)
+        LIST_PUSH(work->memory, involved, each->formula.value);
+    const partition_list partitions = pieces_partitions(work, problem->when, problem->on, involved);
+    LIST_EACH (const expr_list, parts, partitions) {
+        bool is_settled = false;
+        for (int i = 0; i < parts->count; i++)
+            is_settled = is_settled || prover_shows(work, with->condition, parts->items[i]);
+        if (!is_settled)
+            return solve_each_part(with, target, *parts);
+    }
+    return NULL;
+}
+
+static const expr *solve_case(transition *problem, const expr *target, const expr *condition, int depth)
+{
+    prover *work = problem->work;
+    if (prover_is_empty(work, condition))
+        return expr_integer(work->pool, 0);
+    if (depth > DEEPEST_CASE)
+        return NULL;
+    attempt with = {problem, condition, {0}, depth};
+    LIST_EACH (const term, each, problem->before)
+        LIST_PUSH(work->memory, with.knowns, known_term(work, each));
+    const expr *shown = solve_with(&with, target, ANSATZ_QUICK);
+    if (!shown && add_piece_constants(&with))
+        shown = solve_with(&with, target, ANSATZ_QUICK);
+    if (!shown)
+        shown = solve_with(&with, target, ANSATZ_THOROUGH);
+    if (!shown && replace_by_arguments(&with))
+        shown = solve_with(&with, target, ANSATZ_QUICK);
+    if (!shown)
+        shown = solve_with_determined(&with, target);
+    if (!shown)
+        shown = solve_by_operands(&with, target);
+    return shown ? shown : solve_by_pieces(&with, target);
+}
+
+const expr *transition_formula(transition *problem)
+{
+    return solve_case(problem, problem->after, problem->condition, 0);
+}

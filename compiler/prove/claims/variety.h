@@ -1,0 +1,15 @@
+/* The equations of a domain. */
+#ifndef CLAIMS_VARIETY_H
+#define CLAIMS_VARIETY_H
+
+#include "prove/prover.h"
+
+/* Conditions without a choice of equations, whose union is the given one, and none of which is proved empty.
+ * There are none if it takes too many. */
+expr_list variety_cases(prover *work, const expr *condition);
+
+/* Shows that the equations of one such case leave a single irreducible sheet over the symbols that are not
+ * `bound`. Returns NULL then, and otherwise an equation that is in the way. */
+const expr *variety_obstacle(prover *work, const expr *condition, expr_list *bound);
+
+#endif

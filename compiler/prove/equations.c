@@ -1,0 +1,293 @@
+/* Lists the flow, the reactions, the maps and the symmetries' momenta, section by section. Each formula is
+ * simplified where that makes it shorter. An implicit block is solved if all that reads it then stays short;
+ * otherwise its unknowns get names, and its rows follow the formulas that use them. Simplifying runs in a
+ * worker, and if it takes too long the formulas are listed as they were derived. */
+#include "prove/equations.h"
+
+#include "prove/report/entries.h"
+#include "prove/report/present.h"
+#include "prove/worker.h"
+
+#include <string.h>
+
+static const double SIMPLIFYING_SECONDS = 5;
+
+enum { LONGEST_SOLVED = 500, LONGEST_LISTED = 100000, MOST_SOLVED_COUPLINGS = 6 };
+
+typedef struct {
+    const char *left, *relation; /* printed already */
+    const expr *right;
+} line;
+
+typedef LIST(line) line_list;
+
+typedef struct {
+    prover work;
+    expr_style style;
+    bool simplifies;
+    json_t *sections;
+    expr_map unknowns; /* the name of each entry of a block that is listed unsolved */
+    int multipliers, others;
+} lister;
+
+static const char *styled(const lister *list, const char *plain, const char *latex)
+{
+    return list->style == EXPR_STYLE_LATEX ? latex : plain;
+}
+
+static const char *printed(const lister *list, const expr *f)
+{
+    text out = {0};
+    expr_print(&out, present_abbreviated(&list->work, f), (expr_format){list->style, NULL, LONGEST_LISTED});
+    return text_finish(&out, list->work.memory);
+}
+
+static const char *printed_name(const lister *list, const char *name)
+{
+    return printed(list, expr_new_symbol(list->work.pool, name, HAS_AUXILIARY));
+}
+
+static const char *rate_name(const lister *list, const variable *each)
+{
+    return arena_printf(list->work.memory, "%s'", each->name);
+}
+
+static const expr *shortest(const lister *list, const expr *condition, const expr *f)
+{
+    return list->simplifies ? present_shortest(&list->work, condition, f) : f;
+}
+
+static void add_line(const lister *list, json_t *lines, line next)
+{
+    json_array_append_new(lines, json_pack("{ssssss}", "left", next.left, "relation", next.relation, "right",
+                                           printed(list, next.right)));
+}
+
+static json_t *add_section(const lister *list, const char *kind, const char *title)
+{
+    json_t *lines = json_array();
+    json_array_append_new(list->sections,
+                          json_pack("{ssssso}", "kind", kind, "title", title, "lines", lines));
+    return lines;
+}
+
+/* ---- Implicit blocks ---- */
+
+/* The inverse of a mass matrix with many varying entries is long, and takes long to find. */
+static bool is_worth_solving(const lister *list, const expr *f)
+{
+    const expr_list nodes = expr_nodes(list->work.memory, &f, 1);
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *block = nodes.items[i];
+        int couplings = 0;
+        for (int k = 1; block->kind == EXPR_MATRIX && k < block->index; k++)
+            for (int j = 0; j < k; j++)
+                couplings += (block->operands[k * expr_matrix_size(block) + j]->content & HAS_STATE) != 0;
+        if (couplings > MOST_SOLVED_COUPLINGS)
+            return false;
+    }
+    return list->simplifies;
+}
+
+static bool simplify_all(const lister *list, const expr *condition, line_list lines, const expr **simplified)
+{
+    bool is_solved = true;
+    for (int i = 0; i < lines.count; i++) {
+        const expr *f = simplified[i] = lines.items[i].right;
+        if (!(f->content & HAS_SOLUTION)) {
+            simplified[i] = shortest(list, condition, f);
+        } else if (is_solved) {
+            simplified[i] = is_worth_solving(list, f) ? present_simplified(&list->work, condition, f) : f;
+            is_solved = !(simplified[i]->content & HAS_SOLUTION) &&
+                        strlen(present_text(&list->work, simplified[i])) <= LONGEST_SOLVED;
+        }
+    }
+    return is_solved;
+}
+
+static const char *unknown_name(lister *list, const expr *entry, bool is_multiplier)
+{
+    LIST_EACH (const variable, each, list->work.system->state)
+        if (each->flow == entry)
+            return rate_name(list, each);
+    return is_multiplier ? arena_printf(list->work.memory, "mu[%d]", ++list->multipliers)
+                         : arena_printf(list->work.memory, "zeta[%d]", ++list->others);
+}
+
+static const expr *with_names(const lister *list, const expr *f)
+{
+    const expr_list nodes = expr_nodes(list->work.memory, &f, 1);
+    expr_map names = {0};
+    for (int i = 0; i < nodes.count; i++)
+        if (expr_map_get(&list->unknowns, nodes.items[i]))
+            expr_map_put(&names, nodes.items[i], expr_map_get(&list->unknowns, nodes.items[i]));
+    f = expr_replace(list->work.pool, f, &names);
+    expr_map_clear(&names);
+    return f;
+}
+
+/* Names the unknowns of a block and lists its rows, unless that was done before. */
+static void list_block(lister *list, const expr *solution, json_t *rows)
+{
+    expr_pool *pool = list->work.pool;
+    const expr *block = solution->operands[0];
+    const int size = expr_matrix_size(block);
+    const expr **unknowns = ARENA_NEW(list->work.memory, const expr *, size),
+               **row = ARENA_NEW(list->work.memory, const expr *, size);
+    expr_solve(pool, block, solution->operands + 1, unknowns);
+    if (expr_map_get(&list->unknowns, unknowns[0]))
+        return;
+    for (int k = 0; k < size; k++) {
+        const expr *symbol =
+            expr_new_symbol(pool, unknown_name(list, unknowns[k], k >= block->index), HAS_AUXILIARY);
+        expr_map_put(&list->unknowns, unknowns[k], symbol);
+        unknowns[k] = symbol;
+    }
+    for (int i = 0; i < size; i++) {
+        for (int k = 0; k < size; k++)
+            row[k] = shortest(list, NULL, with_names(list, block->operands[i * size + k]));
+        add_line(list, rows,
+                 (line){printed(list, expr_dot(pool, row, unknowns, size)), "=",
+                        shortest(list, NULL, with_names(list, solution->operands[i + 1]))});
+    }
+}
+
+static void list_lines(lister *list, const char *kind, const char *title, const expr *condition,
+                       line_list lines)
+{
+    const expr **simplified = ARENA_NEW(list->work.memory, const expr *, lines.count + 1);
+    const bool is_solved = simplify_all(list, condition, lines, simplified);
+    json_t *listed = add_section(list, kind, title), *rows = json_array();
+    for (int i = 0; i < lines.count; i++) {
+        line next = lines.items[i];
+        if (is_solved || !(next.right->content & HAS_SOLUTION)) {
+            next.right = simplified[i];
+        } else {
+            const expr_list nodes = expr_nodes(list->work.memory, &next.right, 1);
+            for (int k = 0; k < nodes.count; k++)
+                if (nodes.items[k]->kind == EXPR_SOLUTION)
+                    list_block(list, nodes.items[k], rows);
+            next.right = with_names(list, next.right);
+        }
+        if (strcmp(next.left, printed(list, next.right)) != 0)
+            add_line(list, listed, next);
+    }
+    json_array_extend(listed, rows);
+    json_decref(rows);
+}
+
+/* ---- Sections ---- */
+
+static void push(const lister *list, line_list *lines, const char *name, const expr *right)
+{
+    LIST_PUSH(list->work.memory, *lines, (line){printed_name(list, name), "=", right});
+}
+
+static void list_definitions(const lister *list)
+{
+    const hybrid_system *system = list->work.system;
+    json_t *lines = add_section(list, "definitions", "Definitions");
+    LIST_EACH (const term, each, system->abbreviations) {
+        const expr *value = each->formula.value;
+        if (value->kind == EXPR_POWER && present_abbreviated(&list->work, value)->kind == EXPR_SYMBOL) {
+            const char *root = styled(list, "sqrt(", "\\sqrt{"), *end = styled(list, ")", "}");
+            json_array_append_new(lines,
+                                  json_pack("{ssssss++}", "left", printed_name(list, each->name), "relation",
+                                            "=", "right", root, printed(list, value->operands[0]), end));
+        }
+    }
+    if (system->generator.formula.value)
+        add_line(list, lines,
+                 (line){printed_name(list, system->generator.name), "=", system->generator.formula.value});
+    if (system->form == FORM_LAGRANGIAN)
+        add_line(list, lines,
+                 (line){styled(list, "energy()", "E"), "=", shortest(list, NULL, system->energy.value)});
+    LIST_EACH (const symmetry, each, system->symmetries)
+        if (each->momentum.value)
+            add_line(list, lines,
+                     (line){arena_printf(list->work.memory,
+                                         list->style == EXPR_STYLE_LATEX ? "J_{%s}" : "momentum(%s)",
+                                         printed_name(list, each->name)),
+                            "=", shortest(list, NULL, each->momentum.value)});
+}
+
+static void list_motion(lister *list)
+{
+    const hybrid_system *system = list->work.system;
+    line_list flow = {0}, reactions = {0};
+    LIST_EACH (const variable, each, system->state) {
+        if (each->kind != VARIABLE_DISCRETE &&
+            !(system->form == FORM_LAGRANGIAN && each->kind == VARIABLE_COORDINATE))
+            push(list, &flow, rate_name(list, each), each->flow);
+        if (each->reaction && system->constraints.count > 0)
+            LIST_PUSH(
+                system->memory, reactions,
+                (line){arena_printf(system->memory,
+                                    list->style == EXPR_STYLE_LATEX ? "\\mathcal{R}_{%s}" : "reaction(%s)",
+                                    printed_name(list, each->name)),
+                       "=", each->reaction});
+    }
+    list_lines(list, "flow", "Equations of motion", list->work.allowed, flow);
+    json_t *lines = add_section(list, "constraints", "Constraints");
+    LIST_EACH (const term, each, system->invariants)
+        add_line(list, lines, (line){"0", "=", each->formula.value});
+    list_lines(list, "reactions", "Reaction forces", list->work.allowed, reactions);
+}
+
+static void list_surface(lister *list, const surface *on)
+{
+    const hybrid_system *system = list->work.system;
+    const char *title = arena_printf(system->memory, "%s %s%s", on->is_wall ? "Wall" : "Surface", on->name,
+                                     on->stops ? ", where the run stops" : "");
+    json_t *lines = add_section(list, "surface", title);
+    add_line(list, lines, (line){"0", on->is_wall ? styled(list, "<=", "\\le") : "=", on->level.value});
+    const expr *speed = expr_new_symbol(system->pool, "speed", HAS_AUXILIARY);
+    const expr *guard = expr_substitute(system->pool, on->guard.value, &system->direction,
+                                        on->speed->content & HAS_SOLUTION ? &speed : &on->speed, 1);
+    if (guard->kind != EXPR_TRUE)
+        add_line(list, lines, (line){"", styled(list, "when", "\\text{when }"), guard});
+    LIST_EACH (const term, each, on->given)
+        add_line(list, lines, (line){styled(list, "given 0", "\\text{given } 0"), "=", each->formula.value});
+    line_list map = {0};
+    LIST_EACH (const assignment, each, on->map)
+        LIST_PUSH(system->memory, map,
+                  (line){printed_name(list, system->state.items[each->variable].name),
+                         styled(list, "->", "\\mapsto"), each->formula.value});
+    /* A map that the model spells out is applied whether or not the `given` equations hold. */
+    surface whole = *on;
+    whole.given.count = 0;
+    list_lines(list, "map", arena_printf(system->memory, "Map of %s", on->name),
+               prover_on_surface(&list->work, &whole), map);
+}
+
+static json_t *run_task(void *context, int task)
+{
+    lister *list = context;
+    const hybrid_system *system = list->work.system;
+    list->simplifies = task == 0;
+    list->sections = json_array();
+    list_definitions(list);
+    list_motion(list);
+    LIST_EACH (const surface, each, system->surfaces)
+        list_surface(list, each);
+    expr_map_clear(&list->unknowns);
+    for (size_t i = json_array_size(list->sections); i-- > 0;)
+        if (json_array_size(json_object_get(json_array_get(list->sections, i), "lines")) == 0)
+            json_array_remove(list->sections, i);
+    json_t *report = json_object();
+    entry_set(report, "model", system->name);
+    json_object_set_new(report, "sections", list->sections);
+    return report;
+}
+
+json_t *equations_describe(const hybrid_system *system, expr_style style)
+{
+    lister list = {.work = prover_start(system), .style = style};
+    worker simplifier = {run_task, NULL, &list, 1, .next = 0};
+    json_t *report = worker_next(&simplifier, SIMPLIFYING_SECONDS);
+    worker_stop(&simplifier);
+    if (!report)
+        report = run_task(&list, 1);
+    prover_finish(&list.work);
+    return report;
+}

@@ -1,0 +1,217 @@
+/* Three tasks for a worker: the basis, the special values of parameters, and what the impacts do. The search
+ * only proposes; the judge proves each integral before it enters the report. More integrals can exist only
+ * where a pivot of the elimination vanishes, so each pivot that reads a chosen parameter is assumed to, and
+ * the search is made again. */
+#include "prove/find.h"
+
+#include "algebra/algebra.h"
+#include "prove/claims/claims.h"
+#include "prove/report/entries.h"
+#include "prove/report/present.h"
+#include "prove/search/ansatz.h"
+#include "prove/search/integrals.h"
+#include "prove/search/special.h"
+#include "prove/shape.h"
+#include "prove/worker.h"
+
+#include <math.h>
+
+static const double IMPACT_SECONDS = 10;
+
+enum { TASK_BASIS, TASK_SOLVE, TASK_IMPACTS, TASK_COUNT };
+
+typedef struct {
+    prover work;
+    const find_options *options;
+    polynomial_space space;
+    integral_basis found; /* incomplete in a process that did not find it */
+    expr_list tried;      /* the conditions that --solve has been through */
+} finder;
+
+double find_monomial_count(const hybrid_system *system, const find_options *options)
+{
+    return ansatz_monomial_count(system->state.count + options->with.count, options->degree);
+}
+
+static term as_term(prover *work, const polynomial_space *space, const found_integral *found)
+{
+    return (term){.name = present_text(work, found->label), .formula = {found->value, space->condition}};
+}
+
+/* Adds "integrals" and "details", or "failure". */
+static json_t *describe_basis(const polynomial_space *space, integral_basis *found)
+{
+    prover *work = space->work;
+    json_t *integrals = json_array(), *details = json_array();
+    json_t *entry = json_pack("{soso}", "integrals", integrals, "details", details);
+    if (!found->is_complete) {
+        entry_set(entry, "failure", "the linear system outgrew the limits of the algebra");
+        return entry;
+    }
+    integrals_tidy(space, found);
+    LIST_EACH (const found_integral, each, found->basis) {
+        const term named = as_term(work, space, each);
+        const outcome proof = prover_conserved(work, space->condition, &named);
+        if (proof.verdict != VERDICT_PROVED) {
+            entry_set(entry, "failure",
+                      arena_printf(work->memory, "a candidate of degree %d is left out: %s", each->degree,
+                                   proof.reason));
+            found->is_complete = false;
+            continue;
+        }
+        json_array_append_new(integrals, json_string(present_source(work, each->value)));
+        json_array_append_new(details, json_pack("{sssssisb}", "name", named.name, "formula",
+                                                 present_text(work, each->value), "degree", each->degree,
+                                                 "is_product", each->label->kind != EXPR_SYMBOL));
+    }
+    return entry;
+}
+
+/* ---- Special values ---- */
+
+static bool is_new_case(finder *search, const expr *equations)
+{
+    prover *work = &search->work;
+    for (int i = 0; i < search->tried.count; i++)
+        if (prover_shows(work, equations, search->tried.items[i]) &&
+            prover_shows(work, search->tried.items[i], equations))
+            return false;
+    LIST_PUSH(work->memory, search->tried, equations);
+    return prover_point(work, expr_and(work->pool, search->space.condition, equations), 0) != NULL;
+}
+
+static void solve_for_more(finder *search, const expr *equations, const integral_basis *general, int depth,
+                           json_t *entry)
+{
+    prover *work = &search->work;
+    for (int i = 0; depth < search->options->solved.count && i < general->pivots.count; i++) {
+        const expr *pivot = general->pivots.items[i];
+        if (!shape_reads_any(pivot, search->options->solved))
+            continue;
+        const expr *narrower =
+            expr_and(work->pool, equations, special_equation(work, pivot, search->options->solved));
+        if (!is_new_case(search, narrower))
+            continue;
+        polynomial_space space = search->space;
+        space.condition = expr_and(work->pool, space.condition, narrower);
+        integral_basis special = integrals_search(&space);
+        if (!special.is_complete || special.basis.count > general->basis.count) {
+            json_t *solution = describe_basis(&space, &special);
+            entry_set(solution, "condition", present_equations(work, narrower));
+            entry_set(entry, "failure", entry_text(solution, "failure"));
+            json_array_append_new(json_object_get(entry, "solutions"), solution);
+        }
+        solve_for_more(search, narrower, &special, depth + 1, entry);
+    }
+}
+
+/* ---- Impacts ---- */
+
+/* Replaces the list by those of its combinations that this impact preserves. */
+static void keep_preserved(finder *search, const surface *on, expr_list *labels, expr_list *values)
+{
+    prover *work = &search->work;
+    const expr **changes = ARENA_NEW(work->memory, const expr *, values->count + 1);
+    const expr *condition = expr_and(work->pool, prover_at_impact(work, on), search->space.condition);
+    for (int i = 0; i < values->count; i++) {
+        const formula after =
+            system_after(work->system, on, (formula){values->items[i], expr_truth(work->pool, true)});
+        changes[i] = expr_sub(work->pool, after.value, values->items[i]);
+    }
+    const linear_relations found =
+        algebra_relations(work->pool, condition, changes, values->count, HAS_VARIABLE);
+    expr_list new_labels = {0}, new_values = {0};
+    LIST_EACH (const linear_relation, each, found.relations) {
+        const expr *value = integrals_combine(work->pool, each->coefficients, values->items, each->last + 1);
+        const term combination = {.name = "it", .formula = {value, search->space.condition}};
+        if (claim_preserved(work, expr_truth(work->pool, true), on, &combination).verdict != VERDICT_PROVED)
+            continue;
+        LIST_PUSH(work->memory, new_values, value);
+        LIST_PUSH(work->memory, new_labels,
+                  integrals_combine(work->pool, each->coefficients, labels->items, each->last + 1));
+    }
+    *labels = new_labels;
+    *values = new_values;
+}
+
+static json_t *describe_impacts(finder *search)
+{
+    prover *work = &search->work;
+    term_list generators = {0};
+    expr_list labels = {0}, values = {0};
+    LIST_EACH (const found_integral, each, search->found.basis) {
+        LIST_PUSH(work->memory, labels, each->label);
+        LIST_PUSH(work->memory, values, each->value);
+        if (each->label->kind == EXPR_SYMBOL)
+            LIST_PUSH(work->memory, generators, as_term(work, &search->space, each));
+    }
+    json_t *impacts = json_array(), *entry = json_pack("{so}", "impacts", impacts);
+    LIST_EACH (const surface, on, work->system->surfaces) {
+        if (on->has_map && values.count > 0)
+            keep_preserved(search, on, &labels, &values);
+        for (int i = 0; on->has_map && i < generators.count; i++) {
+            json_t *impact = json_pack("{ssss}", "surface", on->name, "integral", generators.items[i].name);
+            json_object_update_new(impact, entry_impact(work, on, &generators.items[i], generators));
+            json_array_append_new(impacts, impact);
+        }
+    }
+    if (json_array_size(impacts) == 0)
+        return entry;
+    json_t *preserved = json_array();
+    for (int i = 0; i < labels.count; i++)
+        json_array_append_new(preserved, json_string(present_text(work, labels.items[i])));
+    json_object_set_new(entry, "preserved", preserved);
+    return entry;
+}
+
+/* ---- The tasks ---- */
+
+static json_t *run_task(void *context, int task)
+{
+    finder *search = context;
+    if (task == TASK_BASIS) {
+        search->found = integrals_search(&search->space);
+        return describe_basis(&search->space, &search->found);
+    }
+    if (!search->found.is_complete || (task == TASK_SOLVE && search->options->solved.count == 0))
+        return json_object();
+    if (task == TASK_IMPACTS)
+        return describe_impacts(search);
+    json_t *entry = json_pack("{s[]}", "solutions");
+    solve_for_more(search, expr_truth(search->work.pool, true), &search->found, 0, entry);
+    return entry;
+}
+
+static polynomial_space space_of(prover *work, const find_options *options)
+{
+    polynomial_space space = {
+        work, expr_and(work->pool, work->allowed, work->system->flow_defined), {0}, options->degree};
+    LIST_EACH (const variable, each, work->system->state)
+        LIST_PUSH(work->memory, space.variables, each->symbol);
+    LIST_EACH (const term, each, options->with) {
+        LIST_PUSH(work->memory, space.variables, each->formula.value);
+        space.condition = expr_and(work->pool, space.condition, prover_differentiable(work, each->formula));
+    }
+    return space;
+}
+
+json_t *find_integrals(const hybrid_system *system, const find_options *options)
+{
+    finder search = {.work = prover_start(system), .options = options};
+    search.space = space_of(&search.work, options);
+    json_t *report = json_pack("{sssis[]s[]s[]}", "model", "", "degree", options->degree, "integrals",
+                               "details", "impacts");
+    entry_set(report, "model", system->name);
+    worker tasks = {run_task, NULL, &search, TASK_COUNT, .next = 0};
+    for (int task = 0; task < TASK_COUNT; task++) {
+        json_t *result = worker_next(&tasks, task == TASK_IMPACTS ? fmin(IMPACT_SECONDS, options->seconds)
+                                                                  : options->seconds);
+        if (result)
+            json_object_update_new(report, result);
+        else
+            entry_set(report, task == TASK_IMPACTS ? "impacts_failure" : "failure", tasks.failure);
+    }
+    worker_stop(&tasks);
+    prover_finish(&search.work);
+    return report;
+}

@@ -1,0 +1,287 @@
+/* Builds the conditions that the claims are about, and remembers the judge's answers. A condition is brought
+ * to a standard order of its conjuncts, so that claims which mean the same domain share one, with its points,
+ * its normal forms and its verdicts. */
+#include "prove/prover.h"
+
+#include "prove/shape.h"
+
+#include <stdlib.h>
+
+typedef struct domain_record {
+    domain *where;
+    expr_map verdicts; /* of judgement, by expression, pair or condition */
+} domain_record;
+
+/* ---- Conditions ---- */
+
+static const expr *all_vanish(expr_pool *pool, term_list terms)
+{
+    const expr *all = expr_truth(pool, true);
+    LIST_EACH (const term, each, terms)
+        all = expr_and(pool, all, expr_and(pool, each->formula.defined, is_zero(pool, each->formula.value)));
+    return all;
+}
+
+const expr *prover_assumed(const prover *work)
+{
+    const expr *all = expr_truth(work->pool, true);
+    LIST_EACH (const term, each, work->system->assumptions)
+        all = expr_and(work->pool, all, expr_and(work->pool, each->formula.defined, each->formula.value));
+    return all;
+}
+
+const expr *prover_constrained(const prover *work)
+{
+    return all_vanish(work->pool, work->system->invariants);
+}
+
+static const expr *allowed_but_for(const prover *work, const surface *exempt)
+{
+    expr_pool *pool = work->pool;
+    const expr *all = expr_and(pool, prover_assumed(work), prover_constrained(work));
+    LIST_EACH (const surface, wall, work->system->surfaces)
+        if (wall->is_wall && wall != exempt)
+            all = expr_and(pool, expr_and(pool, all, wall->level.defined),
+                           is_nonnegative(pool, wall->level.value));
+    return all;
+}
+
+const expr *prover_differentiable(const prover *work, formula f)
+{
+    return expr_and(work->pool, f.defined, shape_off_kinks(work->pool, f.value));
+}
+
+const expr *prover_surface_equations(const prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr *level = expr_and(pool, on->level.defined, is_zero(pool, on->level.value));
+    return expr_and(pool, level, all_vanish(pool, on->given));
+}
+
+const expr *prover_on_surface(const prover *work, const surface *on)
+{
+    return expr_and(work->pool, allowed_but_for(work, on), prover_surface_equations(work, on));
+}
+
+const expr *prover_fires(const prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr *guard = expr_substitute(pool, on->guard.value, &work->system->direction, &on->speed, 1);
+    if (on->is_wall)
+        guard = expr_and(pool, guard, is_negative(pool, on->speed));
+    return expr_and(pool, on->guard.defined, guard);
+}
+
+const expr *prover_at_impact(const prover *work, const surface *on)
+{
+    const expr *fires = expr_and(work->pool, work->system->flow_defined, prover_fires(work, on));
+    return expr_and(work->pool, prover_on_surface(work, on), fires);
+}
+
+/* ---- Domains ---- */
+
+prover prover_start(const hybrid_system *system)
+{
+    prover work = {.system = system, .pool = system->pool, .memory = system->memory};
+    work.allowed = allowed_but_for(&work, NULL);
+    work.pairing = is_positive(work.pool, expr_new_symbol(work.pool, "pair", HAS_AUXILIARY));
+    const variable *state = system->state.items;
+    LIST_EACH (const bracket_entry, entry, system->bracket)
+        LIST_PUSH(work.memory, work.bracket,
+                  (bracket_pair){state[entry->row].symbol, state[entry->column].symbol, entry->value});
+    return work;
+}
+
+void prover_finish(prover *work)
+{
+    for (int i = 0; i < work->owned.count; i++) {
+        domain_destroy(work->owned.items[i]->where);
+        expr_map_clear(&work->owned.items[i]->verdicts);
+    }
+    expr_map_clear(&work->records);
+}
+
+static int by_age(const void *a, const void *b)
+{
+    return (*(const expr *const *)a)->id - (*(const expr *const *)b)->id;
+}
+
+static domain_record *create_record(prover *work, const expr *condition)
+{
+    domain_record *record = ARENA_NEW(work->memory, domain_record, 1);
+    record->where = domain_create(work->pool, condition);
+    LIST_EACH (const parameter, each, work->system->parameters)
+        if (each->default_value.value)
+            domain_prefer(record->where, each->symbol, each->default_value.value);
+    LIST_EACH (const assignment, each, work->system->start)
+        domain_prefer(record->where, work->system->state.items[each->variable].symbol, each->formula.value);
+    LIST_PUSH(work->memory, work->owned, record);
+    expr_map_put(&work->records, condition, record);
+    return record;
+}
+
+static domain_record *record_of(prover *work, const expr *condition)
+{
+    domain_record *record = expr_map_get(&work->records, condition);
+    if (record)
+        return record;
+    expr_list conjuncts = expr_conjuncts(work->memory, condition);
+    if (conjuncts.count > 1)
+        qsort(conjuncts.items, (size_t)conjuncts.count, sizeof *conjuncts.items, by_age);
+    const expr *standard = all_of(work->pool, conjuncts);
+    record = expr_map_get(&work->records, standard);
+    if (!record)
+        record = create_record(work, standard);
+    expr_map_put(&work->records, condition, record);
+    return record;
+}
+
+domain *prover_domain(prover *work, const expr *condition)
+{
+    return record_of(work, condition)->where;
+}
+
+point *prover_point(prover *work, const expr *condition, int index)
+{
+    return index < PROVER_POINTS ? domain_point(prover_domain(work, condition), index) : NULL;
+}
+
+bool prover_is_empty(prover *work, const expr *condition)
+{
+    return judge_is_empty(prover_domain(work, condition));
+}
+
+/* ---- Questions ---- */
+
+static const judgement *remember(prover *work, domain_record *record, const expr *key, judgement answer)
+{
+    if (answer.verdict == VERDICT_UNDECIDED && judge_is_empty(record->where))
+        answer.verdict = VERDICT_PROVED;
+    const judgement *kept = arena_copy(work->memory, &answer, 1, sizeof answer);
+    expr_map_put(&record->verdicts, key, kept);
+    return kept;
+}
+
+bool prover_shows_zero(prover *work, const expr *condition, const expr *f)
+{
+    if (expr_is_zero(f))
+        return true;
+    domain_record *record = record_of(work, condition);
+    const judgement *known = expr_map_get(&record->verdicts, f);
+    if (known)
+        return known->verdict == VERDICT_PROVED;
+    if (!judge_proves_zero(record->where, f))
+        return judge_is_empty(record->where);
+    remember(work, record, f, (judgement){.verdict = VERDICT_PROVED});
+    return true;
+}
+
+bool prover_shows(prover *work, const expr *condition, const expr *consequence)
+{
+    if (consequence->kind == EXPR_TRUE)
+        return true;
+    domain_record *record = record_of(work, condition);
+    const judgement *known = expr_map_get(&record->verdicts, consequence);
+    if (!known)
+        known = remember(work, record, consequence, judge_condition(record->where, consequence));
+    return known->verdict == VERDICT_PROVED;
+}
+
+static outcome outcome_of(const prover *work, const judgement *answer, const expr *condition,
+                          const char *subject)
+{
+    if (answer->verdict == VERDICT_PROVED)
+        return OUTCOME_PROVED;
+    if (answer->verdict == VERDICT_UNDECIDED)
+        return outcome_undecided(work, "%s is not shown to be 0: %s", subject, answer->reason);
+    outcome result = outcome_refuted(work, answer->witness, "%s is not 0", subject);
+    result.condition = condition;
+    result.subject = subject;
+    return result;
+}
+
+outcome prover_zero(prover *work, const expr *condition, const expr *f, const char *subject)
+{
+    if (expr_is_zero(f))
+        return OUTCOME_PROVED;
+    domain_record *record = record_of(work, condition);
+    const judgement *known = expr_map_get(&record->verdicts, f);
+    if (!known)
+        known = remember(work, record, f, judge_zero(record->where, f));
+    outcome result = outcome_of(work, known, condition, subject);
+    result.residual = f;
+    return result;
+}
+
+static outcome bracket_vanishes(prover *work, const expr *condition, const expr *f, const expr *g,
+                                const char *subject)
+{
+    if (f == g)
+        return OUTCOME_PROVED;
+    domain_record *record = record_of(work, condition);
+    const expr *key = expr_if(work->pool, work->pairing, f->id < g->id ? f : g, f->id < g->id ? g : f);
+    const judgement *known = expr_map_get(&record->verdicts, key);
+    if (!known)
+        known = remember(work, record, key,
+                         judge_bracket(record->where, f, g, work->bracket.items, work->bracket.count));
+    outcome result = outcome_of(work, known, condition, subject);
+    if (result.verdict == VERDICT_REFUTED)
+        result.residual = system_bracket(work->system, f, g);
+    return result;
+}
+
+outcome prover_commute(prover *work, const expr *condition, const term *f, const term *g)
+{
+    condition = expr_and(work->pool, condition, prover_differentiable(work, f->formula));
+    condition = expr_and(work->pool, condition, prover_differentiable(work, g->formula));
+    return bracket_vanishes(work, condition, f->formula.value, g->formula.value,
+                            arena_printf(work->memory, "{%s, %s}", f->name, g->name));
+}
+
+static bool is_hamiltonian(const hybrid_system *system)
+{
+    LIST_EACH (const variable, each, system->state)
+        if (each->force)
+            return false;
+    return system->form == FORM_CANONICAL || system->form == FORM_POISSON;
+}
+
+outcome prover_conserved(prover *work, const expr *condition, const term *f)
+{
+    const hybrid_system *system = work->system;
+    const expr *value = f->formula.value;
+    const char *subject = arena_printf(work->memory, "rate(%s)", f->name);
+    condition = expr_and(work->pool, condition, system->flow_defined);
+    condition = expr_and(work->pool, condition, prover_differentiable(work, f->formula));
+    if (is_hamiltonian(system) && !(value->content & HAS_TIME))
+        return bracket_vanishes(work, condition, value, system->generator.formula.value, subject);
+    return prover_zero(work, condition, system_rate(system, value), subject);
+}
+
+/* ---- Outcomes ---- */
+
+outcome outcome_undecided(const prover *work, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = arena_vprintf(work->memory, format, arguments);
+    va_end(arguments);
+    return (outcome){.verdict = VERDICT_UNDECIDED, .reason = reason};
+}
+
+outcome outcome_refuted(const prover *work, point *witness, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = arena_vprintf(work->memory, format, arguments);
+    va_end(arguments);
+    return (outcome){.verdict = VERDICT_REFUTED, .reason = reason, .witness = witness};
+}
+
+bool outcome_require(outcome *whole, outcome part)
+{
+    if (whole->verdict == VERDICT_PROVED ||
+        (whole->verdict == VERDICT_UNDECIDED && part.verdict == VERDICT_REFUTED))
+        *whole = part;
+    return whole->verdict != VERDICT_REFUTED;
+}

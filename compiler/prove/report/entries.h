@@ -1,0 +1,39 @@
+/* The entries of a report, as JSON. Each is one task for a worker, with a budget of its own. */
+#ifndef REPORT_ENTRIES_H
+#define REPORT_ENTRIES_H
+
+#include "prove/prover.h"
+
+#include <jansson.h>
+
+void entry_set(json_t *entry, const char *key, const char *value); /* does nothing if the value is NULL */
+const char *entry_text(const json_t *entry, const char *key);      /* NULL if absent */
+bool entry_is(const json_t *entry, const char *key, const char *value);
+
+/* ---- Claims (verdicts.c) ---- */
+
+/* "verdict", "reason", "witness" and "warning"; or "error" if the claim's domain is empty. */
+json_t *entry_verdict(prover *work, const claim *stated, outcome *result);
+json_t *entry_residual(prover *work, const outcome *refutation);
+json_t *entry_special_cases(prover *work, const claim *refuted);
+
+/* ---- Tables (tables.c) ---- */
+
+/* "verdict", and "rate" if that is "not conserved". */
+json_t *entry_rate(prover *work, const term *f);
+/* "verdict" and "value", which is written in `integrals` if it can be. */
+json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals);
+/* "grade" and "after". `integrals` are those of the grade "joint". */
+json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals);
+/* "rank" and "casimirs". */
+json_t *entry_poisson_structure(prover *work, term_list quantities);
+/* "integrable": a list, taken from `integrals`, with which the system is proved to be; if there is one. */
+json_t *entry_integrable_list(prover *work, term_list integrals);
+
+/* ---- Form 3 (energy.c) ---- */
+
+json_t *entry_energy(prover *work);
+/* Of one symmetry, or of a combination of them all if `field` is NULL. */
+json_t *entry_moving_energy(prover *work, const symmetry *field);
+
+#endif

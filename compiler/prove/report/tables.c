@@ -1,0 +1,156 @@
+/* The bracket table, the grades of the impacts and the Casimirs. They are no claims, but they ask the same
+ * questions of the same judge, so all that they state is proved too. */
+#include "prove/report/entries.h"
+
+#include "prove/claims/chart.h"
+#include "prove/claims/claims.h"
+#include "prove/report/present.h"
+#include "prove/search/ansatz.h"
+#include "prove/shape.h"
+
+/* Finding a bracket among products of integrals pays for small systems only. */
+enum { LARGEST_EXPRESSED_BRACKET = 600 };
+
+static const expr *in_terms_of(prover *work, const expr *condition, const expr *f, term_list integrals)
+{
+    known_list knowns = {0};
+    expr_list all = {0};
+    LIST_EACH (const term, each, integrals) {
+        LIST_PUSH(work->memory, knowns, known_term(work, each));
+        LIST_PUSH(work->memory, all, each->formula.value);
+    }
+    if (expr_nodes(work->memory, all.items, all.count).count > LARGEST_EXPRESSED_BRACKET)
+        return NULL;
+    const expr *found = ansatz_express(&(ansatz){work, condition, knowns, ANSATZ_QUICK}, f);
+    if (!found ||
+        !prover_shows(work, condition, known_evaluate(work, knowns, shape_defined(work->pool, found))) ||
+        !prover_shows_zero(work, condition, expr_sub(work->pool, f, known_evaluate(work, knowns, found))))
+        return NULL;
+    return known_show(work, knowns, found);
+}
+
+json_t *entry_rate(prover *work, const term *f)
+{
+    const outcome result = prover_conserved(work, work->allowed, f);
+    if (result.verdict != VERDICT_REFUTED)
+        return json_pack("{ss}", "verdict", result.verdict == VERDICT_PROVED ? "conserved" : "undecided");
+    json_t *entry = json_pack("{ss}", "verdict", "not conserved");
+    const expr *rate = present_simplified(work, result.condition, result.residual);
+    entry_set(entry, "rate", rate->content & HAS_SOLUTION ? NULL : present_short(work, rate));
+    return entry;
+}
+
+json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals)
+{
+    const outcome result =
+        prover_commute(work, expr_and(work->pool, work->allowed, work->system->flow_defined), f, g);
+    if (result.verdict == VERDICT_PROVED)
+        return json_pack("{ssss}", "verdict", "zero", "value", "0");
+    if (result.verdict == VERDICT_UNDECIDED)
+        return json_pack(
+            "{ssss}", "verdict", "undecided", "value",
+            present_short(work, system_bracket(work->system, f->formula.value, g->formula.value)));
+    const expr *value = in_terms_of(work, result.condition, result.residual, integrals);
+    return json_pack(
+        "{ssss}", "verdict", "nonzero", "value",
+        present_text(work, value ? value : present_simplified(work, result.condition, result.residual)));
+}
+
+static json_t *graded(prover *work, const char *grade, const expr *after)
+{
+    return json_pack("{ssss}", "grade", grade, "after", present_text(work, after));
+}
+
+/* f after the impact, as f and its change. */
+static const expr *in_the_state(prover *work, const surface *on, const term *f)
+{
+    const formula after = system_after(work->system, on, f->formula);
+    const expr *condition = expr_and(work->pool, prover_at_impact(work, on), after.defined);
+    const expr *change =
+        present_simplified(work, condition, expr_sub(work->pool, after.value, f->formula.value));
+    return expr_add(work->pool, present_name(work, f), change);
+}
+
+json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals)
+{
+    const expr *always = expr_truth(work->pool, true), *after;
+    if (claim_preserved(work, always, on, f).verdict == VERDICT_PROVED)
+        return graded(work, "preserved", present_name(work, f));
+    term alone = *f;
+    const outcome by_itself = claim_transition(work, always, on, f, (term_list){&alone, 1, 0}, &after);
+    if (by_itself.verdict == VERDICT_PROVED)
+        return graded(work, "generalized", after);
+    /* With f first, the formula found is f and what is added to it. */
+    term_list ordered = {0};
+    for (int is_f = 1; is_f >= 0; is_f--)
+        LIST_EACH (const term, each, integrals)
+            if ((each->formula.value == f->formula.value) == is_f)
+                LIST_PUSH(work->memory, ordered, *each);
+    const bool is_alone = ordered.count == 1 && ordered.items[0].formula.value == f->formula.value;
+    const outcome jointly = is_alone ? by_itself : claim_transition(work, always, on, f, ordered, &after);
+    if (jointly.verdict == VERDICT_PROVED)
+        return graded(work, "joint", after);
+    const bool is_broken = by_itself.verdict == VERDICT_REFUTED && jointly.verdict == VERDICT_REFUTED;
+    after = in_the_state(work, on, f);
+    json_t *entry = graded(work, is_broken ? "broken" : "undecided", after);
+    if (after->content & HAS_SOLUTION)
+        entry_set(entry, "after", arena_printf(work->memory, "after(%s)", f->name));
+    if (!is_broken)
+        entry_set(entry, "reason", jointly.verdict == VERDICT_UNDECIDED ? jointly.reason : by_itself.reason);
+    return entry;
+}
+
+static bool is_casimir(prover *work, const term *f)
+{
+    const expr *condition = expr_and(work->pool, work->allowed, prover_differentiable(work, f->formula));
+    const expr **field = system_hamiltonian_field(work->system, f->formula.value);
+    for (int i = 0; i < work->system->state.count; i++)
+        if (!prover_shows_zero(work, condition, field[i]))
+            return false;
+    return true;
+}
+
+json_t *entry_poisson_structure(prover *work, term_list quantities)
+{
+    json_t *casimirs = json_array(), *entry = json_pack("{so}", "casimirs", casimirs);
+    LIST_EACH (const term, each, quantities)
+        if (is_casimir(work, each))
+            json_array_append_new(casimirs, json_string(each->name));
+    const int rank = claim_bracket_rank(work, work->allowed);
+    if (rank >= 0)
+        json_object_set_new(entry, "rank", json_integer(rank));
+    return entry;
+}
+
+/* Takes each integral, from `first` on and round again, that commutes with those taken and looks new. */
+static term_list commuting_list(prover *work, term_list integrals, int first)
+{
+    const expr *condition = expr_and(work->pool, work->allowed, work->system->flow_defined);
+    chart local = {work, condition, expr_truth(work->pool, true), HAS_STATE, HAS_STATE, .interior = NULL};
+    chart_prepare(&local);
+    point *at = prover_point(work, condition, PROVER_POINTS / 2);
+    matrix basis = {.columns = local.coordinates.count};
+    term_list chosen = {0};
+    for (int i = 0; at && i < integrals.count; i++) {
+        const term *next = &integrals.items[(first + i) % integrals.count];
+        bool fits = !(next->formula.value->content & HAS_TIME) &&
+                    prover_conserved(work, work->allowed, next).verdict == VERDICT_PROVED;
+        LIST_EACH (const term, each, chosen)
+            fits = fits && prover_commute(work, condition, each, next).verdict == VERDICT_PROVED;
+        if (fits && matrix_extend(work, &basis, at, chart_differential(&local, next->formula.value)))
+            LIST_PUSH(work->memory, chosen, *next);
+    }
+    return chosen;
+}
+
+json_t *entry_integrable_list(prover *work, term_list integrals)
+{
+    json_t *entry = json_object();
+    for (int first = 0; first < 2 && first < integrals.count && json_object_size(entry) == 0; first++) {
+        const term_list list = commuting_list(work, integrals, first);
+        if (list.count > 0 &&
+            claim_integrable(work, expr_truth(work->pool, true), list).verdict == VERDICT_PROVED)
+            entry_set(entry, "integrable", present_list(work, list));
+    }
+    return entry;
+}

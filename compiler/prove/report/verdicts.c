@@ -1,0 +1,138 @@
+/* A claim's outcome, put into words and numbers. The verdict comes first and alone, so that the work of
+ * explaining it, by factoring the residual or finding special parameters, can never cost the verdict. */
+#include "prove/report/entries.h"
+
+#include "base/text.h"
+#include "prove/claims/claims.h"
+#include "prove/report/present.h"
+#include "prove/search/special.h"
+#include "prove/shape.h"
+
+#include <math.h>
+
+static expr_list witness_symbols(prover *work, const claim *stated, const outcome *result)
+{
+    const hybrid_system *system = work->system;
+    expr_list symbols = {0};
+    LIST_EACH (const parameter, each, system->parameters)
+        LIST_PUSH(work->memory, symbols, each->symbol);
+    unsigned content = (result->residual ? result->residual->content : 0) |
+                       (result->condition ? result->condition->content : 0);
+    LIST_EACH (const term, each, stated->terms)
+        content |= each->formula.value->content;
+    if (content & HAS_TIME)
+        LIST_PUSH(work->memory, symbols, system->time);
+    LIST_EACH (const variable, each, system->state)
+        LIST_PUSH(work->memory, symbols, each->symbol);
+    for (int i = 0; i < result->twins.count; i++)
+        LIST_PUSH(work->memory, symbols, result->twins.items[i]);
+    return symbols;
+}
+
+static void add_witness(prover *work, json_t *entry, const claim *stated, const outcome *result)
+{
+    const expr_list symbols = witness_symbols(work, stated, result);
+    json_t *numbers = json_object();
+    text exact = {0};
+    for (int i = 0; i < symbols.count; i++) {
+        const char *name = symbols.items[i]->symbol->name;
+        const double value = point_value(result->witness, symbols.items[i]);
+        json_object_set_new(numbers, name, isfinite(value) ? json_real(value) : json_null());
+        text_printf(&exact, "%s%s = %s", i ? ", " : "", name, point_text(result->witness, symbols.items[i]));
+    }
+    for (int i = 0; i < work->system->functions.count; i++) {
+        const expr_function *function = work->system->functions.items[i];
+        const expr *other = point_other_body(result->witness, function);
+        text_printf(&exact, ", %s(", function->name);
+        for (int k = 0; k < function->arity; k++)
+            text_printf(&exact, "%s%s", k ? ", " : "", function->formals[k]->symbol->name);
+        text_printf(&exact, ") = %s", present_short(work, other ? other : function->body));
+    }
+    json_object_set_new(entry, "witness", numbers);
+    entry_set(entry, "point", text_finish(&exact, work->memory));
+}
+
+/* atan(y/x) jumps where x passes 0. */
+static const expr *jump_in(prover *work, const expr *f)
+{
+    const expr_list nodes = expr_nodes(work->memory, &f, 1);
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        if (node->kind != EXPR_CALL || (node->call != CALL_ATAN && node->call != CALL_TANH))
+            continue;
+        if (!prover_shows(work, work->allowed, shape_smoothness(work->pool, node->operands, 1, HAS_MOTION)))
+            return node;
+    }
+    return shape_jump(work->pool, f, HAS_MOTION);
+}
+
+static const char *jump_warning(prover *work, const claim *stated)
+{
+    if (stated->kind != CLAIM_INTEGRAL && (stated->kind < CLAIM_HYBRID || stated->kind > CLAIM_INTEGRABLE))
+        return NULL;
+    LIST_EACH (const term, each, stated->terms) {
+        bool is_declared = false;
+        LIST_EACH (const quantity, other, work->system->quantities)
+            is_declared |=
+                other->kind == QUANTITY_INTEGRAL && other->term.formula.value == each->formula.value;
+        const expr *jump =
+            stated->kind == CLAIM_INTEGRAL || !is_declared ? jump_in(work, each->formula.value) : NULL;
+        if (jump)
+            return arena_printf(work->memory,
+                                "%s may jump where %s does; it is constant only between its jumps",
+                                each->name, present_short(work, jump));
+    }
+    return NULL;
+}
+
+json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
+{
+    static const char *const words[] = {
+        [VERDICT_UNDECIDED] = "undecided", [VERDICT_PROVED] = "proved", [VERDICT_REFUTED] = "refuted"};
+    json_t *entry = json_object();
+    *result = (outcome){0};
+    if (prover_is_empty(work, claim_domain(work, stated))) {
+        entry_set(entry, "error",
+                  "this claim's domain is empty: no point meets its conditions and the model's, "
+                  "with its expressions defined");
+        return entry;
+    }
+    *result = claim_judge(work, stated);
+    entry_set(entry, "verdict", words[result->verdict]);
+    if (result->verdict == VERDICT_PROVED) {
+        entry_set(entry, "reason", "");
+        entry_set(entry, "warning", jump_warning(work, stated));
+        return entry;
+    }
+    entry_set(entry, "summary", result->reason);
+    entry_set(entry, "reason", result->reason);
+    if (result->verdict != VERDICT_REFUTED || !result->witness)
+        return entry;
+    add_witness(work, entry, stated, result);
+    entry_set(entry, "reason",
+              arena_printf(work->memory, "%s, at %s", result->reason, entry_text(entry, "point")));
+    const double value = result->residual ? point_value(result->witness, result->residual) : NAN;
+    if (isfinite(value) && value != 0)
+        json_object_set_new(entry, "value", json_real(value));
+    return entry;
+}
+
+json_t *entry_residual(prover *work, const outcome *refutation)
+{
+    json_t *entry = json_object();
+    if (refutation->residual) {
+        const expr *residual = present_simplified(work, refutation->condition, refutation->residual);
+        entry_set(entry, "subject", refutation->subject);
+        entry_set(entry, "residual", residual->content & HAS_SOLUTION ? NULL : present_short(work, residual));
+    }
+    return entry;
+}
+
+json_t *entry_special_cases(prover *work, const claim *refuted)
+{
+    const expr_list cases = special_cases(work, refuted);
+    json_t *texts = json_array();
+    for (int i = 0; i < cases.count; i++)
+        json_array_append_new(texts, json_string(present_equations(work, cases.items[i])));
+    return json_pack("{so}", "holds_if", texts);
+}

@@ -1,0 +1,155 @@
+/* A target g is P(f)/Q(f) if the monomials in f, and g times them, have a linear relation over the
+ * parameters. The degrees of P and Q are raised in turn until one appears, or the ansatz is too large. A
+ * known value that may stand in the coefficients is tied by an equation to its formal, which is a parameter
+ * to the algebra. */
+#include "prove/search/ansatz.h"
+
+#include "algebra/algebra.h"
+#include "prove/report/present.h"
+#include "prove/shape.h"
+
+enum { LARGEST_ANSATZ = 130 };
+
+static const struct {
+    int numerator, denominator;
+    ansatz_effort effort;
+} attempts[] = {
+    {1, 0, ANSATZ_QUICK},    {2, 0, ANSATZ_QUICK},    {1, 1, ANSATZ_THOROUGH},
+    {3, 0, ANSATZ_THOROUGH}, {2, 2, ANSATZ_THOROUGH}, {4, 0, ANSATZ_THOROUGH},
+    {3, 3, ANSATZ_THOROUGH}, {6, 0, ANSATZ_THOROUGH}, {4, 4, ANSATZ_THOROUGH},
+};
+
+/* ---- Known values ---- */
+
+known known_value(prover *work, const expr *value, const expr *shown, bool is_coefficient)
+{
+    return (known){value, expr_new_symbol(work->pool, "known", HAS_PARAMETER), shown, is_coefficient};
+}
+
+known known_term(prover *work, const term *named)
+{
+    return known_value(work, named->formula.value, present_name(work, named), false);
+}
+
+static const expr *fill_in(prover *work, known_list list, const expr *form, bool for_report)
+{
+    expr_map replacements = {0};
+    LIST_EACH (const known, each, list)
+        expr_map_put(&replacements, each->formal, for_report ? each->shown : each->value);
+    form = expr_replace(work->pool, form, &replacements);
+    expr_map_clear(&replacements);
+    return form;
+}
+
+const expr *known_evaluate(prover *work, known_list list, const expr *form)
+{
+    return fill_in(work, list, form, false);
+}
+
+const expr *known_show(prover *work, known_list list, const expr *form)
+{
+    return fill_in(work, list, form, true);
+}
+
+/* ---- Monomials ---- */
+
+double ansatz_monomial_count(int variables, int degree)
+{
+    double count = 1;
+    for (int i = 1; i <= variables && count < 1e18; i++)
+        count = count * ((double)degree + i) / i;
+    return count;
+}
+
+expr_list ansatz_monomials(expr_pool *pool, expr_list variables, int degree, const int **degrees)
+{
+    arena *memory = expr_pool_arena(pool);
+    expr_list monomials = {0};
+    LIST(int) total = {0};
+    /* Of the monomials of the last degree, the first reach[v] have no variable after v. */
+    int *reach = ARENA_NEW(memory, int, variables.count + 1), begin = 0;
+    LIST_PUSH(memory, monomials, expr_integer(pool, 1));
+    LIST_PUSH(memory, total, 0);
+    for (int d = 1; d <= degree && variables.count > 0; d++) {
+        const int end = monomials.count;
+        for (int v = 0; v < variables.count; v++) {
+            for (int i = 0; i < (d == 1 ? 1 : reach[v]); i++) {
+                const expr *product = expr_mul(pool, monomials.items[begin + i], variables.items[v]);
+                LIST_PUSH(memory, monomials, product);
+                LIST_PUSH(memory, total, d);
+            }
+            reach[v] = monomials.count - end;
+        }
+        begin = end;
+    }
+    if (degrees)
+        *degrees = total.items;
+    return monomials;
+}
+
+/* ---- The search ---- */
+
+static const expr *combine(expr_pool *pool, const expr *const *coefficients, const expr *const *monomials,
+                           int count, int sign)
+{
+    expr_list terms = {0};
+    for (int i = 0; i < count; i++) {
+        const expr *coefficient = expr_mul(pool, expr_integer(pool, sign), coefficients[i]);
+        LIST_PUSH(expr_pool_arena(pool), terms,
+                  expr_mul(pool, present_compact(pool, coefficient), monomials[i]));
+    }
+    return expr_sum(pool, terms.items, terms.count);
+}
+
+static const expr *solve(const ansatz *problem, const expr *tied, const expr *target, expr_list monomials,
+                         int in_denominator)
+{
+    prover *work = problem->work;
+    const int count = monomials.count;
+    const expr **items = ARENA_NEW(work->memory, const expr *, count + in_denominator);
+    for (int i = 0; i < count; i++)
+        items[i] = known_evaluate(work, problem->knowns, monomials.items[i]);
+    for (int i = 0; i < in_denominator; i++)
+        items[count + i] = expr_mul(work->pool, items[i], target);
+    const linear_relations found =
+        algebra_relations(work->pool, tied, items, count + in_denominator, HAS_VARIABLE);
+    LIST_EACH (const linear_relation, each, found.relations) {
+        if (each->last < count)
+            continue;
+        const expr *below =
+            combine(work->pool, each->coefficients + count, monomials.items, each->last - count + 1, 1);
+        const expr *above = combine(work->pool, each->coefficients, monomials.items, count, -1);
+        const expr *form = expr_div(work->pool, above, below);
+        if (!(form->content & (HAS_VARIABLE | HAS_AUXILIARY)) &&
+            (expr_is_one(below) ||
+             !prover_shows_zero(work, problem->condition, known_evaluate(work, problem->knowns, below))))
+            return form;
+    }
+    return NULL;
+}
+
+const expr *ansatz_express(const ansatz *problem, const expr *target)
+{
+    prover *work = problem->work;
+    const expr *tied = problem->condition;
+    expr_list variables = {0};
+    LIST_EACH (const known, each, problem->knowns) {
+        if (each->value == target)
+            return each->formal;
+        if (each->is_coefficient)
+            tied =
+                expr_and(work->pool, tied, expr_compare(work->pool, EXPR_EQUAL, each->value, each->formal));
+        else
+            LIST_PUSH(work->memory, variables, each->formal);
+    }
+    const expr *form = NULL;
+    for (int i = 0; !form && i < (variables.count > 0 ? COUNT_OF(attempts) : 1); i++) {
+        const double in_denominator = ansatz_monomial_count(variables.count, attempts[i].denominator);
+        const double size = ansatz_monomial_count(variables.count, attempts[i].numerator) + in_denominator;
+        if (attempts[i].effort <= problem->effort && (i == 0 || size <= LARGEST_ANSATZ))
+            form = solve(problem, tied, target,
+                         ansatz_monomials(work->pool, variables, attempts[i].numerator, NULL),
+                         (int)(in_denominator + 0.5));
+    }
+    return form;
+}

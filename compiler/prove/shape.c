@@ -1,0 +1,247 @@
+/* Each function here walks the graph once and looks at one operation at a time, so each errs on the safe
+ * side: x*abs(x) is not seen to be smooth at 0, nor (x + 1)^2 - x^2 to be affine. */
+#include "prove/shape.h"
+
+#include "expr/calculus.h"
+
+/* Looking for a sole argument takes time quadratic in the size. */
+enum { LARGEST_SEARCHED_FOR_ARGUMENT = 400 };
+
+/* ---- Conditions on a sign ---- */
+
+const expr *is_zero(expr_pool *pool, const expr *f)
+{
+    return expr_compare(pool, EXPR_EQUAL, f, expr_integer(pool, 0));
+}
+
+const expr *is_nonzero(expr_pool *pool, const expr *f)
+{
+    return expr_compare(pool, EXPR_NOT_EQUAL, f, expr_integer(pool, 0));
+}
+
+const expr *is_positive(expr_pool *pool, const expr *f)
+{
+    return expr_compare(pool, EXPR_LESS, expr_integer(pool, 0), f);
+}
+
+const expr *is_negative(expr_pool *pool, const expr *f)
+{
+    return expr_compare(pool, EXPR_LESS, f, expr_integer(pool, 0));
+}
+
+const expr *is_nonnegative(expr_pool *pool, const expr *f)
+{
+    return expr_compare(pool, EXPR_LESS_EQUAL, expr_integer(pool, 0), f);
+}
+
+/* Halving keeps the depth logarithmic. */
+const expr *all_of(expr_pool *pool, expr_list conditions)
+{
+    if (conditions.count <= 1)
+        return conditions.count ? conditions.items[0] : expr_truth(pool, true);
+    const int half = conditions.count / 2;
+    const expr *first = all_of(pool, (expr_list){conditions.items, half, 0});
+    return expr_and(pool, first,
+                    all_of(pool, (expr_list){conditions.items + half, conditions.count - half, 0}));
+}
+
+bool shape_is_comparison(const expr *node)
+{
+    return node->kind >= EXPR_LESS && node->kind <= EXPR_NOT_EQUAL;
+}
+
+const expr *shape_difference(expr_pool *pool, const expr *comparison)
+{
+    return expr_sub(pool, comparison->operands[0], comparison->operands[1]);
+}
+
+const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
+{
+    if (!(condition->content & roles))
+        return condition;
+    if (condition->kind == EXPR_EQUAL)
+        return expr_truth(pool, false);
+    if (condition->kind == EXPR_LESS_EQUAL)
+        return expr_compare(pool, EXPR_LESS, condition->operands[0], condition->operands[1]);
+    if (condition->kind == EXPR_OR) {
+        const expr *first = shape_strict(pool, condition->operands[0], roles);
+        return expr_or(pool, first, shape_strict(pool, condition->operands[1], roles));
+    }
+    if (condition->kind != EXPR_AND)
+        return condition;
+    expr_list conjuncts = expr_conjuncts(expr_pool_arena(pool), condition);
+    for (int i = 0; i < conjuncts.count; i++)
+        conjuncts.items[i] = shape_strict(pool, conjuncts.items[i], roles);
+    return all_of(pool, conjuncts);
+}
+
+/* ---- Smoothness ---- */
+
+static bool is_call(const expr *node, builtin call)
+{
+    return node->kind == EXPR_CALL && node->call == call;
+}
+
+const expr *shape_switch(expr_pool *pool, const expr *node)
+{
+    if (is_call(node, CALL_ABS) || is_call(node, CALL_SIGN))
+        return node->operands[0];
+    if (is_call(node, CALL_MIN) || is_call(node, CALL_MAX) || shape_is_comparison(node))
+        return shape_difference(pool, node);
+    return NULL;
+}
+
+typedef const expr *node_condition(expr_pool *pool, const expr *node);
+
+/* The conjunction over the nodes that hold any of `content`, or over all nodes if that is 0. */
+static const expr *at_every_node(expr_pool *pool, const expr *const *roots, int count, unsigned content,
+                                 node_condition *own)
+{
+    arena *scratch = arena_create();
+    const expr_list nodes = expr_nodes(scratch, roots, count);
+    expr_list conditions = {0};
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *condition =
+            !content || nodes.items[i]->content & content ? own(pool, nodes.items[i]) : NULL;
+        if (condition && condition->kind != EXPR_TRUE)
+            LIST_PUSH(scratch, conditions, condition);
+    }
+    const expr *all = all_of(pool, conditions);
+    arena_destroy(scratch);
+    return all;
+}
+
+static const expr *off_own_kink(expr_pool *pool, const expr *node)
+{
+    const expr *argument = shape_switch(pool, node);
+    return argument ? is_nonzero(pool, argument) : NULL;
+}
+
+const expr *shape_off_kinks(expr_pool *pool, const expr *f)
+{
+    if (!(f->content & (HAS_KINK | HAS_BRANCH)))
+        return expr_truth(pool, true);
+    return at_every_node(pool, &f, 1, HAS_MOTION, off_own_kink);
+}
+
+const expr *shape_own_smoothness(expr_pool *pool, const expr *node)
+{
+    if (shape_switch(pool, node))
+        return off_own_kink(pool, node);
+    if (is_call(node, CALL_CBRT))
+        return is_nonzero(pool, node->operands[0]);
+    if (is_call(node, CALL_MOD))
+        return is_nonzero(pool, node);
+    if (is_call(node, CALL_ATAN2))
+        return expr_or(pool, is_nonzero(pool, node->operands[0]), is_positive(pool, node->operands[1]));
+    if (node->kind == EXPR_POWER && !expr_is_integer(node->operands[1]))
+        return is_positive(pool, node->operands[0]);
+    return shape_strict(pool, expr_own_domain(pool, node), HAS_SYMBOL);
+}
+
+const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int count, unsigned roles)
+{
+    return at_every_node(pool, roots, count, roles, shape_own_smoothness);
+}
+
+const expr *shape_defined(expr_pool *pool, const expr *f)
+{
+    return at_every_node(pool, &f, 1, 0, expr_own_domain);
+}
+
+const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles)
+{
+    const expr_list nodes = expr_nodes(expr_pool_arena(pool), &f, 1);
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        if (node->kind == EXPR_IF
+                ? node->operands[0]->content & roles
+                : node->content & roles &&
+                      (is_call(node, CALL_SIGN) || is_call(node, CALL_MOD) || is_call(node, CALL_ATAN2)))
+            return node;
+    }
+    return NULL;
+}
+
+bool shape_is_meromorphic(const expr *node)
+{
+    if (node->kind == EXPR_POWER)
+        return expr_is_integer(node->operands[1]);
+    if (node->kind != EXPR_CALL)
+        return !shape_is_comparison(node);
+    static const builtin single_valued[] = {CALL_EXP,  CALL_SIN,  CALL_COS, CALL_TAN,
+                                            CALL_SINH, CALL_COSH, CALL_TANH};
+    for (int i = 0; i < COUNT_OF(single_valued); i++)
+        if (node->call == single_valued[i])
+            return true;
+    return false;
+}
+
+/* ---- Dependence ---- */
+
+enum { CONSTANT, AFFINE, NONLINEAR };
+
+static int own_degree(const expr *node, const expr_map *degrees)
+{
+    int highest = CONSTANT, varying = 0;
+    for (int i = 0; i < node->count; i++) {
+        const int degree = expr_map_get_index(degrees, node->operands[i]);
+        highest = degree > highest ? degree : highest;
+        varying += degree != CONSTANT;
+    }
+    const bool keeps_degree = node->kind == EXPR_SUM || (node->kind == EXPR_PRODUCT && varying == 1);
+    return varying == 0 || keeps_degree ? highest : NONLINEAR;
+}
+
+static int degree_in(const expr *f, expr_list symbols)
+{
+    arena *scratch = arena_create();
+    expr_map degrees = {0};
+    for (int i = 0; i < symbols.count; i++)
+        expr_map_put_index(&degrees, symbols.items[i], AFFINE);
+    const expr_list nodes = expr_nodes(scratch, &f, 1);
+    for (int i = 0; i < nodes.count; i++)
+        if (expr_map_get_index(&degrees, nodes.items[i]) < 0)
+            expr_map_put_index(&degrees, nodes.items[i], own_degree(nodes.items[i], &degrees));
+    const int degree = expr_map_get_index(&degrees, f);
+    expr_map_clear(&degrees);
+    arena_destroy(scratch);
+    return degree;
+}
+
+bool shape_reads_any(const expr *f, expr_list symbols)
+{
+    return symbols.count > 0 && degree_in(f, symbols) != CONSTANT;
+}
+
+bool shape_is_affine(const expr *f, expr_list symbols)
+{
+    return degree_in(f, symbols) != NONLINEAR;
+}
+
+const expr *shape_sole_argument(expr_pool *pool, const expr *f, unsigned roles)
+{
+    const expr_list nodes = expr_nodes(expr_pool_arena(pool), &f, 1);
+    if (nodes.count > LARGEST_SEARCHED_FOR_ARGUMENT)
+        return NULL;
+    const expr *hole = expr_new_symbol(pool, "u", HAS_AUXILIARY);
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        const bool is_number = node->kind <= EXPR_IF && node != f;
+        if (is_number && node->content & roles &&
+            !(expr_substitute(pool, f, &node, &hole, 1)->content & roles))
+            return node;
+    }
+    return NULL;
+}
+
+const expr *shape_solve(expr_pool *pool, const expr *f, const expr *symbol, const expr **coefficient)
+{
+    if (degree_in(f, (expr_list){&symbol, 1, 0}) != AFFINE)
+        return NULL;
+    const expr *zero = expr_integer(pool, 0);
+    *coefficient = expr_diff(pool, f, symbol);
+    if (expr_is_zero(*coefficient))
+        return NULL;
+    return expr_div(pool, expr_neg(pool, expr_substitute(pool, f, &symbol, &zero, 1)), *coefficient);
+}

@@ -1,0 +1,47 @@
+/* What can be read off the structure of an expression, with no algebra: where it is smooth, whether it is
+ * affine, what it depends on. `roles` are of expr_content, and name the symbols that vary. */
+#ifndef PROVE_SHAPE_H
+#define PROVE_SHAPE_H
+
+#include "expr/walk.h"
+
+/* ---- Conditions on a sign ---- */
+
+const expr *is_zero(expr_pool *pool, const expr *f);
+const expr *is_nonzero(expr_pool *pool, const expr *f);
+const expr *is_positive(expr_pool *pool, const expr *f);
+const expr *is_negative(expr_pool *pool, const expr *f);
+const expr *is_nonnegative(expr_pool *pool, const expr *f);
+const expr *all_of(expr_pool *pool, expr_list conditions);
+
+bool shape_is_comparison(const expr *node);
+const expr *shape_difference(expr_pool *pool, const expr *comparison); /* left less right */
+/* Implies the condition, and is open where its expressions are continuous. */
+const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles);
+
+/* ---- Smoothness ---- */
+
+/* For abs, sign, min, max or a comparison: the expression whose sign picks the branch. Else NULL. */
+const expr *shape_switch(expr_pool *pool, const expr *node);
+const expr *shape_off_kinks(expr_pool *pool, const expr *f);
+/* The open condition under which this one operation is analytic in its operands. */
+const expr *shape_own_smoothness(expr_pool *pool, const expr *node);
+/* All the roots are smooth around a point that satisfies this. */
+const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int count, unsigned roles);
+/* Where every operation in f has a value. */
+const expr *shape_defined(expr_pool *pool, const expr *f);
+/* A node of f that may jump although it is defined on both sides, or NULL. */
+const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles);
+/* Whether this one operation is single-valued on the complex numbers, with poles at worst. */
+bool shape_is_meromorphic(const expr *node);
+
+/* ---- Dependence ---- */
+
+bool shape_reads_any(const expr *f, expr_list symbols);
+bool shape_is_affine(const expr *f, expr_list symbols);
+/* The innermost node below f through which alone f depends on `roles`, or NULL. */
+const expr *shape_sole_argument(expr_pool *pool, const expr *f, unsigned roles);
+/* What `symbol` must be for an f that is affine in it to vanish, or NULL. */
+const expr *shape_solve(expr_pool *pool, const expr *f, const expr *symbol, const expr **coefficient);
+
+#endif
