@@ -172,7 +172,7 @@ static inline ham_real ham_has_bit(ham_real number, ham_real bit)
 
 /* ---- Moving data ---- */
 
-HAM_KERNEL void ham_clear(ham_real *to, int count)
+HAM_KERNEL void ham_zero(ham_real *to, int count)
 {
     for (int i = 0; i < count; i += HAM_WIDTH)
         ham_store(to + i, ham_splat(0));

@@ -175,9 +175,9 @@ static void print_first_orders(printer *print, text *out, value_list carried)
     LIST_EACH(const transfer, copy, storage->before)
         print_transfer(print, out, 1, copy);
     if (!has_local_work(print) && storage->history_count)
-        spell_line(out, 1, "ham_clear(work, %d);", storage->history_count);
+        spell_line(out, 1, "ham_zero(work, %d);", storage->history_count);
     if (last_turn(print) < print->order && (has_role(print, ROLE_POLE) || has_role(print, ROLE_EXPONENT)))
-        spell_line(out, 1, "ham_clear(series + %d, %d);", print->order * storage->stride, storage->role_end[ROLE_EXPONENT]);
+        spell_line(out, 1, "ham_zero(series + %d, %d);", print->order * storage->stride, storage->role_end[ROLE_EXPONENT]);
     LIST_EACH(value *, state, carried)
         spell_line(out, 1, "ham_real %s = %s;", new_variable(print, *state), print_place(print, storage->places[(*state)->id]));
 }
