@@ -1,0 +1,108 @@
+/* A model's period is looked for among the multiples of the half period of one of its sines and cosines, and
+ * tested on the values of its formulas at a few times and states. */
+#include "cli/analysis/forcing.h"
+
+#include "cli/analysis/values.h"
+#include "expr/calculus.h"
+
+enum { SAMPLES = 12, FARTHEST_MULTIPLE = 64 };
+
+static const double SAME = 1e-9; /* relative to a formula's greatest value */
+
+struct forcing {
+    arena *memory;
+    const double *x;
+    int formula_count;
+    state_functions formulas;
+    double frequency; /* the least of those in the formulas, or 0 */
+};
+
+static expr_list timed_formulas(invocation *call, int section)
+{
+    const hybrid_system *system = call->system;
+    expr_list all = {0}, timed = {0};
+    LIST_EACH (const variable, each, system->state)
+        LIST_PUSH(call->memory, all, each->flow);
+    LIST_EACH (const surface, each, system->surfaces) {
+        if (!each->has_map && !each->stops && each - system->surfaces.items != section)
+            continue;
+        LIST_PUSH(call->memory, all, each->level.value);
+        LIST_PUSH(call->memory, all, each->guard.value);
+        LIST_EACH (const assignment, entry, each->map)
+            LIST_PUSH(call->memory, all, entry->formula.value);
+    }
+    LIST_EACH (const expr *, each, all)
+        if (*each && (*each)->content & HAS_TIME)
+            LIST_PUSH(call->memory, timed, expr_inline_functions(system->pool, *each));
+    return timed;
+}
+
+static double least_frequency(const invocation *call, expr_list formulas, const double *par, const double *x)
+{
+    const hybrid_system *system = call->system;
+    const expr_list nodes = expr_nodes(call->memory, formulas.items, formulas.count);
+    double least = 0;
+    LIST_EACH (const expr *, node, nodes) {
+        if ((*node)->kind != EXPR_CALL || ((*node)->call != CALL_SIN && (*node)->call != CALL_COS))
+            continue;
+        const expr *rate = expr_diff(system->pool, (*node)->operands[0], system->time);
+        const double frequency = rate->content & HAS_MOTION ? 0 : fabs(value_at(system, rate, par, x));
+        if (frequency > 0 && (least == 0 || frequency < least))
+            least = frequency;
+    }
+    return least;
+}
+
+const forcing *forcing_of(invocation *call, int section, const double *par, const double *x)
+{
+    const hybrid_system *system = call->system;
+    const expr_list formulas = timed_formulas(call, section);
+    if (formulas.count == 0)
+        return NULL;
+    forcing *self = ARENA_NEW(call->memory, forcing, 1);
+    *self = (forcing){.memory = call->memory,
+                      .x = x,
+                      .formula_count = formulas.count,
+                      .formulas = functions_create(system, formulas, par),
+                      .frequency = least_frequency(call, formulas, par, x)};
+    return self;
+}
+
+bool forcing_repeats_after(const forcing *self, double period)
+{
+    const int count = self->formula_count;
+    double *x = arena_copy(self->memory, self->x, self->formulas.state_count, sizeof *x);
+    double *now = ARENA_NEW(self->memory, double, 4 * count), *later = now + count;
+    double *size = later + count, *change = size + count;
+    for (int k = 0; k < SAMPLES; k++) {
+        /* At the start itself the forcing may vanish, as a parametric one does at the origin. */
+        for (int i = 0; i < self->formulas.state_count && k > SAMPLES / 2; i++)
+            x[i] = self->x[i] + sin(k + i * i) / 8;
+        const double t = period * fmod((k + 1) * M_SQRT2, 1);
+        functions_evaluate(&self->formulas, t, x, now);
+        functions_evaluate(&self->formulas, t + period, x, later);
+        for (int j = 0; j < count; j++) {
+            size[j] = fmax(size[j], fabs(now[j]));
+            change[j] = fmax(change[j], fabs(later[j] - now[j]));
+        }
+    }
+    for (int j = 0; j < count; j++)
+        if (change[j] > SAME * size[j])
+            return false;
+    return true;
+}
+
+double forcing_nearest_period(const forcing *self, double guess)
+{
+    if (self->frequency == 0)
+        return guess;
+    const double half_period = M_PI / self->frequency, nearest = round(guess / half_period);
+    const int first_side = nearest * half_period < guess ? 1 : -1;
+    for (int k = 0; k < 2 * FARTHEST_MULTIPLE; k++) {
+        const int away = k % 2 ? (k + 1) / 2 : -k / 2;
+        const double period = (nearest + first_side * away) * half_period;
+        if (period > 0 && forcing_repeats_after(self, period))
+            return period;
+    }
+    return guess;
+}
