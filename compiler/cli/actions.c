@@ -16,7 +16,7 @@ typedef struct {
     double time;    /* of the last state that the chart saw */
     json_t *report; /* NULL for a report in text, which is printed as it comes */
     long impacts;
-    double error; /* the greatest so far */
+    double error;      /* the greatest so far */
     double break_time; /* of the first impact across which the cycles could not be continued, or NaN */
 } inquiry;
 
@@ -26,12 +26,18 @@ static const char *unbounded_reason(const inquiry *self, no_torus why)
 {
     arena *memory = self->call->memory;
     const variable *runaway = &self->call->system->state.items[why.first];
-    const char *flow = why.second < 0 ? "" : arena_printf(memory, " along the flow of %s", self->integrals.items[why.second].name);
-    const char *advice = runaway->kind != VARIABLE_COORDINATE ? ""
-                         : arena_printf(memory, " (if it is an angle, declare it as `%s mod 2*pi`)", runaway->name);
+    const char *flow = why.second < 0 ? ""
+                                      : arena_printf(memory, " along the flow of %s",
+                                                     self->integrals.items[why.second].name);
+    const char *advice =
+        runaway->kind != VARIABLE_COORDINATE
+            ? ""
+            : arena_printf(memory, " (if it is an angle, declare it as `%s mod 2*pi`)", runaway->name);
     if (why.kind == NO_TORUS_ESCAPES)
-        return arena_printf(memory, "the state lies on a separatrix, beyond which %s is unbounded", runaway->name);
-    return arena_printf(memory, "the level set is not compact, since %s is unbounded%s%s", runaway->name, flow, advice);
+        return arena_printf(memory, "the state lies on a separatrix, beyond which %s is unbounded",
+                            runaway->name);
+    return arena_printf(memory, "the level set is not compact, since %s is unbounded%s%s", runaway->name,
+                        flow, advice);
 }
 
 static const char *reason_for(const inquiry *self, no_torus why)
@@ -54,7 +60,8 @@ static const char *reason_for(const inquiry *self, no_torus why)
     case NO_TORUS_ESCAPES:
         return unbounded_reason(self, why);
     case NO_TORUS_BROKEN_FLOW:
-        return arena_printf(memory, "the level set is not compact, since the flow of %s runs into a singularity",
+        return arena_printf(memory,
+                            "the level set is not compact, since the flow of %s runs into a singularity",
                             integrals[why.second].name);
     case NO_TORUS_NOT_CONSERVED:
         return arena_printf(memory, "%s is not conserved: it does not commute with the Hamiltonian",
@@ -89,20 +96,23 @@ static json_t *coordinates_as_json(const action_angles *found)
     double angles[MAX_DEGREES];
     for (int k = 0; k < found->count; k++)
         angles[k] = found->has_angles ? found->angles[k] : NAN;
-    return json_pack("{s:o, s:o, s:o}", "actions", report_numbers(found->actions, found->count), "frequencies",
-                     report_numbers(found->frequencies, found->count), "angles", report_numbers(angles, found->count));
+    return json_pack("{s:o, s:o, s:o}", "actions", report_numbers(found->actions, found->count),
+                     "frequencies", report_numbers(found->frequencies, found->count), "angles",
+                     report_numbers(angles, found->count));
 }
 
 static const char *cycle_name(const inquiry *self, const action_angles *found, int k)
 {
-    return found->separates ? self->call->system->state.items[k].name : arena_printf(self->call->memory, "%d", k + 1);
+    return found->separates ? self->call->system->state.items[k].name
+                            : arena_printf(self->call->memory, "%d", k + 1);
 }
 
 static void print_start(const inquiry *self, const action_angles *found)
 {
     printf("Action-angle coordinates at the start\n%s\n\n",
-           found->separates ? "The system separates: each cycle belongs to a coordinate."
-                            : "The cycles are a reduced basis of the period lattice, and the angles start at 0.");
+           found->separates
+               ? "The system separates: each cycle belongs to a coordinate."
+               : "The cycles are a reduced basis of the period lattice, and the angles start at 0.");
     printf("  %-8s  %18s  %18s  %18s\n", "cycle", "action", "frequency", "angle");
     for (int k = 0; k < found->count; k++)
         printf("  %-8s  %18.12g  %18.12g  %18.12g\n", cycle_name(self, found, k), found->actions[k],
@@ -117,7 +127,8 @@ static void print_angle(const action_angles *found, int k)
         printf("  %16s", "-");
 }
 
-static void record_impact(inquiry *self, const char *name, const action_angles *before, const action_angles *after)
+static void record_impact(inquiry *self, const char *name, const action_angles *before,
+                          const action_angles *after)
 {
     self->impacts++;
     if (self->report) {
@@ -139,14 +150,16 @@ static void record_impact(inquiry *self, const char *name, const action_angles *
 static void add_warnings(const inquiry *self)
 {
     if (self->error > ACCURACY)
-        cli_warning(self->call,
-                    "the results are good only to about %.0e: the torus is so thin, or so near a separatrix, that "
-                    "rounding matters",
-                    self->error);
+        cli_warning(
+            self->call,
+            "the results are good only to about %.0e: the torus is so thin, or so near a separatrix, that "
+            "rounding matters",
+            self->error);
     if (!isnan(self->break_time))
-        cli_warning(self->call,
-                    "the cycles could not be continued across the impact at t = %s, so a new basis begins there",
-                    digits_of(self->break_time).text);
+        cli_warning(
+            self->call,
+            "the cycles could not be continued across the impact at t = %s, so a new basis begins there",
+            digits_of(self->break_time).text);
 }
 
 /* ---- The motion ---- */
@@ -204,17 +217,19 @@ static exit_status describe(inquiry *self, const double *par, const double *x, d
     if (!visit(self, self->time, x, "at the start,", &start))
         return STATUS_STOPPED;
     if (start.count < self->integrals.count)
-        diagnose(&self->call->report, SEVERITY_NOTE, (span){0},
-                 "the level set is a torus times a translation, along which the motion does not drift; these are "
-                 "the %d cycles of that torus",
-                 start.count);
+        diagnose(
+            &self->call->report, SEVERITY_NOTE, (span){0},
+            "the level set is a torus times a translation, along which the motion does not drift; these are "
+            "the %d cycles of that torus",
+            start.count);
     if (option_text(self->call, "--json")) {
         self->report = coordinates_as_json(&start);
         json_object_set_new(self->report, "impacts", json_array());
     } else {
         print_start(self, &start);
     }
-    const exit_status status = option_text(self->call, "--to") ? run_through_impacts(self, par, x, end) : STATUS_DONE;
+    const exit_status status =
+        option_text(self->call, "--to") ? run_through_impacts(self, par, x, end) : STATUS_DONE;
     add_warnings(self);
     if (self->report) {
         json_object_set_new(self->report, "error", report_number(self->error));
@@ -227,8 +242,8 @@ static exit_status run_actions(invocation *call)
 {
     inquiry self = {.call = call, .break_time = NAN};
     double end = 0, *par, *x;
-    if (!cli_load_model(call) || !option_real(call, "--from", &self.time) || !option_real(call, "--to", &end) ||
-        !cli_start(call, self.time, &par, &x))
+    if (!cli_load_model(call) || !option_real(call, "--from", &self.time) ||
+        !option_real(call, "--to", &end) || !cli_start(call, self.time, &par, &x))
         return STATUS_BAD_INPUT;
     integrable_flows flows;
     exit_status status = flows_compile(call, par, x, &self.integrals, &flows);

@@ -22,7 +22,8 @@ static bool read_times(invocation *call, times *span_of)
         return false;
     span_of->begin = fmax(span_of->begin, span_of->from);
     return span_of->end > span_of->begin ||
-           cli_error(call, "--to must lie after the start and after --skip, which leave no time to measure in");
+           cli_error(call,
+                     "--to must lie after the start and after --skip, which leave no time to measure in");
 }
 
 static void print_json(const lyapunov_exponent *spectrum, int count, double begin, double reached)
@@ -32,8 +33,8 @@ static void print_json(const lyapunov_exponent *spectrum, int count, double begi
         json_array_append_new(values, report_number(spectrum[k].value));
         json_array_append_new(errors, report_number(spectrum[k].error));
     }
-    report_print(
-        json_pack("{s:o, s:o, s:f, s:f}", "exponents", values, "errors", errors, "from", begin, "to", reached));
+    report_print(json_pack("{s:o, s:o, s:f, s:f}", "exponents", values, "errors", errors, "from", begin, "to",
+                           reached));
 }
 
 static void print_text(const lyapunov_exponent *spectrum, int count, double begin, double reached)

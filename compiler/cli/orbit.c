@@ -57,7 +57,8 @@ static void set_levels(const invocation *call, const double *par, model_view *vi
     if (!view->drive && system->energy.value)
         add_level(call, &list, LEVEL_ENERGY, system->energy.value);
     LIST_EACH (const quantity, each, system->quantities)
-        if (!view->drive && each->kind == QUANTITY_INTEGRAL && !(each->term.formula.value->content & HAS_TIME))
+        if (!view->drive && each->kind == QUANTITY_INTEGRAL &&
+            !(each->term.formula.value->content & HAS_TIME))
             add_level(call, &list, LEVEL_INTEGRAL, each->term.formula.value);
 
     view->levels = functions_create(system, list.rows, par);
@@ -114,14 +115,16 @@ static bool read_options(invocation *call, orbit_problem *problem)
     *problem = (orbit_problem){.section = -1, .returns = 1};
     const bool has_period = option_text(call, "--period"), has_section = option_text(call, "--section");
     if (!has_period && !has_section)
-        return cli_error(call, "orbit needs a guess, --period T, or a surface to return to, --section SURFACE");
+        return cli_error(call,
+                         "orbit needs a guess, --period T, or a surface to return to, --section SURFACE");
     if (!has_section && option_text(call, "--returns"))
         return cli_error(call, "--returns counts the returns to a surface, so it needs --section");
     if (!option_real(call, "--from", &problem->t) || !option_real(call, "--period", &problem->period) ||
         !option_surface(call, "--section", &problem->section) ||
         !option_integer(call, "--returns", 1, &problem->returns))
         return false;
-    return !has_period || problem->t + problem->period > problem->t || cli_error(call, "--period must be positive");
+    return !has_period || problem->t + problem->period > problem->t ||
+           cli_error(call, "--period must be positive");
 }
 
 /* ---- The report ---- */
@@ -131,7 +134,8 @@ static void print_json(const hybrid_system *system, const orbit *found)
     json_t *state = json_object(), *multipliers = json_array();
     for (int i = 0; i < system->state.count; i++)
         json_object_set_new(state, system->state.items[i].name, report_number(found->x[i]));
-    for (const multiplier *each = found->multipliers; each < found->multipliers + found->multiplier_count; each++)
+    for (const multiplier *each = found->multipliers; each < found->multipliers + found->multiplier_count;
+         each++)
         json_array_append_new(multipliers, json_pack("{s:f, s:f}", "re", each->re, "im", each->im));
     report_print(json_pack("{s:f, s:o, s:o, s:f, s:I, s:f}", "period", found->period, "state", state,
                            "multipliers", multipliers, "t", found->t, "impacts", (json_int_t)found->impacts,
@@ -167,7 +171,8 @@ static void print_text(const hybrid_system *system, const orbit_problem *problem
         printf("  %-8s % .15g%s\n", system->state.items[i].name, found->x[i] + 0.0,
                problem->variables[i].is_ignored ? "  (ignored)" : "");
     printf("\nFloquet multipliers\n\n  %18s  %18s  %18s\n", "re", "im", "modulus");
-    for (const multiplier *each = found->multipliers; each < found->multipliers + found->multiplier_count; each++) {
+    for (const multiplier *each = found->multipliers; each < found->multipliers + found->multiplier_count;
+         each++) {
         const double modulus = hypot(each->re, each->im);
         printf("  %18.11g  %18.11g  %18.11g", each->re, each->im, modulus);
         if (modulus < found->resolution)
@@ -184,25 +189,30 @@ static void explain(invocation *call, const orbit_problem *problem, orbit_outcom
     if (outcome == ORBIT_NO_RETURN)
         cli_error(call, "no periodic orbit was found: the motion does not return to %s", section);
     else if (outcome == ORBIT_EQUILIBRIUM)
-        cli_error(call, "no periodic orbit was found: the shooting converges to an equilibrium, not to an orbit");
+        cli_error(call,
+                  "no periodic orbit was found: the shooting converges to an equilibrium, not to an orbit");
     else if (outcome == ORBIT_OTHER_RETURNS)
-        cli_error(call, "the shooting converges to an orbit of period %.15g, but that meets %s %ld times, not %ld",
+        cli_error(call,
+                  "the shooting converges to an orbit of period %.15g, but that meets %s %ld times, not %ld",
                   found->period, section, found->returns, problem->returns);
     else
-        cli_error(call,
-                  "no periodic orbit was found: the shooting does not converge. At best, with the period %.6g, "
-                  "%s misses its start by %.2g; give a closer start or period, or --ignore %s if it need not "
-                  "return",
-                  found->period, worst, found->miss, worst);
+        cli_error(
+            call,
+            "no periodic orbit was found: the shooting does not converge. At best, with the period %.6g, "
+            "%s misses its start by %.2g; give a closer start or period, or --ignore %s if it need not "
+            "return",
+            found->period, worst, found->miss, worst);
 }
 
 static void add_warnings(invocation *call, const model_view *view, const orbit *found)
 {
     if (view->drive && !forcing_repeats_after(view->drive, found->period)) {
         const double nearest = forcing_nearest_period(view->drive, found->period);
-        cli_warning(call, "the model depends on t and is not the same again after %s, so this motion returns only once%s%s",
-                    digits_of(found->period).text, nearest != found->period ? "; it is the same after " : "",
-                    nearest != found->period ? digits_of(nearest).text : "");
+        cli_warning(
+            call,
+            "the model depends on t and is not the same again after %s, so this motion returns only once%s%s",
+            digits_of(found->period).text, nearest != found->period ? "; it is the same after " : "",
+            nearest != found->period ? digits_of(nearest).text : "");
     }
     if (found->coupled >= 0)
         cli_warning(call, "%s is ignored, but other variables depend on it, so they may return only once",
@@ -212,7 +222,8 @@ static void add_warnings(invocation *call, const model_view *view, const orbit *
 static exit_status solve(invocation *call, const orbit_problem *problem, motion *run)
 {
     const int n = call->system->state.count;
-    orbit found = {.x = ARENA_NEW(call->memory, double, n), .multipliers = ARENA_NEW(call->memory, multiplier, n)};
+    orbit found = {.x = ARENA_NEW(call->memory, double, n),
+                   .multipliers = ARENA_NEW(call->memory, multiplier, n)};
     const orbit_outcome outcome = orbit_find(problem, run, &found);
     if (outcome == ORBIT_RUN_FAILED) {
         report_failure(call, run);

@@ -1,6 +1,7 @@
-/* The derived system shares the model's expressions, has no surfaces, and is laid out as host/analysis/actions.h
- * describes. Its state keeps the model's own variables. The momenta are read off them, so a Lagrangian with one
- * coordinate, or a bracket that pairs each coordinate with a velocity, needs no change of variables. */
+/* The derived system shares the model's expressions, has no surfaces, and is laid out as
+ * host/analysis/actions.h describes. Its state keeps the model's own variables. The momenta are read off
+ * them, so a Lagrangian with one coordinate, or a bracket that pairs each coordinate with a velocity, needs
+ * no change of variables. */
 #include "cli/analysis/flows.h"
 
 #include "cli/analysis/values.h"
@@ -49,15 +50,17 @@ static bool is_conservative(invocation *call)
     const hybrid_system *system = call->system;
     LIST_EACH (const variable, each, system->state) {
         if (each->force && !expr_is_zero(each->force))
-            return refuse(call, each->where,
-                          arena_printf(call->memory, "with the force on %s, the flow is not Hamiltonian", each->name));
+            return refuse(
+                call, each->where,
+                arena_printf(call->memory, "with the force on %s, the flow is not Hamiltonian", each->name));
         if (each->flow->content & HAS_TIME)
             return refuse(call, system->generator.where, "the flow depends on the time t");
     }
     return true;
 }
 
-static bool choose_integrals(invocation *call, int n, const double *par, const double *x, term_list *integrals)
+static bool choose_integrals(invocation *call, int n, const double *par, const double *x,
+                             term_list *integrals)
 {
     const hybrid_system *system = call->system;
     if (n == 1) {
@@ -75,9 +78,10 @@ static bool choose_integrals(invocation *call, int n, const double *par, const d
         }
         unfit = each;
     }
-    diagnose(&call->report, SEVERITY_ERROR, unfit ? unfit->where : system->generator.where,
-             "with %d degrees of freedom, actions needs `assert integrable` with a list of %d integrals%s", n, n,
-             unfit && unfit->terms.count == n ? ", and the `when` of this one does not hold at the start" : "");
+    diagnose(
+        &call->report, SEVERITY_ERROR, unfit ? unfit->where : system->generator.where,
+        "with %d degrees of freedom, actions needs `assert integrable` with a list of %d integrals%s", n, n,
+        unfit && unfit->terms.count == n ? ", and the `when` of this one does not hold at the start" : "");
     return false;
 }
 
@@ -146,9 +150,15 @@ static hybrid_system derive(const hybrid_system *model, term_list integrals, con
 {
     expr_pool *pool = model->pool;
     const int n = integrals.count, count = model->state.count;
-    hybrid_system derived = {.memory = model->memory, .pool = pool, .source = model->source, .name = model->name,
-                             .form = FORM_VECTOR_FIELD, .time = model->time, .direction = model->direction,
-                             .functions = model->functions, .flow_defined = model->flow_defined};
+    hybrid_system derived = {.memory = model->memory,
+                             .pool = pool,
+                             .source = model->source,
+                             .name = model->name,
+                             .form = FORM_VECTOR_FIELD,
+                             .time = model->time,
+                             .direction = model->direction,
+                             .functions = model->functions,
+                             .flow_defined = model->flow_defined};
     LIST_EACH (const parameter, each, model->parameters)
         LIST_PUSH(model->memory, derived.parameters, *each);
 
@@ -156,13 +166,15 @@ static hybrid_system derive(const hybrid_system *model, term_list integrals, con
     for (int i = 0; i < count; i++)
         sum[i] = expr_integer(pool, 0);
     for (int j = 0; j < n; j++) {
-        const expr **field = n == 1 ? own_flow(model) : system_hamiltonian_field(model, integrals.items[j].formula.value);
+        const expr **field =
+            n == 1 ? own_flow(model) : system_hamiltonian_field(model, integrals.items[j].formula.value);
         flows->is_translation[j] = is_translation(field, n);
         add_field(&derived, field, count, sum);
     }
     for (int i = 0; i < count; i++) {
         const variable *each = &model->state.items[i];
-        add_variable(&derived, each->name, each->symbol, i < 2 * n ? VARIABLE_PLAIN : VARIABLE_DISCRETE, sum[i]);
+        add_variable(&derived, each->name, each->symbol, i < 2 * n ? VARIABLE_PLAIN : VARIABLE_DISCRETE,
+                     sum[i]);
     }
     const expr *area = expr_new_symbol(pool, "the area", HAS_STATE);
     area->symbol->index = count;
@@ -202,8 +214,9 @@ exit_status flows_compile(invocation *call, const double *par, const double *x, 
     LIST_EACH (const term, each, *integrals)
         if (n > 1 && (each->formula.value->content & (HAS_TIME | HAS_SPECIAL))) {
             refuse(call, each->where,
-                   each->formula.value->content & HAS_TIME ? "this integral depends on the time t"
-                                                           : "a flow cannot hold an elliptic function or mod");
+                   each->formula.value->content & HAS_TIME
+                       ? "this integral depends on the time t"
+                       : "a flow cannot hold an elliptic function or mod");
             return STATUS_BAD_INPUT;
         }
 

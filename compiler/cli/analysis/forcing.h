@@ -6,8 +6,8 @@
 
 typedef struct forcing forcing;
 
-/* NULL if t is in neither the flow, nor a surface with a map, nor the surface `section`. The forcing is looked
- * at near the state x. */
+/* NULL if t is in neither the flow, nor a surface with a map, nor the surface `section`. The forcing is
+ * looked at near the state x. */
 const forcing *forcing_of(invocation *call, int section, const double *par, const double *x);
 
 /* Is the model the same again after this time, as far as samples show? */

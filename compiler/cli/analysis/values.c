@@ -20,7 +20,8 @@ state_functions functions_create(const hybrid_system *system, expr_list roots, c
         LIST_PUSH(memory, symbols, system->parameters.items[k].symbol);
     }
     return (state_functions){
-        expr_tape_create(memory, system->pool, roots.items, roots.count, symbols.items, symbols.count), n, inputs};
+        expr_tape_create(memory, system->pool, roots.items, roots.count, symbols.items, symbols.count), n,
+        inputs};
 }
 
 void functions_evaluate(const state_functions *self, double t, const double *x, double *values)

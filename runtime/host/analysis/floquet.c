@@ -1,7 +1,7 @@
 /* Along a family of orbits, and for each symmetry, the multiplier 1 belongs to a Jordan block, where an error
  * e in the matrix becomes one of sqrt(e) in the eigenvalues. A singular value has no such trouble. So every
- * direction that M - I annihilates, within the accuracy of M, is split off first with the multiplier 1 exactly,
- * and again in what is left: Kublanovskaya's staircase. GSL's QR algorithm finds the others. */
+ * direction that M - I annihilates, within the accuracy of M, is split off first with the multiplier 1
+ * exactly, and again in what is left: Kublanovskaya's staircase. GSL's QR algorithm finds the others. */
 #include "host/analysis/floquet.h"
 
 #include "host/analysis/dense.h"

@@ -121,7 +121,8 @@ static bool choose_offset(search *self)
         self->offset = self->period * (has_jumps ? middle : PAST_THE_SECTION);
     else
         self->offset = is_clear ? 0 : self->period * middle;
-    if (!motion_start(run, self->problem->t, self->problem->x) || !motion_reach(run, self->anchor + self->offset))
+    if (!motion_start(run, self->problem->t, self->problem->x) ||
+        !motion_reach(run, self->anchor + self->offset))
         return false;
     memcpy(self->base, ham_sim_state(&run->sim), self->size * sizeof(double));
     return true;
@@ -161,7 +162,8 @@ static double best_return(const search *self, int count)
     double least = INFINITY;
     int best = SAMPLES;
     for (int k = SAMPLES / 2; k + 1 < count; k++) {
-        const double distance = distance_of_sample(self, k), badness = distance + fabs(log((double)k / SAMPLES));
+        const double distance = distance_of_sample(self, k),
+                     badness = distance + fabs(log((double)k / SAMPLES));
         if (distance < distance_of_sample(self, k - 1) && distance <= distance_of_sample(self, k + 1) &&
             badness < least) {
             least = badness;

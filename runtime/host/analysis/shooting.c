@@ -1,5 +1,6 @@
 /* The unknowns are the start and, in an autonomous model, the period. The equations are the return of each
- * variable, the levels that are held, and a phase condition that keeps the start from sliding along the orbit.
+ * variable, the levels that are held, and a phase condition that keeps the start from sliding along the
+ * orbit.
  *
  * In a family of orbits, and with constraints, some equations repeat others and some unknowns are free. Least
  * squares with a damping in proportion to the residual (Fan and Yuan, Computing 74, 2005) converge
@@ -18,7 +19,7 @@ static const double CLOSED = 1e-12;               /* a miss, in its variable's s
 static const double ROUNDING = 200 * DBL_EPSILON; /* or relative to the terms that the end is made of */
 static const double LEAST_SCALE = 1e-4;           /* likewise */
 static const double CONSERVED = 1e-10;            /* a level's change, in its scale */
-static const double PERIOD_RANGE = 3;             /* the factor by which the period may differ from the guess */
+static const double PERIOD_RANGE = 3; /* the factor by which the period may differ from the guess */
 static const double FIRST_DAMPING = 0.3, GREATEST_DAMPING = 1e6, STAGNANT = 0.9999;
 
 /* ---- Memory ---- */
@@ -155,7 +156,8 @@ static double excess(const shooting *self, int i)
         return 0;
     double terms = terms_of_end(self, best, i);
     for (int j = 0; j < self->size; j++)
-        terms += fabs(best->monodromy[i * self->size + j]) * fmin(self->scales[j], fabs(best->rate[j]) * best->period);
+        terms += fabs(best->monodromy[i * self->size + j]) *
+                 fmin(self->scales[j], fabs(best->rate[j]) * best->period);
     return fabs(best->miss[i]) / (CLOSED * self->scales[i] + ROUNDING * terms);
 }
 
@@ -241,10 +243,12 @@ static void linearise(const shooting *self, bool moves_start, double *matrix)
             continue;
         for (int i = 0; i < n; i++)
             if (is_unknown(self, i))
-                matrix[i * columns + j] = (at->monodromy[i * n + j] - (i == j)) * self->scales[j] / self->scales[i];
+                matrix[i * columns + j] =
+                    (at->monodromy[i * n + j] - (i == j)) * self->scales[j] / self->scales[i];
         for (int k = 0; k < levels; k++)
             if (self->level_scales[k] > 0)
-                matrix[(n + k) * columns + j] = at->levels[k * columns + 1 + j] * self->scales[j] / self->level_scales[k];
+                matrix[(n + k) * columns + j] =
+                    at->levels[k * columns + 1 + j] * self->scales[j] / self->level_scales[k];
         if (is_autonomous)
             phase[j] = at->rate[j] * self->guess / self->scales[j];
     }

@@ -30,7 +30,8 @@ typedef struct {
 shooting shooting_create(const orbit_problem *problem, motion *run);
 void shooting_destroy(shooting *self);
 
-/* Takes the first shot. `extents` are the variables' ranges over the period. Returns false if the run fails. */
+/* Takes the first shot. `extents` are the variables' ranges over the period. Returns false if the run fails.
+ */
 bool shooting_begin(shooting *self, double t, const double *x, double period, const double *extents);
 /* Is a level of this kind conserved on the first shot, so that holding it would make a difference? */
 bool shooting_can_hold(const shooting *self, level_kind kind);
