@@ -56,12 +56,6 @@ static void place(ham_sim *sim, int watch, ham_status status)
     }
 }
 
-/* Inner kinks come first, since the modes decide every level that holds them. */
-static int in_order(const ham_sim *sim, int i)
-{
-    return i < sim->model->nkink ? sim->model->nsurface + i : i - sim->model->nkink;
-}
-
 void ham_gauges_begin(ham_sim *sim)
 {
     const ham_model *model = sim->model;
@@ -78,7 +72,7 @@ void ham_gauges_begin(ham_sim *sim)
     }
     sim->in_contact = sim->has_news = sim->has_forces = 0;
     for (int i = 0; i < count_gauges(sim); i++) {
-        const int w = in_order(sim, i);
+        const int w = ham_watch_in_order(sim->model, i);
         ham_gauge *gauge = &sim->gauges[w];
         measure(sim, w);
         place(sim, w, HAM_E_START);
@@ -134,7 +128,7 @@ void ham_gauges_arrive(ham_sim *sim)
 void ham_gauges_renew(ham_sim *sim, ham_status status)
 {
     for (int i = 0; i < count_gauges(sim); i++) {
-        const int w = in_order(sim, i);
+        const int w = ham_watch_in_order(sim->model, i);
         ham_gauge *gauge = &sim->gauges[w];
         const ham_real level = gauge->level;
         measure(sim, w);

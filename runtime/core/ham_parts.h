@@ -68,6 +68,12 @@ static inline ham_real ham_direction(const ham_sim *sim)
     return sim->request.unit < 0 ? -1 : 1;
 }
 
+/* Kinks come before surfaces, inner ones first, since a mode decides every level that holds it. */
+static inline int ham_watch_in_order(const ham_model *model, int i)
+{
+    return i < model->nkink ? model->nsurface + i : i - model->nkink;
+}
+
 static inline void ham_copy(ham_real *to, const ham_real *from, int count)
 {
     for (int i = 0; i < count; i++)
@@ -88,20 +94,27 @@ int ham_report(ham_sim *sim, ham_event_kind kind, int surface); /* returns 1 */
 int ham_all_finite(const ham_real *values, int count);
 
 /* ham_step.c */
-void ham_step_prepare(ham_sim *sim);               /* the series is to start at the present */
-void ham_step_plan(ham_sim *sim);                  /* from `from` on, along the series */
-int ham_step_show(ham_sim *sim, ham_real s);       /* the state at s becomes the present one, if finite */
-void ham_step_arrive(ham_sim *sim);                /* at `to` */
-void ham_step_blame(ham_sim *sim, int has_series); /* fails, since the motion cannot go on */
+void ham_step_prepare(ham_sim *sim);         /* the series is to start at the present */
+void ham_step_plan(ham_sim *sim);            /* from `from` on, along the series */
+int ham_step_show(ham_sim *sim, ham_real s); /* the state at s becomes the present one, if finite */
+void ham_step_arrive(ham_sim *sim);          /* at `to` */
+
 ham_real ham_step_place(const ham_sim *sim, ham_real t); /* of a time on the series, at least `from` */
 ham_time ham_time_after(ham_time time, ham_real duration);
+
+/* ham_singular.c */
+int ham_singular_watch(ham_sim *sim, ham_watch_kind kind,
+                       int has_series); /* that shows a singularity, or -1 */
+/* The series gives out, at this edge if it is not -1. Either fails, or asks for a series just beyond. */
+void ham_singular_meet(ham_sim *sim, int edge, int has_series);
 
 /* ham_defect.c: the greatest s, up to the given one, at which the series still solves the equations. */
 ham_real ham_defect_limit(ham_sim *sim, ham_real s);
 
 /* ham_survey.c */
-void ham_survey_bounds(ham_sim *sim);            /* fills sim->levels and sim->swings, up to `to` */
-void ham_survey(ham_sim *sim);                   /* cuts the step short at the first crossing */
+void ham_survey_bounds(ham_sim *sim); /* fills sim->levels and sim->swings, up to `to` */
+/* Cuts the step short at the first crossing. Returns an edge that the motion is already at, or -1. */
+int ham_survey(ham_sim *sim);
 ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */
 /* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first].
  */

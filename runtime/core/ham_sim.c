@@ -279,8 +279,12 @@ static ham_status advance(ham_sim *sim, ham_real t_end, long max_steps, int in_l
         ham_sim_set_direction(sim, sim->request.unit < 0 ? 1 : -1);
     take_up_parameters(sim);
     const ham_status status = go(sim, t_end, max_steps, in_lane);
-    if (status != HAM_NEEDS_SERIES)
-        watch_assumptions(sim);
+    if (status == HAM_NEEDS_SERIES)
+        return status;
+    /* A hop over a singularity may overshoot by rounding, which must not read as turning round next time. */
+    if (status >= 0 && (t_end - sim->here.t) * ham_direction(sim) < 0)
+        sim->here.t = t_end;
+    watch_assumptions(sim);
     return status;
 }
 

@@ -10,7 +10,7 @@ enum {
     LONGEST_REACH = 8,  /* in units; the unit follows the steps, so this bounds their growth */
     TRUSTED_GROWTH = 2, /* a step up to this many times a trusted one is not checked */
     MOST_PROJECTIONS = 8,
-    NEAR_IN_STEPS = 4096 /* a singularity is blamed on what would vanish or double within this many steps */
+    TRIM_RATIO = 4096 /* a step is trimmed by at most one part in this many */
 };
 #define RETRY_SHRINK HAM_REAL(0.00390625)
 #define LEAST_UNIT (HAM_TINY / HAM_EPSILON)
@@ -64,53 +64,14 @@ void ham_step_prepare(ham_sim *sim)
     sim->phase = HAM_EXPANDING;
 }
 
-/* Does this edge or pace announce a singularity? With no series, only its value can tell. */
-static int is_singular_watch(ham_sim *sim, int watch, int has_series)
-{
-    const int is_edge = sim->model->watches[watch].kind == HAM_WATCH_EDGE;
-    ham_sized level, speed;
-    sim->model->level(watch, &sim->here, &level, &speed);
-    if (!ham_all_finite(&level.value, 1) || (is_edge && level.value <= HAM_ROUNDING * level.size))
-        return 1;
-    if (!has_series)
-        return 0;
-    const ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
-    const ham_real growth = p[1] / p[0] * sim->reach * NEAR_IN_STEPS;
-    return is_edge ? growth < -1 : growth > 1;
-}
-
-static int state_explodes(ham_sim *sim)
-{
-    ham_real size = 0, change = 0;
-    for (int i = 0; i < sim->model->nstate; i++) {
-        const ham_real *p = ham_survey_row(sim, i);
-        size = ham_max(size, ham_abs(p[0]));
-        change = ham_max(change, p[1] * ham_sign(p[0]));
-    }
-    return change * sim->reach * NEAR_IN_STEPS > size;
-}
-
-void ham_step_blame(ham_sim *sim, int has_series)
-{
-    const ham_model *model = sim->model;
-    for (int w = model->nsurface + model->nkink; w < model->nwatch; w++) {
-        const int is_edge = model->watches[w].kind == HAM_WATCH_EDGE;
-        if (is_singular_watch(sim, w, has_series) && !(is_edge && has_series && state_explodes(sim)))
-            ham_fail(sim, is_edge ? HAM_E_DOMAIN : HAM_E_RANK, w);
-    }
-    model->rhs(&sim->here, sim->work);
-    for (int i = 0; i < model->nstate; i++)
-        if (sim->work[i] != sim->work[i])
-            ham_fail(sim, HAM_E_DOMAIN, -1);
-    ham_fail(sim, HAM_E_BLOW_UP, -1);
-}
-
 void ham_sim_supply(ham_sim *sim, ham_real reach)
 {
     if (!(reach > 0)) {
-        if (sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT)
-            ham_step_blame(sim, 0);
-        sim->request.unit *= RETRY_SHRINK;
+        const int edge = ham_singular_watch(sim, HAM_WATCH_EDGE, 0);
+        if (edge >= 0 || sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT)
+            ham_singular_meet(sim, edge, 0);
+        else
+            sim->request.unit *= RETRY_SHRINK;
         return;
     }
     sim->is_unbounded = sim->jets->exact || !(reach <= HAM_HUGE);
@@ -142,7 +103,7 @@ static void find_end(ham_sim *sim)
     const ham_real duration = sim->to * sim->request.unit;
     sim->end = ham_time_after(sim->start, duration);
     if (sim->cause < 0 && sim->from == 0 && sim->jets != sim->method &&
-        NEAR_IN_STEPS * ham_abs(sim->end.low) < ham_abs(duration)) {
+        TRIM_RATIO * ham_abs(sim->end.low) < ham_abs(duration)) {
         const int is_whole = sim->to == sim->reach;
         sim->to = (sim->end.high - sim->start.high - sim->start.low) / sim->request.unit;
         sim->end.low = 0;
@@ -158,15 +119,20 @@ void ham_step_plan(ham_sim *sim)
     sim->cause = -1;
     if (sim->in_contact && !sim->model->contacts->law->review(sim))
         return;
-    if (sim->model->nwatch > 0)
-        ham_survey(sim);
+    const int edge = ham_survey(sim);
+    if (edge >= 0) {
+        ham_singular_meet(sim, edge, 1);
+        return;
+    }
     if (!sim->jets->exact && sim->jets != sim->method)
         confirm(sim);
 
     const ham_real duration = sim->reach * ham_abs(sim->request.unit);
     sim->longest = ham_max(sim->longest, duration);
-    if (!(duration > HAM_ROUNDING * sim->longest) && !sim->is_unbounded && !sim->failure)
-        ham_step_blame(sim, 1);
+    if (!(duration > HAM_ROUNDING * sim->longest) && !sim->is_unbounded && !sim->failure) {
+        ham_singular_meet(sim, -1, 1);
+        return;
+    }
     if (sim->follower)
         sim->follower->plan(sim);
     find_end(sim);

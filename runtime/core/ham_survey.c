@@ -6,7 +6,8 @@
  * quotient has the later roots, however close they are; so there is no dead time. */
 #include "ham_parts.h"
 
-#define EDGE_APPROACH HAM_REAL(0.75)
+#define EDGE_APPROACH HAM_REAL(0.75) /* of the way there, in one step */
+#define EDGE_MARGIN 64 /* an edge's own series converges slowly near it, so its swing is small */
 
 ham_real *ham_survey_row(ham_sim *sim, int row)
 {
@@ -88,49 +89,59 @@ static int may_fire_at_start(const ham_sim *sim, int watch)
            sim->gauges[watch].rhythm.age > 0;
 }
 
+/* A surface merely notes the side that it leaves to. A kink needs a new mode, so it is made to flip. */
+static int take_side(ham_sim *sim, int watch, int side)
+{
+    const int is_kink = watch >= sim->model->nsurface;
+    const int must_stop = is_kink ? side != 0 : may_fire_at_start(sim, watch);
+    sim->gauges[watch].side = (signed char)(must_stop ? -side : side);
+    if (must_stop)
+        cut_at(sim, watch, 0);
+    return !must_stop;
+}
+
 static void leave(ham_sim *sim, int watch, ham_real *p, ham_real slack, ham_real speed_slack)
 {
     ham_gauge *gauge = &sim->gauges[watch];
     const int order = sim->jets->order;
     const int lead = departure(sim, watch, p, slack, speed_slack);
     const int heading = lead < 0 ? 0 : p[lead] > 0 ? 1 : -1;
-    if (gauge->side == 0 && may_fire_at_start(sim, watch)) {
-        gauge->side = (signed char)-heading;
-        cut_at(sim, watch, 0);
+    if (gauge->side == 0 && (!take_side(sim, watch, heading) || heading == 0))
         return;
-    }
-    if (gauge->side == 0)
-        gauge->side = (signed char)heading;
-    if (heading != gauge->side) {
+    if (heading == 0 && (sim->model->watches[watch].flags & HAM_JUMPS)) {
+        gauge->side = 0; /* the motion runs along the kink, where a sign is 0 */
+        cut_at(sim, watch, 0);
+    } else if (heading != gauge->side) {
         if (heading != 0 || gauge->side * p[0] < -HAM_LENIENCE * ham_max(slack, gauge->slack))
             cut_at(sim, watch, 0);
-        return;
+    } else {
+        if (heading < 0)
+            negate(p, order);
+        const ham_real s = first_crossing(sim, p + lead, order - lead, 0);
+        cut_at(sim, watch, s < HAM_INFINITY && ham_abs(p[0]) > slack ? restore_offset(p, order, s) : s);
     }
-    if (heading == 0)
-        return;
-    if (heading < 0)
-        negate(p, order);
-    ham_real s = first_crossing(sim, p + lead, order - lead, 0);
-    if (s < HAM_INFINITY && ham_abs(p[0]) > slack)
-        s = restore_offset(p, order, s);
-    cut_at(sim, watch, s);
 }
 
-/* Nothing may be evaluated beyond an edge, so it is approached until the steps collapse. A touch counts. */
-static void approach_edge(ham_sim *sim, int watch, ham_real *p, ham_real slack)
+/* Nothing may be evaluated beyond an edge, so it is approached until the steps collapse. A touch counts.
+ * Returns 0 if the motion is there already. */
+static int approach_edge(ham_sim *sim, int watch)
 {
     const int order = sim->jets->order;
+    ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
+    ham_sized level, speed;
+    sim->model->level(watch, &sim->here, &level, &speed);
     for (int k = 0; k <= order; k++)
         p[k] -= 2 * HAM_ROUNDING * ham_abs(p[k]);
-    p[0] -= slack;
-    const ham_real s = p[0] > 0 ? first_crossing(sim, p, order, 0) : 0;
-    if (!(s > 0)) {
-        ham_fail(sim, HAM_E_DOMAIN, watch);
-    } else if (s < HAM_INFINITY) {
+    if (!(p[0] > HAM_LENIENCE * HAM_ROUNDING * level.size))
+        return 0;
+    p[0] -= HAM_ROUNDING * level.size;
+    const ham_real s = first_crossing(sim, p, order, 0);
+    if (s < HAM_INFINITY) {
         sim->reach = sim->to = sim->from + EDGE_APPROACH * s;
         sim->cause = -1;
         sim->is_unbounded = 0;
     }
+    return s > 0;
 }
 
 static void examine(ham_sim *sim, int watch)
@@ -140,13 +151,9 @@ static void examine(ham_sim *sim, int watch)
     ham_sized level, speed;
     sim->model->level(watch, &sim->here, &level, &speed);
     const ham_real slack = HAM_ROUNDING * level.size;
-    if (sim->model->watches[watch].kind == HAM_WATCH_EDGE) {
-        approach_edge(sim, watch, p, slack);
-        return;
-    }
     const int is_on = gauge->flags & HAM_IS_ON;
-    if (gauge->side == 0 && !is_on && ham_abs(p[0]) > slack)
-        gauge->side = p[0] > 0 ? 1 : -1;
+    if (gauge->side == 0 && !is_on && ham_abs(p[0]) > slack && !take_side(sim, watch, p[0] > 0 ? 1 : -1))
+        return;
     if (is_on || gauge->side * p[0] <= 0) {
         leave(sim, watch, p, slack, HAM_ROUNDING * speed.size);
         return;
@@ -156,24 +163,27 @@ static void examine(ham_sim *sim, int watch)
     ham_survey_cut(sim, watch, p, sim->jets->order, slack);
 }
 
-void ham_survey(ham_sim *sim)
+int ham_survey(ham_sim *sim)
 {
     const ham_model *model = sim->model;
-    if (model->watches[0].kind == HAM_WATCH_PACE)
-        return;
-    ham_survey_bounds(sim);
-    /* Kinks go first: while a mode is wrong, the series says nothing about the surfaces. */
     const int count = model->nsurface + model->nkink;
-    for (int i = 0; i < model->nwatch && model->watches[i].kind != HAM_WATCH_PACE; i++) {
-        const int w = i < model->nkink ? model->nsurface + i : i < count ? i - model->nkink : i;
+    if (model->nwatch == 0 || model->watches[0].kind == HAM_WATCH_PACE)
+        return -1;
+    ham_survey_bounds(sim);
+    for (int i = 0; i < count; i++) {
+        const int w = ham_watch_in_order(model, i);
         const ham_gauge *gauge = &sim->gauges[w];
         const int is_clear = gauge->side * sim->levels[w] > sim->swings[w] && !(gauge->flags & HAM_IS_ON);
         if (is_clear || (gauge->flags & HAM_IS_RESTING))
             continue;
         examine(sim, w);
         if (sim->to == sim->from && sim->cause >= 0)
-            return;
+            return -1;
     }
+    for (int w = count; w < model->nwatch && model->watches[w].kind == HAM_WATCH_EDGE; w++)
+        if (!(sim->levels[w] > EDGE_MARGIN * sim->swings[w]) && !approach_edge(sim, w))
+            return w;
+    return -1;
 }
 
 void ham_survey_bounds(ham_sim *sim)

@@ -1,0 +1,142 @@
+/* Places where the series gives out: passing those that can be passed, and naming the cause of the others.
+ *
+ * At the edge of a root's domain the flow may well go on, as with Hertz's force max(0, d)^(3/2), or a drag
+ * that holds sqrt(u^2 + v^2) in a throw from rest. There is no series there, but the steps close in until
+ * what is left is of the size of rounding. One step of Euler's method crosses that, if it lands inside the
+ * domain with an error within the tolerance. */
+#include "ham_parts.h"
+
+enum {
+    NEAR_IN_STEPS = 4096, /* a singularity is blamed on what would vanish or double within this many steps */
+    CLEAR_IN_HOPS = 256,  /* an edge is passed when it is not this near ahead */
+    MOST_HOPS = 64,       /* tried, each twice as long as the last */
+    HOP_ALLOWANCE = 256
+};
+
+static int first_edge(const ham_model *model)
+{
+    return model->nsurface + model->nkink;
+}
+
+/* With no series, only the value of an edge or a pace can tell. */
+static int is_singular(ham_sim *sim, int watch, int has_series)
+{
+    const int is_edge = sim->model->watches[watch].kind == HAM_WATCH_EDGE;
+    ham_sized level, speed;
+    sim->model->level(watch, &sim->here, &level, &speed);
+    if (!ham_all_finite(&level.value, 1) ||
+        (is_edge && !(level.value > HAM_LENIENCE * HAM_ROUNDING * level.size)))
+        return 1;
+    if (!has_series)
+        return 0;
+    const ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
+    const ham_real growth = p[1] / p[0] * sim->reach * NEAR_IN_STEPS;
+    return is_edge ? growth < -1 : growth > 1;
+}
+
+int ham_singular_watch(ham_sim *sim, ham_watch_kind kind, int has_series)
+{
+    for (int w = first_edge(sim->model); w < sim->model->nwatch; w++)
+        if (sim->model->watches[w].kind == kind && is_singular(sim, w, has_series))
+            return w;
+    return -1;
+}
+
+static int state_explodes(ham_sim *sim)
+{
+    ham_real size = 0, change = 0;
+    for (int i = 0; i < sim->model->nstate; i++) {
+        const ham_real *p = ham_survey_row(sim, i);
+        size = ham_max(size, ham_abs(p[0]));
+        change = ham_max(change, p[1] * ham_sign(p[0]));
+    }
+    return change * sim->reach * NEAR_IN_STEPS > size;
+}
+
+/* Takes each mode from the sign that its kink has at this point, and finds the rate there. Returns whether
+ * the point is clear of all edges, and will be for this long. */
+static int read_point(ham_sim *sim, const ham_point *at, ham_real ahead, ham_real *rate)
+{
+    const ham_model *model = sim->model;
+    int is_clear = 1;
+    for (int w = model->nsurface; w < model->nwatch && model->watches[w].kind != HAM_WATCH_PACE; w++) {
+        ham_sized level, speed;
+        model->level(w, at, &level, &speed);
+        if (w >= first_edge(model))
+            is_clear &= level.value > 2 * HAM_LENIENCE * HAM_ROUNDING * level.size &&
+                        level.value + ahead * speed.value > 0;
+        else if (level.value != 0)
+            sim->mode[w - model->nsurface] = sim->gauges[w].side = level.value > 0 ? 1 : -1;
+    }
+    model->rhs(at, rate);
+    return is_clear;
+}
+
+static int is_accurate(const ham_sim *sim, const ham_real *rates, ham_real hop)
+{
+    const int n = sim->model->nstate;
+    ham_real error = 0, size = 0;
+    for (int i = 0; i < n; i++) {
+        error = ham_max(error, ham_abs((rates[n + i] - rates[i]) * hop));
+        size = ham_max(size, ham_abs(sim->x[i]) + ham_abs(rates[i]) * ham_max(ham_abs(hop), sim->longest));
+    }
+    /* From an all-zero state nothing is small beside the motion, so the first hop stands on being short. */
+    return ham_all_finite(rates, 2 * n) &&
+           (error <= HOP_ALLOWANCE * ham_max(sim->request.tolerance, HAM_EPSILON) * size || size == 0);
+}
+
+static void land(ham_sim *sim, const ham_real *x, ham_real hop)
+{
+    ham_instant_jump(sim, x);
+    sim->end = ham_time_after(sim->start, sim->from * sim->request.unit + hop);
+    sim->here.t = sim->end.high;
+    sim->to = sim->reach = hop / sim->request.unit;
+    sim->trusted = 0;
+    sim->is_unbounded = 0;
+    ham_step_prepare(sim);
+}
+
+static int hop_over(ham_sim *sim)
+{
+    const int n = sim->model->nstate;
+    ham_real *rates = sim->work, *x = sim->work + 2 * n;
+    ham_real hop = HAM_ROUNDING *
+                   (sim->longest > 0 ? sim->longest * ham_direction(sim) : HAM_EPSILON * sim->request.unit);
+    ham_point at = sim->here;
+    at.x = x;
+    if (sim->in_contact || ++sim->expansions > MOST_HOPS)
+        return 0;
+    read_point(sim, &sim->here, 0, rates);
+    for (int count = 0; count < MOST_HOPS * 2; count++, hop *= 2) {
+        for (int i = 0; i < n; i++)
+            x[i] = sim->x[i] + hop * rates[i];
+        at.t = ham_time_after(sim->start, sim->from * sim->request.unit + hop).high;
+        if (!read_point(sim, &at, CLEAR_IN_HOPS * hop, rates + n))
+            continue;
+        if (!is_accurate(sim, rates, hop))
+            break;
+        land(sim, x, hop);
+        return 1;
+    }
+    return 0;
+}
+
+void ham_singular_meet(ham_sim *sim, int edge, int has_series)
+{
+    const ham_model *model = sim->model;
+    if (edge < 0 && !(has_series && state_explodes(sim)))
+        edge = ham_singular_watch(sim, HAM_WATCH_EDGE, has_series);
+    if (edge >= 0) {
+        if (!hop_over(sim))
+            ham_fail(sim, HAM_E_DOMAIN, edge);
+        return;
+    }
+    const int pace = ham_singular_watch(sim, HAM_WATCH_PACE, has_series);
+    if (pace >= 0)
+        ham_fail(sim, HAM_E_RANK, pace);
+    model->rhs(&sim->here, sim->work);
+    for (int i = 0; i < model->nstate; i++)
+        if (sim->work[i] != sim->work[i])
+            ham_fail(sim, HAM_E_DOMAIN, -1);
+    ham_fail(sim, HAM_E_BLOW_UP, -1);
+}
