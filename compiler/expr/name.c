@@ -55,8 +55,9 @@ void expr_print_name(text *out, const char *name, expr_style style)
     const size_t length = strcspn(name, "['"), head = head_length(name, length);
     const size_t subscript = head + (head < length && name[head] == '_');
     const char *indices = strchr(name, '[');
-    const bool dotted = strchr(name, '\'');
-    text_append(out, dotted ? "\\dot{" : "");
+    const char *dotted = strchr(name, '\'');
+    if (dotted)
+        text_append(out, dotted[1] == '\'' ? "\\ddot{" : "\\dot{");
     print_word(out, name, head);
     text_append(out, dotted ? "}" : "");
     if (subscript == length && !indices)
