@@ -115,7 +115,7 @@ void ham_gauges_arrive(ham_sim *sim)
     const int count = count_gauges(sim);
     if (count > 0 && sim->to > sim->from) {
         const ham_real per_time = 2 / sim->last;
-        ham_survey_bounds(sim);
+        sim->jets->bounds(sim->series, sim->to, sim->levels, sim->swings);
         for (int w = 0; w < count; w++) {
             sim->gauges[w].slack = HAM_ROUNDING * sim->swings[w];
             sim->gauges[w].speed_slack = sim->gauges[w].slack * per_time;

@@ -112,7 +112,6 @@ void ham_singular_meet(ham_sim *sim, int edge, int has_series);
 ham_real ham_defect_limit(ham_sim *sim, ham_real s);
 
 /* ham_survey.c */
-void ham_survey_bounds(ham_sim *sim); /* fills sim->levels and sim->swings, up to `to` */
 /* Cuts the step short at the first crossing. Returns an edge that the motion is already at, or -1. */
 int ham_survey(ham_sim *sim);
 ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */

@@ -169,7 +169,7 @@ int ham_survey(ham_sim *sim)
     const int count = model->nsurface + model->nkink;
     if (model->nwatch == 0 || model->watches[0].kind == HAM_WATCH_PACE)
         return -1;
-    ham_survey_bounds(sim);
+    sim->jets->bounds(sim->series, sim->to, sim->levels, sim->swings);
     for (int i = 0; i < count; i++) {
         const int w = ham_watch_in_order(model, i);
         const ham_gauge *gauge = &sim->gauges[w];
@@ -184,13 +184,4 @@ int ham_survey(ham_sim *sim)
         if (!(sim->levels[w] > EDGE_MARGIN * sim->swings[w]) && !approach_edge(sim, w))
             return w;
     return -1;
-}
-
-void ham_survey_bounds(ham_sim *sim)
-{
-    for (int w = 0; w < sim->model->nwatch; w++) {
-        sim->jets->row(sim->series, sim->model->nstate + w, sim->polynomials);
-        sim->levels[w] = sim->polynomials[0];
-        sim->swings[w] = ham_poly_swing(sim->polynomials, sim->jets->order, sim->to);
-    }
 }
