@@ -13,45 +13,46 @@ enum {
     MOST_HALVINGS = 2200
 };
 
-static ham_real ratio(ham_real defect, ham_real size)
+static ham_real ratio(ham_sized defect)
 {
-    return defect <= HAM_HUGE ? defect / (size + HAM_TINY / HAM_EPSILON) : HAM_INFINITY;
+    return defect.value <= HAM_HUGE ? defect.value / (defect.size + HAM_TINY / HAM_EPSILON) : HAM_INFINITY;
 }
 
-static ham_real state_defect(ham_sim *sim, const ham_point *at, ham_real s)
+static ham_sized state_defect(ham_sim *sim, const ham_point *at, ham_real s)
 {
     const int n = sim->model->nstate;
     const ham_real unit = sim->request.unit;
     ham_real *rate = sim->work + n;
-    ham_real defect = 0, size = 0;
+    ham_sized defect = {0, 0};
     sim->model->rhs(at, rate);
     for (int i = 0; i < n; i++)
-        size = ham_max(size, ham_max(ham_abs(at->x[i]), ham_abs(rate[i] * unit * s)));
+        defect.size = ham_max(defect.size, ham_max(ham_abs(at->x[i]), ham_abs(rate[i] * unit * s)));
     if (sim->in_contact)
         sim->model->contacts->law->push(sim, at, s, rate);
-    if (!ham_all_finite(rate, n))
-        return HAM_INFINITY;
     for (int i = 0; i < n; i++) {
         sim->jets->row(sim->series, i, sim->polynomials);
         const ham_real slope = ham_poly_slope(sim->polynomials, sim->jets->order, s);
-        defect = ham_max(defect, ham_abs(slope - rate[i] * unit) * s);
+        defect.value = ham_max(defect.value, ham_abs(slope - rate[i] * unit) * s);
     }
-    return ratio(defect, size);
+    if (!ham_all_finite(rate, n))
+        defect.value = HAM_INFINITY;
+    return defect;
 }
 
-static ham_real watch_defect(ham_sim *sim, int watch, const ham_point *at, ham_real s)
+static ham_sized watch_defect(ham_sim *sim, int watch, const ham_point *at, ham_real s)
 {
     const int order = sim->jets->order;
     ham_real *p = sim->polynomials;
     ham_sized level, speed;
     sim->model->level(watch, at, &level, &speed);
     sim->jets->row(sim->series, sim->model->nstate + watch, p);
-    return ratio(ham_abs(ham_poly_value(p, order, s) - level.value),
-                 level.size + ham_poly_swing(p, order, s));
+    level.value = ham_abs(ham_poly_value(p, order, s) - level.value);
+    level.size += ham_poly_swing(p, order, s);
+    return level;
 }
 
-/* The greatest defect at s, relative to the terms involved. */
-static ham_real defect_at(ham_sim *sim, ham_real s)
+/* The defect at s that is greatest beside its terms. */
+static ham_sized defect_at(ham_sim *sim, ham_real s)
 {
     const ham_model *model = sim->model;
     ham_point at = sim->request.at;
@@ -62,10 +63,13 @@ static ham_real defect_at(ham_sim *sim, ham_real s)
     at.x = x;
     at.t = ham_time_after(sim->start, s * sim->request.unit).high;
 
-    ham_real defect = state_defect(sim, &at, s);
-    for (int w = 0; w < model->nsurface + model->nkink; w++)
-        defect = ham_max(defect, watch_defect(sim, w, &at, s));
-    return defect;
+    ham_sized worst = state_defect(sim, &at, s);
+    for (int w = 0; w < model->nsurface + model->nkink; w++) {
+        const ham_sized defect = watch_defect(sim, w, &at, s);
+        if (ratio(defect) > ratio(worst))
+            worst = defect;
+    }
+    return worst;
 }
 
 ham_real ham_defect_limit(ham_sim *sim, ham_real s)
@@ -73,13 +77,14 @@ ham_real ham_defect_limit(ham_sim *sim, ham_real s)
     const ham_real allowed =
         (ham_real)(ALLOWANCE * sim->jets->order) * ham_max(sim->request.tolerance, HAM_EPSILON);
     ham_real sound = s;
-    ham_real defect = defect_at(sim, s);
-    for (int count = 0, idle = 0; defect > allowed && idle < PATIENCE && count < MOST_HALVINGS; count++) {
-        const ham_real previous = defect;
+    ham_sized defect = defect_at(sim, s);
+    for (int count = 0, idle = 0; ratio(defect) > allowed && idle < PATIENCE && count < MOST_HALVINGS;
+         count++) {
+        const ham_real previous = ratio(defect) < HAM_INFINITY ? defect.value : HAM_INFINITY;
         s /= 2;
         defect = defect_at(sim, s);
         idle++;
-        if (STEEP * defect <= previous || defect >= HAM_REAL(0.5) * HAM_HUGE) {
+        if (!(STEEP * defect.value > previous) || ratio(defect) == HAM_INFINITY) {
             sound = s;
             idle = 0;
         }

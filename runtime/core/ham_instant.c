@@ -23,11 +23,10 @@ void ham_instant_open(ham_sim *sim)
 void ham_instant_jump(ham_sim *sim, const ham_real *x_after)
 {
     const int n = sim->model->nstate;
-    for (int i = 0; i < n; i++) {
-        if (x_after[i] != sim->x[i])
-            sim->x[n + i] = 0;
-        sim->x[i] = x_after[i];
-    }
+    ham_copy(sim->x, x_after, n);
+    /* The jump has seen only the rounded state. Going on from that also lets a periodic motion repeat
+     * exactly. */
+    ham_clear(sim->x + n, n);
     sim->has_jumped = 1;
     sim->keeps_series = sim->continues = 0;
     sim->longest = 0;
