@@ -262,12 +262,26 @@ static void copy_row(const double *series, int row, double *coefficients)
         coefficients[k] = powers[k] != 0 ? powers[k] * scale : 0;
 }
 
+static void bounds(const double *series, double s, double *level, double *swing)
+{
+    const interpolant *self = owner_of(series);
+    const double share = s * self->unit / self->lasts;
+    for (int w = 0; w < self->model->nwatch; w++) {
+        const double *powers = row_of(self, self->model->nstate + w);
+        level[w] = powers[0];
+        swing[w] = 0;
+        for (int k = self->is_dense ? WATCH_DEGREE : SCREEN_DEGREE; k > 0; k--)
+            swing[w] = (swing[w] + fabs(powers[k])) * share;
+    }
+}
+
 const ham_jets interpolant_jets = {
     .order = ROW_LENGTH - 1,
     .size = (sizeof(interpolant *) + sizeof(double) - 1) / sizeof(double),
     .expand = expand,
     .change = change,
     .row = copy_row,
+    .bounds = bounds,
 };
 
 interpolant *interpolant_create(const ham_sim *sim, stepper *steps)
