@@ -55,6 +55,19 @@ static const char *default_compiler(void)
     return names[0];
 }
 
+/* Root isolation, compensated sums and the detection of NaN all rely on IEEE arithmetic. */
+static bool keeps_arithmetic(invocation *call, word_list words)
+{
+    static const char *const unsafe[] = {"-Ofast", "-ffast-math", "-ffinite-math-only", "-fassociative-math",
+                                         "-funsafe-math-optimizations"};
+    for (int i = 0; i < words.count; i++)
+        for (int k = 0; k < COUNT_OF(unsafe); k++)
+            if (strcmp(words.items[i], unsafe[k]) == 0)
+                return cli_error(call, "%s could hide impacts and failures; take it out of CC or HAMC_CFLAGS",
+                                 unsafe[k]);
+    return true;
+}
+
 bool toolchain_find(invocation *call, toolchain *found)
 {
     *found = (toolchain){0};
@@ -67,6 +80,8 @@ bool toolchain_find(invocation *call, toolchain *found)
     if (found->program.count == 0)
         LIST_PUSH(call->memory, found->program, default_compiler());
     append_words(call->memory, &found->flags, getenv("HAMC_CFLAGS"));
+    if (!keeps_arithmetic(call, found->program) || !keeps_arithmetic(call, found->flags))
+        return false;
     return process_find(found->program.items[0], path) ||
            cli_error(call,
                      "cannot find the C compiler '%s', which running a model needs; install gcc or clang "

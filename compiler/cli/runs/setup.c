@@ -6,6 +6,7 @@
 #include "model/load.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 const option run_options[] = {
@@ -88,7 +89,7 @@ static bool read_tangents(invocation *call, run_setup *setup)
             return false;
         if (!(symbol->content & HAS_PARAMETER))
             return cli_error(call, "--sensitivity-to takes a parameter; for %s, use --sensitivity", name);
-        LIST_PUSH(call->memory, setup->parameters, symbol->symbol->index);
+        LIST_PUSH(call->memory, setup->parameters, (parameter_tangent){.parameter = symbol->symbol->index});
     }
     setup->rules.tangents = setup->state_tangents + setup->parameters.count;
     setup->emit.variations = setup->rules.tangents > 0;
@@ -113,8 +114,9 @@ void setup_add_columns(invocation *call, const run_setup *setup, column_list *co
     LIST_EACH (const variable, moved, system->state) {
         for (int k = 0; k < setup->rules.tangents; k++) {
             const int later = k - setup->state_tangents;
-            const char *by = later < 0 ? system->state.items[k].name
-                                       : system->parameters.items[setup->parameters.items[later]].name;
+            const char *by = later < 0
+                                 ? system->state.items[k].name
+                                 : system->parameters.items[setup->parameters.items[later].parameter].name;
             columns_add(call->memory, columns, arena_printf(call->memory, "d%s/d%s", moved->name, by),
                         COLUMN_OTHER, (span){0});
         }
@@ -123,19 +125,25 @@ void setup_add_columns(invocation *call, const run_setup *setup, column_list *co
 
 bool setup_compile(invocation *call, run_setup *setup)
 {
+    LIST_EACH (parameter_tangent, each, setup->parameters)
+        each->start = start_derivative(setup->start, each->parameter);
     setup->rules.model = cli_compile(call, call->system, "", setup->emit);
     return setup->rules.model != NULL;
 }
 
-static void seed_tangents(const run_setup *setup, course *run)
+/* A parameter also moves the defaults and the start values that are written in terms of it. */
+static void seed_by_parameter(const expr_tape *derivative, course *run, int tangent)
 {
-    const ham_model *model = setup->rules.model;
-    for (int k = 0; k < setup->state_tangents; k++)
-        run->dx[k * model->nstate + k] = 1;
-    for (int i = 0; i < setup->parameters.count; i++) {
-        const int k = setup->state_tangents + i;
-        run->dpar[k * model->nparam + setup->parameters.items[i]] = 1;
-    }
+    const size_t nparam = (size_t)run->rules->model->nparam, nstate = (size_t)run->rules->model->nstate;
+    double *point = memory_allocate(1 + 2 * (nparam + nstate), sizeof *point),
+           *seed = point + 1 + nparam + nstate;
+    point[0] = run->times.from;
+    memcpy(point + 1, run->par, nparam * sizeof *point);
+    memcpy(point + 1 + nparam, run->x, nstate * sizeof *point);
+    expr_tape_run(derivative, point, seed);
+    memcpy(run->dpar + tangent * nparam, seed, nparam * sizeof *seed);
+    memcpy(run->dx + tangent * nstate, seed + nparam, nstate * sizeof *seed);
+    free(point);
 }
 
 static bool find_start(const run_setup *setup, const double *inputs, course *run, diagnostics *report)
@@ -151,8 +159,13 @@ static bool find_start(const run_setup *setup, const double *inputs, course *run
 
 bool setup_launch(const run_setup *setup, const double *inputs, course *run, diagnostics *report)
 {
-    seed_tangents(setup, run);
-    return find_start(setup, inputs, run, report);
+    if (!find_start(setup, inputs, run, report))
+        return false;
+    for (int k = 0; k < setup->state_tangents; k++)
+        run->dx[k * setup->state_tangents + k] = 1;
+    for (int i = 0; i < setup->parameters.count; i++)
+        seed_by_parameter(setup->parameters.items[i].start, run, setup->state_tangents + i);
+    return true;
 }
 
 bool setup_try(invocation *call, const run_setup *setup, const double *inputs, diagnostics *report)

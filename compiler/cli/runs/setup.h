@@ -9,20 +9,25 @@
 extern const option run_options[];
 
 typedef struct {
+    int parameter;
+    const expr_tape *start; /* the derivative of the start by it */
+} parameter_tangent;
+
+typedef struct {
     const start_plan *start;
     emit_options emit;
     course_rules rules;
     const expr_tape *numbers; /* the schedule's, from the parameters; NULL if they need none */
     bool is_given[SCHEDULE_NUMBERS];
-    schedule times;       /* if they need none */
-    int state_tangents;   /* the first tangents are by the state at the start */
-    LIST(int) parameters; /* and the others by these */
+    schedule times;                     /* if they need none */
+    int state_tangents;                 /* the first tangents are by the state at the start */
+    LIST(parameter_tangent) parameters; /* and the others by these */
 } run_setup;
 
 /* Reads the options, once the model is loaded. Returns false after reporting bad usage. */
 bool setup_read(invocation *call, run_setup *setup);
 void setup_add_columns(invocation *call, const run_setup *setup, column_list *columns);
-bool setup_compile(invocation *call, run_setup *setup);
+bool setup_compile(invocation *call, run_setup *setup); /* once `start` is final */
 
 /* Gives the course its start and its schedule, ready for course_begin. `inputs` are as for start_evaluate.
  * Returns false after reporting why it cannot start. Threads may share a setup. */

@@ -1,0 +1,62 @@
+/* The decimal mark is the last point or comma, unless that one occurs twice. Before it, digits may stand in
+ * groups of three. The numeral is rewritten without the groups for strtod, which rounds correctly. */
+#include "cli/inputs/numeral.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { GROUP = 3, MAX_NUMERAL = 400 };
+
+static const char DIGITS[] = "0123456789";
+
+static const char *find_decimal_mark(const char *text)
+{
+    const char *point = strrchr(text, '.'), *comma = strrchr(text, ',');
+    const char *last = !comma || (point && point > comma) ? point : comma;
+    return last && strchr(text, *last) == last ? last : NULL;
+}
+
+static const char *copy_digits(const char *from, char **to)
+{
+    while (isdigit((unsigned char)*from))
+        *(*to)++ = *from++;
+    return from;
+}
+
+static bool may_lead_groups(const char *digits)
+{
+    const size_t count = strspn(digits, DIGITS);
+    return count >= 1 && count <= GROUP && digits[0] != '0';
+}
+
+bool numeral_read(const char *text, numeral *number)
+{
+    char plain[MAX_NUMERAL + 1], *to = plain;
+    if (strlen(text) > MAX_NUMERAL)
+        return false;
+    *number = (numeral){0};
+    if (*text == '-' || *text == '+')
+        *to++ = *text++;
+    const char *mark = find_decimal_mark(text), *whole_end = copy_digits(text, &to), *from = whole_end;
+    const char separator = *whole_end;
+    if (from != mark && separator && strchr(".,' ", separator) && may_lead_groups(text)) {
+        while (*from == separator && strspn(from + 1, DIGITS) == GROUP)
+            from = copy_digits(from + 1, &to);
+        number->mark = separator == '.' ? ',' : separator == ',' ? '.' : 0;
+    }
+    if (from == mark) {
+        number->mark = *mark;
+        number->is_doubtful = mark == whole_end && may_lead_groups(text) &&
+                              strspn(mark + 1, DIGITS) == GROUP && !mark[1 + GROUP];
+        *to++ = '.';
+        from = copy_digits(mark + 1, &to);
+    }
+    if (*from && *from != 'e' && *from != 'E')
+        return false;
+    memcpy(to, from, strlen(from) + 1);
+    char *end = NULL;
+    number->value = strtod(plain, &end);
+    return end != plain && *end == '\0' && isfinite(number->value);
+}

@@ -1,0 +1,276 @@
+/* The file of --inputs. Its header is the first row that, with some separator, holds nothing but names of the
+ * model; that settles the separator, and whatever stands above is a title. Every row is checked before the
+ * first run, and nothing is guessed: 1,234 is a decimal only if the rest of the file bears that out. */
+#include "cli/inputs/inputs.h"
+
+#include "cli/inputs/numeral.h"
+#include "cli/inputs/sheet.h"
+#include "host/output.h"
+#include "model/load.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MAX_TITLE_ROWS = 1000, MAX_QUOTED = 60, POINT = 0, COMMA = 1, MARKS = 2 };
+
+/* A single column has no separator to see. It gets the first, so that its commas can be decimal ones. */
+static const char SEPARATORS[] = ";\t,| ";
+
+typedef struct {
+    long row; /* 0 for none */
+    int column;
+    const char *text;
+} cell_place;
+
+typedef struct {
+    const expr *symbol; /* NULL if it has no name */
+    bool is_passed_over;
+} heading;
+
+typedef struct {
+    invocation *call;
+    const char *path;
+    sheet table;
+    char separator;
+    LIST(heading) columns;
+    bool has_mark[MARKS];       /* beyond doubt */
+    cell_place doubtful[MARKS]; /* the first of each */
+} reader;
+
+static bool is_blank(const reader *self)
+{
+    const char *row = text_string(&self->table.row);
+    return row[strspn(row, ";\t,| \"")] == '\0';
+}
+
+static bool is_comment(const reader *self)
+{
+    const char *row = text_string(&self->table.row);
+    return row[strspn(row, " \t\"")] == '#';
+}
+
+static const expr *symbol_named(const reader *self, const char *cell)
+{
+    const hybrid_system *system = self->call->system;
+    const char *name = model_plain_name(self->call->memory, cell);
+    const int fixed = system_find_parameter(system, name), state = system_find_variable(system, name);
+    if (fixed >= 0 || state >= 0)
+        return fixed >= 0 ? system->parameters.items[fixed].symbol : system->state.items[state].symbol;
+    /* As a sweep writes it. */
+    return strncmp(name, "start_", strlen("start_")) == 0 ? symbol_named(self, name + strlen("start_"))
+                                                          : NULL;
+}
+
+static bool names_nothing(const char *cell)
+{
+    return cell[0] == '#' || cell[0] == '\0';
+}
+
+/* How many of the cells are names; *unknown is the first that is none, or -1. */
+static int count_names(reader *self, char separator, int *unknown)
+{
+    sheet_split(self->call->memory, &self->table, separator);
+    int names = 0;
+    *unknown = -1;
+    for (int i = 0; i < self->table.cells.count; i++) {
+        const char *cell = self->table.cells.items[i];
+        if (names_nothing(cell))
+            continue;
+        if (symbol_named(self, cell))
+            names++;
+        else if (*unknown < 0)
+            *unknown = i;
+    }
+    return names;
+}
+
+typedef struct {
+    int score;
+    cell_place unknown;
+} near_header;
+
+/* Is this row the header? If it is more like one than `best`, it takes that place. */
+static bool try_header(reader *self, near_header *best)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        int unknown = 0;
+        const int names = count_names(self, *separator, &unknown);
+        if (names > 0 && unknown < 0 && !(*separator == ' ' && is_comment(self))) {
+            self->separator = *separator;
+            return true;
+        }
+        /* Words between blanks are more often a title than a header. */
+        const int score = *separator == ' ' ? 0 : 2 * names + (self->table.cells.count > 1);
+        const bool is_better =
+            score > best->score || (score == best->score && best->unknown.row != self->table.number);
+        if (unknown >= 0 && is_better && !is_comment(self)) {
+            const char *cell = arena_printf(self->call->memory, "%s", self->table.cells.items[unknown]);
+            *best = (near_header){score, {self->table.number, unknown, cell}};
+        }
+    }
+    return false;
+}
+
+static const char *describe(const reader *self, cell_place at)
+{
+    const expr *symbol = at.column < self->columns.count ? self->columns.items[at.column].symbol : NULL;
+    return arena_printf(self->call->memory, "%s: row %ld, column %d%s%s%s", self->path, at.row, at.column + 1,
+                        symbol ? " (" : "", symbol ? symbol->symbol->name : "", symbol ? ")" : "");
+}
+
+static bool reject_header(reader *self, const near_header *best)
+{
+    invocation *call = self->call;
+    if (best->unknown.row == 0)
+        return cli_error(call,
+                         "%s has no header: a row that names parameters or state variables must come first",
+                         self->path);
+    LIST(const char *) names = {0};
+    LIST_EACH (const parameter, each, call->system->parameters)
+        LIST_PUSH(call->memory, names, each->name);
+    LIST_EACH (const variable, each, call->system->state)
+        LIST_PUSH(call->memory, names, each->name);
+    cli_reject_name(call, describe(self, best->unknown), "parameter or state variable", best->unknown.text,
+                    names.items, names.count);
+    diagnose(&call->report, SEVERITY_NOTE, (span){0}, "a column whose heading starts with # is passed over");
+    return false;
+}
+
+static bool is_numbers(const reader *self)
+{
+    const char *row = text_string(&self->table.row);
+    return row[strspn(row, "0123456789+-.eE;\t,| \"")] == '\0' && strpbrk(row, "0123456789");
+}
+
+static bool reject_file(reader *self)
+{
+    return cli_error(self->call, "%s: row %ld: %s", self->path, self->table.number, self->table.fault);
+}
+
+static void take_header(reader *self, sweep_inputs *inputs)
+{
+    for (int i = 0; i < self->table.cells.count; i++) {
+        const char *cell = self->table.cells.items[i];
+        /* An unnamed first column is the row numbers that pandas and R write. */
+        const heading taken = {names_nothing(cell) ? NULL : symbol_named(self, cell),
+                               cell[0] == '#' || (cell[0] == '\0' && i == 0)};
+        LIST_PUSH(self->call->memory, self->columns, taken);
+        if (taken.symbol)
+            LIST_PUSH(self->call->memory, inputs->varied, (varied_value){.symbol = taken.symbol});
+    }
+}
+
+static bool find_header(reader *self)
+{
+    near_header best = {0};
+    /* One row of digits may be a date or a year in the title; two are data. */
+    for (int numeric = 0;
+         numeric < 2 && self->table.number < MAX_TITLE_ROWS && sheet_next_row(&self->table);) {
+        if (is_numbers(self))
+            numeric++;
+        else if (!is_blank(self) && try_header(self, &best))
+            return true;
+    }
+    return self->table.fault ? reject_file(self) : reject_header(self, &best);
+}
+
+static void note_mark(reader *self, const numeral *number, cell_place at)
+{
+    const int mark = number->mark == ',' ? COMMA : POINT;
+    if (number->mark && !number->is_doubtful)
+        self->has_mark[mark] = true;
+    if (number->is_doubtful && self->doubtful[mark].row == 0) {
+        at.text = arena_printf(self->call->memory, "%s", at.text);
+        self->doubtful[mark] = at;
+    }
+}
+
+static bool read_cell(reader *self, int column, FILE *values)
+{
+    const cell_place at = {self->table.number, column,
+                           column < self->table.cells.count ? self->table.cells.items[column] : ""};
+    const heading above = column < self->columns.count ? self->columns.items[column] : (heading){0};
+    if (!above.symbol)
+        return above.is_passed_over || at.text[0] == '\0' ||
+               cli_error(self->call, "%s: '%.*s' stands under no heading%s", describe(self, at), MAX_QUOTED,
+                         at.text,
+                         self->separator == ',' ? "; with decimal commas, separate the cells by semicolons"
+                                                : "");
+    numeral number;
+    if (at.text[0] == '\0')
+        return cli_error(self->call, "%s: the cell is empty", describe(self, at));
+    if (!numeral_read(at.text, &number))
+        return cli_error(self->call, "%s: '%.*s' is not a finite number", describe(self, at), MAX_QUOTED,
+                         at.text);
+    note_mark(self, &number, at);
+    fwrite(&number.value, sizeof number.value, 1, values);
+    return true;
+}
+
+static bool read_rows(reader *self, sweep_inputs *inputs)
+{
+    while (sheet_next_row(&self->table)) {
+        if (is_blank(self) || (is_comment(self) && !self->columns.items[0].is_passed_over))
+            continue;
+        sheet_split(self->call->memory, &self->table, self->separator);
+        for (int i = 0; i < self->columns.count || i < self->table.cells.count; i++)
+            if (!read_cell(self, i, inputs->table))
+                return false;
+        inputs->runs++;
+    }
+    if (self->table.fault)
+        return reject_file(self);
+    return inputs->runs > 0 || cli_error(self->call, "%s has no rows below its header", self->path);
+}
+
+/* The other numbers tell which mark is the decimal one; if none does, semicolons go with commas. */
+static bool settle_doubts(reader *self)
+{
+    const int customary = self->separator == ';' && self->columns.count > 1 ? COMMA : POINT;
+    for (int mark = 0; mark < MARKS; mark++) {
+        const cell_place at = self->doubtful[mark];
+        if (at.row > 0 && (self->has_mark[MARKS - 1 - mark] || !(self->has_mark[mark] || mark == customary)))
+            return cli_error(
+                self->call,
+                "%s: '%s' is ambiguous: the %s may mark decimals or thousands; write %s0, or leave "
+                "the %s out",
+                describe(self, at), at.text, mark == COMMA ? "comma" : "point", at.text,
+                mark == COMMA ? "comma" : "point");
+    }
+    return true;
+}
+
+static bool read_table(reader *self, sweep_inputs *inputs)
+{
+    if (!find_header(self))
+        return false;
+    take_header(self, inputs);
+    return read_rows(self, inputs) && settle_doubts(self);
+}
+
+static exit_status reject_scratch(invocation *call)
+{
+    cli_error(call, "cannot keep the inputs in %s: %s (TMPDIR moves it)", scratch_directory(),
+              strerror(errno));
+    return STATUS_ENVIRONMENT;
+}
+
+exit_status inputs_read_table(invocation *call, const char *path, sweep_inputs *inputs)
+{
+    if (!(inputs->table = scratch_file()))
+        return reject_scratch(call);
+    const bool is_standard = strcmp(path, "-") == 0;
+    FILE *stream = is_standard ? stdin : fopen(path, "rb");
+    if (!stream) {
+        cli_error(call, "cannot read %s: %s", path, strerror(errno));
+        return STATUS_BAD_INPUT;
+    }
+    reader self = {.call = call, .path = is_standard ? "standard input" : path, .table = sheet_open(stream)};
+    const bool is_valid = read_table(&self, inputs);
+    sheet_close(&self.table);
+    if (!is_standard)
+        fclose(stream);
+    if (!is_valid)
+        return STATUS_BAD_INPUT;
+    return fflush(inputs->table) == 0 && !ferror(inputs->table) ? STATUS_DONE : reject_scratch(call);
+}

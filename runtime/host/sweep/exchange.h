@@ -1,0 +1,45 @@
+/* What passes between the workers of a sweep and the dealer, who hands out runs and collects their rows. */
+#ifndef HOST_SWEEP_EXCHANGE_H
+#define HOST_SWEEP_EXCHANGE_H
+
+#include "host/sweep/sweep.h"
+
+/* A worker's message is this heading, and then any number of pieces, each followed by its bytes. */
+typedef struct {
+    long wanted; /* how many more runs it would take; it may be 0 */
+    sweep_tally tally;
+} message_heading;
+
+/* Whole lines of one run. Those of the events file begin with EVENT_MARK. */
+typedef struct {
+    long run;
+    size_t length;
+    bool is_last;
+} piece;
+
+enum { EVENT_MARK = '!' };
+
+typedef struct {
+    long first, count; /* there may be none just now, while the output catches up */
+    bool is_exhausted; /* there will be no more */
+    bool is_cancelled; /* drop those in hand too */
+} batch;
+
+/* The way to the dealer, which any thread may take. */
+typedef struct {
+    batch (*exchange)(void *context, const buffer *message);
+    void *context;
+} dealer_link;
+
+typedef struct dealer dealer;
+
+dealer *dealer_create(const sweep_job *job, const sweep_sinks *to, int workers);
+batch dealer_exchange(void *self, const buffer *message);
+int dealer_finish(dealer *self, sweep_tally *tally); /* frees it, and returns as sweep_run does */
+
+/* Works in the calling thread until there is nothing left, on at most `lanes` runs at once. */
+void worker_run(const sweep_job *job, dealer_link link, int lanes);
+
+void sweep_nap(void); /* for a thread that has nothing to do just now */
+
+#endif

@@ -1,0 +1,45 @@
+/* Many runs of one model, over vector lanes, threads and machines, with their rows in the order of input. */
+#ifndef HOST_SWEEP_SWEEP_H
+#define HOST_SWEEP_SWEEP_H
+
+#include "host/course.h"
+#include "host/plot/plot.h"
+
+typedef struct {
+    const course_rules *rules;
+    long first, end; /* the numbers of the runs: first <= number < end */
+    int varied;      /* how many inputs a run has */
+    int threads;
+    bool with_events;
+    /* Fills in the inputs of a run and readies the course; false if it cannot start. Any thread may call. */
+    bool (*launch)(const void *context, long number, double *inputs, course *run);
+    const void *context;
+} sweep_job;
+
+/* Plain data, which may come from another process. */
+typedef struct {
+    long runs, steps, events, rows;
+    long failures;
+    long first_failure; /* the number of that run */
+    bool was_launched;  /* did it come as far as an ending? */
+    ending end;
+    encounters met;
+} sweep_tally;
+
+void sweep_tally_merge(sweep_tally *all, const sweep_tally *more);
+
+/* A row is the inputs, the status, the count of events, and a course's row. An event is the inputs and a
+ * course's event. Each of the three may be NULL. */
+typedef struct {
+    output *rows, *events;
+    plot *picture;
+} sweep_sinks;
+
+/* Runs the job, unless an interrupt comes or a file fails. Only the first process of a cluster has sinks and
+ * gets a tally. Returns 0, or the errno of a failure of the temporary file. */
+int sweep_run(const sweep_job *job, const sweep_sinks *to, sweep_tally *tally);
+
+bool sweep_uses_lanes(const course_rules *rules);
+int sweep_default_threads(void);
+
+#endif
