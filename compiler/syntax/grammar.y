@@ -30,7 +30,7 @@ typedef struct {
 #define YYLLOC_DEFAULT(whole, parts, count)                                                        \
     ((whole) = (span){in->source, (count) ? YYRHSLOC(parts, 1).begin : YYRHSLOC(parts, 0).end, \
                       YYRHSLOC(parts, count).end})
-#define YYMAXDEPTH (10 * LIMIT_NESTING)
+#define YYMAXDEPTH (4 * LIMIT_EXPANSION_DEPTH) /* no level of the tree takes more of the stack */
 
 #define NODE(kind, where, first, second) node_create(in, NODE_##kind, where, first, second)
 #define LEAF(kind, where, text) node_with_text(NODE(kind, where, NULL, NULL), text)
@@ -41,7 +41,7 @@ typedef struct {
 static void ham_yyerror(const span *where, parser *in, const char *reason)
 {
     (void)reason;
-    parser_give_up(in, *where, "operators are nested deeper than the limit of %d", LIMIT_NESTING);
+    parser_give_up(in, *where, "this is nested deeper than the limit of %d", LIMIT_EXPANSION_DEPTH);
 }
 }
 

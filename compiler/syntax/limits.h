@@ -17,7 +17,7 @@ enum {
     LIMIT_NESTING = 1000,           /* of brackets in the text */
     LIMIT_EXPANSION_DEPTH = 5000,   /* of expressions, through abbreviations and table entries */
     LIMIT_EXPANSION_STEPS = EXPANSION_STEPS, /* one for each operation, name and round of a loop */
-    LIMIT_NAMES = 1200000,          /* each entry of a table counts */
+    LIMIT_NAMES = 500000,          /* each entry of a table counts */
     LIMIT_STATEMENTS = 200000,      /* with loops unrolled */
     LIMIT_INDICES = 8,
     LIMIT_ARGUMENTS = 100, /* of a `let` */

@@ -39,7 +39,7 @@ bool demand(lowering *l, const expr *condition, span where, const char *reason)
 /* Exact: the digits without their point, times a power of ten. */
 static const expr *lower_literal(lowering *l, const node *written)
 {
-    enum { SHORT_DIGITS = 9 };
+    enum { SHORT_DIGITS = 9, STEPS_PER_DECIMAL = 4 };
     const char *text = written->text + (written->text[0] == '+');
     const size_t length = strcspn(text, "eE"), whole = strcspn(text, ".eE");
     if (!text[whole] && whole <= SHORT_DIGITS)
@@ -49,6 +49,7 @@ static const expr *lower_literal(lowering *l, const node *written)
         exceed(l, written->where, "this number's length or exponent is larger than", LIMIT_DIGITS);
         return NULL;
     }
+    l->steps += STEPS_PER_DECIMAL + (long)length / BYTES_PER_STEP;
     const size_t decimals = length > whole ? length - whole - 1 : 0;
     char *digits = memory_allocate(length + 1, 1);
     memcpy(digits, text, whole);

@@ -55,9 +55,14 @@ struct entry {
     };
 };
 
+typedef struct {
+    uint64_t hash;
+    entry *named;
+} name_slot;
+
 /* An open-addressed hash table, in the arena. */
 typedef struct {
-    entry **slots;
+    name_slot *slots;
     int count, capacity;
 } name_table;
 

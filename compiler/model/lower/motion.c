@@ -8,11 +8,14 @@
 
 bool pay_for(lowering *l, const node *written, const expr *traversed)
 {
-    enum { NODES_PER_STEP = 2 };
+    enum { OPERANDS_PER_STEP = 4 };
     arena *scratch = arena_create();
-    const int count = expr_nodes(scratch, &traversed, 1).count;
+    const expr_list nodes = expr_nodes(scratch, &traversed, 1);
+    long operands = 0;
+    LIST_EACH (const expr *, each, nodes) /* the product rule copies each factor for each other one */
+        operands += 1 + (long)(*each)->count * ((*each)->kind == EXPR_PRODUCT ? (*each)->count : 1);
     arena_destroy(scratch);
-    return spend(l, written->where, count / NODES_PER_STEP);
+    return spend(l, written->where, operands / OPERANDS_PER_STEP);
 }
 
 static bool postpone(lowering *l)

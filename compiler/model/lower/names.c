@@ -8,23 +8,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Fowler, Noll and Vo's hash. */
-static entry **slot_of(const name_table *table, const char *name)
+/* Fowler, Noll and Vo's. */
+static uint64_t hash_of(const char *name)
 {
     uint64_t hash = 0xcbf29ce484222325U;
     for (const char *next = name; *next; next++)
         hash = (hash ^ (unsigned char)*next) * 0x100000001b3U;
-    const uint64_t mask = (uint64_t)table->capacity - 1;
-    for (hash ^= hash >> 32;; hash++) {
-        entry **slot = &table->slots[hash & mask];
-        if (!*slot || !strcmp((*slot)->name, name))
+    return hash ^ hash >> 32;
+}
+
+/* With no name, the first free slot. */
+static name_slot *slot_of(const name_table *table, uint64_t hash, const char *name)
+{
+    for (uint64_t place = hash;; place++) {
+        name_slot *slot = &table->slots[place & ((uint64_t)table->capacity - 1)];
+        if (!slot->named || (name && slot->hash == hash && !strcmp(slot->named->name, name)))
             return slot;
     }
 }
 
 entry *table_find(const name_table *table, const char *name)
 {
-    return table->count ? *slot_of(table, name) : NULL;
+    return table->count ? slot_of(table, hash_of(name), name)->named : NULL;
 }
 
 static void make_room(arena *memory, name_table *table)
@@ -34,10 +39,10 @@ static void make_room(arena *memory, name_table *table)
         return;
     const name_table old = *table;
     table->capacity = old.capacity ? 4 * old.capacity : FIRST_CAPACITY;
-    table->slots = ARENA_NEW(memory, entry *, table->capacity);
+    table->slots = ARENA_NEW(memory, name_slot, table->capacity);
     for (int i = 0; i < old.capacity; i++)
-        if (old.slots[i])
-            *slot_of(table, old.slots[i]->name) = old.slots[i];
+        if (old.slots[i].named)
+            *slot_of(table, old.slots[i].hash, NULL) = old.slots[i];
 }
 
 entry *table_add(lowering *l, name_table *table, const char *name, span where)
@@ -47,7 +52,8 @@ entry *table_add(lowering *l, name_table *table, const char *name, span where)
     make_room(l->memory, table);
     entry *added = ARENA_NEW(l->memory, entry, 1);
     *added = (entry){.name = name, .where = where, .position = l->position, .context = CONTEXT_ANY};
-    *slot_of(table, name) = added;
+    const uint64_t hash = hash_of(name);
+    *slot_of(table, hash, NULL) = (name_slot){hash, added};
     table->count++;
     return added;
 }
@@ -107,8 +113,8 @@ static const char *nearest_visible(lowering *l, const name_table *table, const c
         count += builtin_names(names + count);
     } else {
         for (int i = 0; i < table->capacity && count < MOST_CANDIDATES; i++)
-            if (visible(l, table->slots[i]))
-                names[count++] = table->slots[i]->name;
+            if (visible(l, table->slots[i].named))
+                names[count++] = table->slots[i].named->name;
     }
     const char *nearest = nearest_name(name, names, count);
     free(names);
