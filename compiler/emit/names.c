@@ -70,9 +70,9 @@ static const char reserved[] =
     /* functions that generated code calls, or that compilers know and warn about hiding */
     " memcpy memset j0 j1 jn y0 y1 yn gamma index main"
     /* the words of generated code */
-    " t x par at state mode along direction force impulse kick shift speed level acceleration watch surface"
+    " t par at state mode along direction force impulse kick shift speed level acceleration watch surface"
     " dxdt dfdx dfdt values gradient table df dg x_after dx_after block point holds column moved before after"
-    " known residual w i ";
+    " known residual i ";
 
 static bool is_reserved(arena *memory, const char *word)
 {

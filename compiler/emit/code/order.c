@@ -4,6 +4,7 @@
 #include "emit/code/program.h"
 #include "emit/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -177,15 +178,32 @@ static void order_operation(ordering *order, op *value)
         order_formula(order, value);
 }
 
+static int compare_inputs(const void *left, const void *right)
+{
+    const op *a = *(op *const *)left, *b = *(op *const *)right;
+    const int by_array = strcmp(a->home.array, b->home.array), by_index = a->home.index - b->home.index;
+    return by_array ? by_array : by_index ? by_index : a->id - b->id;
+}
+
+static void name_inputs(ordering *order)
+{
+    const program *code = order->code;
+    op **inputs = ARENA_NEW(code->memory, op *, code->ops.count);
+    int count = 0;
+    LIST_EACH (op *, each, code->ops)
+        if ((*each)->uses > 0 && (*each)->kind == OP_INPUT && (*each)->home.index != SCALAR)
+            inputs[count++] = *each;
+    qsort(inputs, (size_t)count, sizeof *inputs, compare_inputs);
+    for (int i = 0; i < count; i++)
+        give_home(order, inputs[i], inputs[i]->source->symbol->name);
+}
+
 void program_order(program *code)
 {
     ordering order = {.code = code};
     count_uses(code);
-    LIST_EACH (op *, each, code->ops) {
-        op *input = *each;
-        if (!code->is_long && input->uses > 0 && input->kind == OP_INPUT && input->home.index != SCALAR)
-            give_home(&order, input, input->source->symbol->name);
-    }
+    if (!code->is_long)
+        name_inputs(&order);
     LIST_EACH (op *, each, code->ops)
         if ((*each)->uses > 0)
             order_operation(&order, *each);

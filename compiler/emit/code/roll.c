@@ -9,7 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_LOOP = 4 };
+enum {
+    SHORTEST_LOOP = 4,
+    SHORTEST_STRETCH = 16, /* of regular indices that gets a loop of its own, without tables... */
+    MOST_STRETCHES = 8     /* ...if it is also this share of its shape's statements */
+};
 
 typedef struct {
     const statement *line;
@@ -57,21 +61,21 @@ static const char *blank_text(arena *memory, const blank *part)
     return part->place ? arena_printf(memory, "%d", part->place->index) : part->literal;
 }
 
-static int index_at(const loop *run, int turn, int which)
+static int index_step(const member *from, int which)
 {
-    return run->members[turn].blanks.items[which].place->index;
+    return from[1].blanks.items[which].place->index - from[0].blanks.items[which].place->index;
 }
 
-static bool is_regular(const loop *run, int which)
+/* For how many of the members does this blank stay the same literal, or go on in equal steps? */
+static int regular_length(const member *members, int count, int which)
 {
-    const blank *first = &run->members[0].blanks.items[which];
-    for (int turn = 1; turn < run->count; turn++) {
-        if (first->place ? index_at(run, turn, which) - index_at(run, turn - 1, which) !=
-                               index_at(run, 1, which) - index_at(run, 0, which)
-                         : strcmp(run->members[turn].blanks.items[which].literal, first->literal) != 0)
-            return false;
-    }
-    return true;
+    const blank *first = &members[0].blanks.items[which];
+    int length = 1;
+    while (length < count &&
+           (first->place ? index_step(members + length - 1, which) == index_step(members, which)
+                         : strcmp(members[length].blanks.items[which].literal, first->literal) == 0))
+        length++;
+    return length;
 }
 
 static void print_progression(text *out, int start, int step)
@@ -97,12 +101,12 @@ static void print_table(loop *run, int which, const char *name, int indent)
 static void fill_blank(loop *run, int which, text *out, int indent)
 {
     const blank *first = &run->members[0].blanks.items[which];
-    if (!is_regular(run, which)) {
+    if (regular_length(run->members, run->count, which) < run->count) {
         const char *name = arena_printf(run->memory, "%s_%d", first->place ? "index" : "number", which);
         print_table(run, which, name, indent);
         text_printf(out, "%s[i]", name);
     } else if (first->place && run->count > 1) {
-        print_progression(out, first->place->index, index_at(run, 1, which) - first->place->index);
+        print_progression(out, first->place->index, index_step(run->members, which));
     } else {
         text_append(out, blank_text(run->memory, first));
     }
@@ -129,6 +133,34 @@ static void print_loop(loop run, text *out, int indent)
     text_clear(&run.tables);
 }
 
+static void print_members(const program *code, const member *members, int count, text *out, int indent)
+{
+    const int turns = count < SHORTEST_LOOP ? 1 : count;
+    for (int first = 0; first < count; first += turns)
+        print_loop((loop){code->memory, code->unit->real, members + first, turns, {0}}, out, indent);
+}
+
+/* The ends of a lattice are special, and would otherwise force tables on all of it. */
+static void print_shape(const program *code, const member *members, int count, text *out, int indent)
+{
+    int printed = 0;
+    for (int first = 0; first < count; first++) {
+        int length = count - first;
+        for (int which = 0; which < members->blanks.count; which++)
+            if (members->blanks.items[which].place)
+                length = regular_length(members + first, length, which);
+        if (length >= SHORTEST_STRETCH && length >= count / MOST_STRETCHES) {
+            print_members(code, members + printed, first - printed, out, indent);
+            print_members(code, members + first, length, out, indent);
+            printed = first + length;
+            first = printed - 1;
+        } else if (length > 2) {
+            first += length - 2;
+        }
+    }
+    print_members(code, members + printed, count - printed, out, indent);
+}
+
 /* In the order of the loops, so that each fills consecutive places. Returns their number. */
 static int place_temporaries(const member *members, int count)
 {
@@ -153,7 +185,6 @@ void program_roll(program *code, text *out, int indent)
         while (first + length < count && members[first + length].shape == members[first].shape &&
                members[first + length].line->stage == members[first].line->stage)
             length++;
-        length = length < SHORTEST_LOOP ? 1 : length;
-        print_loop((loop){code->memory, code->unit->real, members + first, length, {0}}, out, indent);
+        print_shape(code, members + first, length, out, indent);
     }
 }

@@ -183,7 +183,7 @@ static const char *describe_cost(const routine *function, bool has_cases)
                  {tally[OP_FACTOR], "factoring"},
                  {tally[OP_SOLVE], "solve"}};
     text cost = {0};
-    const char *before = has_cases ? " The dearest case costs " : " Cost: ";
+    const char *before = has_cases ? " Cost at most: " : " Cost: ";
     for (int i = 0; i < COUNT_OF(parts); i++)
         if (parts[i].count > 0)
             text_printf(&cost, "%s%d %s%s", cost.length ? ", " : before, parts[i].count, parts[i].noun,

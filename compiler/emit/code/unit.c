@@ -28,6 +28,8 @@ c_unit unit_create(const hybrid_system *system, const emit_options *options)
                    .memory = system->memory,
                    .pool = system->pool,
                    .real = options->single ? "float" : "double"};
+    unit.epsilon = expr_new_symbol(unit.pool, "epsilon", HAS_PARAMETER);
+    unit_bind(&unit, unit.epsilon, "HAM_EPSILON", SCALAR);
     unit_bind(&unit, system->time, "t", SCALAR);
     unit_bind(&unit, system->direction, "direction", SCALAR);
     for (int i = 0; i < system->state.count; i++)

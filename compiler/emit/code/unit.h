@@ -18,7 +18,8 @@ typedef struct {
     const emit_options *options;
     arena *memory;
     expr_pool *pool;
-    const char *real; /* "double" or "float" */
+    const char *real;    /* "double" or "float" */
+    const expr *epsilon; /* a symbol for HAM_EPSILON */
     text out;
 
     expr_map places;        /* of the symbols */

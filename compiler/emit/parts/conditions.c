@@ -6,8 +6,6 @@
 
 #include "expr/calculus.h"
 
-#include <float.h>
-
 /* In epsilons. What a step has just computed is good to the first; an equation that the motion only keeps
  * may gather the errors of a whole run. */
 enum { ROUNDING = 32, DRIFT_DOUBLE = 1 << 17, DRIFT_FLOAT = 1 << 9 };
@@ -26,9 +24,7 @@ static long drift(const c_unit *unit)
 static const expr *slack(tolerance within, const expr *size)
 {
     expr_pool *pool = within.unit->pool;
-    const int digits = within.unit->options->single ? FLT_MANT_DIG : DBL_MANT_DIG;
-    const expr *epsilon = expr_powi(pool, expr_integer(pool, 2), 1 - digits);
-    const expr *factors[] = {expr_integer(pool, within.epsilons), epsilon, size};
+    const expr *factors[] = {expr_integer(pool, within.epsilons), within.unit->epsilon, size};
     return expr_product(pool, factors, COUNT_OF(factors));
 }
 

@@ -55,9 +55,9 @@ static void write_start(c_unit *unit)
     routine defaults = {.unit = unit}, init = {.unit = unit};
     routine_store_all(&defaults, "par", default_values(unit->system), unit->system->parameters.count);
     routine_finish(&defaults, "The default parameters.", "void %s_defaults(%s *par)", prefix, real);
-    routine_store_all(&init, "x", start_expressions(unit->system), unit->system->state.count);
-    routine_finish(&init, "The model's own start.", "void %s_init(%s t, %s *x, const %s *par)", prefix, real,
-                   real, real);
+    routine_store_all(&init, "state", start_expressions(unit->system), unit->system->state.count);
+    routine_finish(&init, "The model's own start.", "void %s_init(%s t, %s *state, const %s *par)", prefix,
+                   real, real, real);
 }
 
 static void write_flow(c_unit *unit)
