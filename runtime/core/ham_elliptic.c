@@ -165,7 +165,7 @@ static jacobi jacobi_by_means(ham_real u, ham_real complement)
         a = arithmetic;
     }
     const ham_real phase = u * (a + b) / 2;
-    jacobi f = {HAM_MATH(sin)(phase), HAM_MATH(cos)(phase), 1, phase};
+    jacobi f = {HAM_MATH(sin)(phase), HAM_MATH(cos)(phase), isfinite(phase) ? 1 : HAM_NAN, phase};
     while (count-- > 0) {
         const ham_real gain = 2 / (1 + ratio[count]);
         const ham_real cc = f.cn * f.cn, ss = gain * f.sn * f.sn;
