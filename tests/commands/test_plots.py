@@ -1,0 +1,69 @@
+"""--plot: what is drawn, in which formats, and what happens without gnuplot."""
+import os
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from conftest import read_table
+from samples import BALL, SPRING
+
+needs_gnuplot = pytest.mark.skipif(not shutil.which("gnuplot"), reason="needs gnuplot")
+IMPACT_RED = "rgb(200,  55,  45)"
+
+
+def labels(path):
+    return {"".join(node.itertext()).strip() for node in ElementTree.parse(path).findall(".//{*}text")}
+
+
+@needs_gnuplot
+@pytest.mark.parametrize("name, magic", [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF"), ("a.svg", b"<?xml")])
+def test_formats(hamc, name, magic):
+    assert len(read_table(hamc("run", hamc.model(BALL), "--to", 2.7, "--plot", name).stdout)) == 1001
+    assert (hamc.folder / name).read_bytes().startswith(magic)
+
+
+@needs_gnuplot
+@pytest.mark.parametrize("text, line, expected, has_impacts", [
+    (BALL, "run --to 2.7", {"ball", "t", "y", "p", "H drift"}, True),
+    (BALL, "run --to 2.7 --axes y,p", {"y", "p"}, True),
+    (BALL, "run --to 0.5 --axes t,lambda_ground", {"t", "lambda_ground"}, False),
+    (SPRING, "run --to 9 --axes t,drift", {"H drift"}, False),
+    (SPRING, "run --to 0 --axes t,x,p", {"t", "x", "p"}, False),
+    (SPRING, "sweep --to 9 --vary w=0:2:9 --section zero", {"spring, section zero", "start_w", "p"}, False),
+    (SPRING, "sweep --to 9 --vary x=1:2:3 --section zero --axes t,p", {"t", "p"}, False),
+])
+def test_axes_are_labelled_and_impacts_marked(hamc, text, line, expected, has_impacts):
+    verb, *words = line.split()
+    hamc(verb, hamc.model(text), *words, "--plot", "a.svg")
+    assert expected <= labels(hamc.folder / "a.svg")
+    assert (IMPACT_RED in (hamc.folder / "a.svg").read_text()) == has_impacts
+
+
+@needs_gnuplot
+def test_on_the_terminal_the_picture_takes_the_place_of_the_rows(hamc):
+    shown = hamc("run", hamc.model(BALL), "--to", 2.7, "--plot", "-", "--axes", "t,y").stdout
+    assert "ball" in shown and "***" in shown and "t,y,p" not in shown
+
+
+@needs_gnuplot
+def test_names_stay_text(hamc):
+    name = "it's `touch x` \"$HOME\" @a;\n!touch y"
+    model = hamc.model("coords x\nlagrangian L = x'^2/2 - x^2/2\ninit x = 1\n", f"{name}.ham")
+    hamc("run", model, "--to", 1, "--plot", f"|{name}.svg", "--axes", "x,x'")
+    assert sorted(os.listdir(hamc.folder)) == [f"{name}.ham", f"|{name}.svg"]
+    assert "x\u2032" in labels(hamc.folder / f"|{name}.svg")
+
+
+@pytest.mark.parametrize("script, said", [(None, "apt install gnuplot"), ("echo no cairo >&2; exit 1", "no cairo")])
+def test_the_data_is_written_whatever_becomes_of_gnuplot(hamc, script, said):
+    tools = hamc.folder / "tools"
+    tools.mkdir()
+    for name in "as", "ld":
+        (tools / name).symlink_to(shutil.which(name))
+    if script:
+        (tools / "gnuplot").write_text(f"#!/bin/sh\n{script}\n")
+        (tools / "gnuplot").chmod(0o755)
+    done = hamc("run", hamc.model(BALL), "--to", 1, "-o", "rows.csv", "--plot", "a.png", status=5,
+                env={"PATH": str(tools), "CC": os.path.realpath(shutil.which("cc"))})
+    assert said in done.stderr and len(read_table((hamc.folder / "rows.csv").read_text())) == 1001
+    assert sorted(os.listdir(hamc.folder)) == ["model.ham", "rows.csv", "tools"]
