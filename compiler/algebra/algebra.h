@@ -5,7 +5,10 @@
 #ifndef ALGEBRA_ALGEBRA_H
 #define ALGEBRA_ALGEBRA_H
 
-#include "expr/expr.h"
+#include "algebra/signs.h"
+
+/* The proved sign of an expression without symbols, or SIGN_ANY. This one is not merely generic. */
+sign_set algebra_constant_signs(expr_pool *pool, const expr *f);
 
 /* The normal form of f, factored, with implicit blocks solved; f itself if that outgrows the limits.
  * Equations eliminate state variables before parameters, and later symbols before earlier ones. */
@@ -35,5 +38,9 @@ typedef struct {
  * gives coefficients in the parameters and discrete variables. It lives in the pool's arena. */
 linear_relations algebra_relations(expr_pool *pool, const expr *condition, const expr *const *items,
                                    int count, unsigned variables);
+
+/* The same with `pivots` filled in, which takes an exact elimination of every column. */
+linear_relations algebra_relations_with_pivots(expr_pool *pool, const expr *condition,
+                                               const expr *const *items, int count, unsigned variables);
 
 #endif

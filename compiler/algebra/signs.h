@@ -2,7 +2,7 @@
 #ifndef ALGEBRA_SIGNS_H
 #define ALGEBRA_SIGNS_H
 
-#include <stdbool.h>
+#include "expr/expr.h"
 
 typedef enum {
     SIGN_NONE = 0, /* there is no such number: the assumptions contradict each other */
@@ -19,6 +19,12 @@ typedef enum {
 static inline bool signs_within(sign_set known, sign_set wanted)
 {
     return (known & ~wanted) == 0;
+}
+
+/* Whether the number may be positive and may be negative. */
+static inline bool signs_are_open(sign_set known)
+{
+    return (known & SIGN_NONZERO) == SIGN_NONZERO;
 }
 
 static inline sign_set signs_of_integer(int value)
@@ -50,6 +56,32 @@ static inline sign_set signs_of_power(sign_set base, long exponent)
     if (exponent < 0)
         base &= SIGN_NONZERO;
     return exponent % 2 ? base : (base & SIGN_ZERO) | (base & SIGN_NONZERO ? SIGN_POSITIVE : 0);
+}
+
+typedef enum { TRUTH_UNKNOWN, TRUTH_HOLDS, TRUTH_FAILS } truth;
+
+/* Those of the left side less the right, where a comparison holds. */
+static inline sign_set signs_of_comparison(expr_kind relation)
+{
+    return relation == EXPR_LESS         ? SIGN_NEGATIVE
+           : relation == EXPR_LESS_EQUAL ? SIGN_NONPOSITIVE
+           : relation == EXPR_EQUAL      ? SIGN_ZERO
+                                         : SIGN_NONZERO;
+}
+
+static inline truth signs_decide(sign_set known, sign_set wanted)
+{
+    return signs_within(known, wanted) ? TRUTH_HOLDS : known & wanted ? TRUTH_UNKNOWN : TRUTH_FAILS;
+}
+
+static inline bool is_comparison(const expr *node)
+{
+    return node->kind >= EXPR_LESS && node->kind <= EXPR_NOT_EQUAL;
+}
+
+static inline const expr *comparison_gap(expr_pool *pool, const expr *comparison)
+{
+    return expr_sub(pool, comparison->operands[0], comparison->operands[1]);
 }
 
 #endif

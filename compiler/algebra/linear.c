@@ -1,0 +1,165 @@
+/* Linear algebra on forms: combinations with rational weights, by comparing coefficients, and elimination
+ * in matrices whose entries are forms. */
+#include "algebra/ring.h"
+
+#include <stdlib.h>
+
+const form *form_support(ring *r, const form *const *polynomials, int count)
+{
+    const fmpz_mpoly_ctx_struct *integers = r->context->zctx;
+    ulong *exponents = memory_allocate((size_t)r->capacity, sizeof *exponents);
+    form *support = form_new(r, 0);
+    fmpz_mpoly_struct *terms = support->top->zpoly;
+    for (int j = 0; j < count; j++)
+        for (slong t = 0; t < form_length(r, polynomials[j]); t++) {
+            fmpq_mpoly_get_term_exp_ui(exponents, polynomials[j]->top, t, r->context);
+            fmpz_mpoly_push_term_ui_ui(terms, 1, exponents, integers);
+        }
+    fmpz_mpoly_sort_terms(terms, integers);
+    fmpz_mpoly_combine_like_terms(terms, integers);
+    for (slong t = 0; t < terms->length; t++)
+        fmpz_set_si(terms->coeffs + t, t + 1);
+    fmpq_set_si(support->top->content, terms->length > 0, 1);
+    free(exponents);
+    return form_finish(r, support);
+}
+
+slong form_place_in(const ring *r, const form *support, const ulong *exponents)
+{
+    return fmpz_mpoly_get_coeff_si_ui(support->top->zpoly, exponents, r->context->zctx) - 1;
+}
+
+void form_write_column(ring *r, fmpq_mat_t matrix, slong column, const form *polynomial, const form *support)
+{
+    ulong *exponents = memory_allocate((size_t)r->capacity, sizeof *exponents);
+    for (slong t = 0; t < form_length(r, polynomial) && !r->failure; t++) {
+        fmpq_mpoly_get_term_exp_ui(exponents, polynomial->top, t, r->context);
+        fmpq *entry = fmpq_mat_entry(matrix, form_place_in(r, support, exponents), column);
+        fmpq_mpoly_get_term_coeff_fmpq(entry, polynomial->top, t, r->context);
+    }
+    free(exponents);
+}
+
+/* Reads the weights from the reduced echelon form, whose last column is the target. */
+static bool read_weights(fmpq_mat_t matrix, fmpq *weights)
+{
+    const slong rank = fmpq_mat_rref(matrix, matrix), last = matrix->c - 1;
+    for (slong j = 0; j < last; j++)
+        fmpq_zero(weights + j);
+    for (slong i = 0, j = 0; i < rank; i++) {
+        while (fmpq_is_zero(fmpq_mat_entry(matrix, i, j)))
+            j++;
+        if (j == last)
+            return false;
+        fmpq_set(weights + j, fmpq_mat_entry(matrix, i, last));
+    }
+    return true;
+}
+
+bool form_combination(ring *r, const form *const *items, int count, const form *target, fmpq *weights)
+{
+    const int mark = r->forms.count;
+    const form **columns = memory_allocate(2 * ((size_t)count + 1), sizeof *columns),
+               **tops = columns + count + 1;
+    for (int j = 0; j <= count; j++)
+        columns[j] = form_reduce(r, j < count ? items[j] : target);
+    form_common_denominator(r, columns, count + 1, tops);
+    const form *support = form_support(r, tops, count + 1);
+    fmpq_mat_t matrix;
+    fmpq_mat_init(matrix, form_length(r, support) + 1, count + 1);
+    for (int j = 0; j <= count; j++)
+        form_write_column(r, matrix, j, tops[j], support);
+    const bool is_found = read_weights(matrix, weights) && !ring_has_stopped(r);
+    fmpq_mat_clear(matrix);
+    free(columns);
+    ring_release(r, mark, NULL);
+    return is_found;
+}
+
+form_matrix form_matrix_create(ring *r, int rows, int columns)
+{
+    form_matrix matrix = {.rows = rows, .columns = columns};
+    matrix.entries = arena_allocate(r->memory, (size_t)rows * (size_t)columns, sizeof *matrix.entries);
+    matrix.pivot_row = ARENA_NEW(r->memory, int, columns);
+    for (size_t i = 0; i < (size_t)rows * (size_t)columns; i++)
+        matrix.entries[i] = r->zero;
+    for (int j = 0; j < columns; j++)
+        matrix.pivot_row[j] = -1;
+    return matrix;
+}
+
+const form **form_matrix_row(const form_matrix *matrix, int row)
+{
+    return matrix->entries + (size_t)row * (size_t)matrix->columns;
+}
+
+static void clear_column(ring *r, form_matrix *matrix, int row, int column)
+{
+    const form **source = form_matrix_row(matrix, row);
+    LIST_PUSH(r->memory, matrix->pivots, source[column]);
+    const form *inverse = form_invert(r, source[column]);
+    LIST(int) filled = {0};
+    for (int j = 0; j < matrix->columns; j++)
+        if (j != column && !form_is_zero(r, source[j])) {
+            source[j] = form_mul(r, source[j], inverse);
+            LIST_PUSH(r->memory, filled, j);
+        }
+    source[column] = r->one;
+    for (int i = 0; i < matrix->rows && !ring_has_stopped(r); i++) {
+        const form **target = form_matrix_row(matrix, i);
+        if (i == row || form_is_zero(r, target[column]))
+            continue;
+        LIST_EACH (const int, j, filled) {
+            const int mark = r->forms.count;
+            target[*j] =
+                ring_release(r, mark, form_sub(r, target[*j], form_mul(r, target[column], source[*j])));
+        }
+        target[column] = r->zero;
+    }
+    matrix->pivot_row[column] = row;
+}
+
+/* Short and of low degree first; then in a sparse row, which fills the others least. */
+static double pivot_cost(const ring *r, const form_matrix *matrix, int row, int column)
+{
+    const form **entries = form_matrix_row(matrix, row);
+    int filled = 0;
+    for (int j = 0; j < matrix->columns; j++)
+        filled += !form_is_zero(r, entries[j]);
+    const double degree = (double)fmpq_mpoly_total_degree_si(entries[column]->top, r->context);
+    return (double)form_length(r, entries[column]) + degree / (degree + 1) +
+           filled / (100.0 * matrix->columns);
+}
+
+/* Takes one pivot from the columns in [from, to), if any is left there. */
+static bool take_pivot(ring *r, form_matrix *matrix, bool *is_row_used, int from, int to)
+{
+    int row = -1, column = -1;
+    double least = 0;
+    for (int j = from; j < to; j++)
+        for (int i = 0; i < matrix->rows && matrix->pivot_row[j] < 0; i++) {
+            if (is_row_used[i] || form_is_zero(r, form_matrix_row(matrix, i)[j]))
+                continue;
+            const double cost = pivot_cost(r, matrix, i, j);
+            if (row < 0 || cost < least) {
+                row = i;
+                column = j;
+                least = cost;
+            }
+        }
+    if (row >= 0) {
+        is_row_used[row] = true;
+        clear_column(r, matrix, row, column);
+    }
+    return row >= 0;
+}
+
+void form_matrix_eliminate(ring *r, form_matrix *matrix, int searched, bool left_to_right)
+{
+    bool *is_row_used = ARENA_NEW(r->memory, bool, matrix->rows);
+    for (int j = 0; j < searched && !ring_has_stopped(r); j++)
+        if (left_to_right)
+            take_pivot(r, matrix, is_row_used, j, j + 1);
+        else if (!take_pivot(r, matrix, is_row_used, 0, searched))
+            break;
+}

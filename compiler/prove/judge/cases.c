@@ -1,0 +1,168 @@
+/* Proof by cases. A ring tries to show that f is zero under a list of conditions. If it does, what is left
+ * are the points that its provisos set aside. If it does not, the list is split on an `or`, or on a question
+ * that the ring has raised. Either way the new cases cover the old one, and all of them must be proved. */
+#include "prove/judge/kernel.h"
+
+enum { MAX_CASES = 3000, MAX_DEPTH = 48 };
+const double proof_work = 2e10;
+
+typedef struct {
+    domain *where;
+    const expr *f;
+    arena *memory;
+    int cases;
+    proof result;
+} prover;
+
+typedef struct {
+    bool is_shown;
+    expr_list provisos;
+    const expr *question; /* or an `or` among the conditions */
+} outcome;
+
+static expr_list with_condition(arena *memory, expr_list conditions, const expr *dropped, const expr *added)
+{
+    expr_list list = {0};
+    LIST_EACH (const expr *, each, conditions)
+        if (*each != dropped)
+            LIST_PUSH(memory, list, *each);
+    const expr_list more = expr_conjuncts(memory, added);
+    LIST_EACH (const expr *, each, more)
+        if (!list_contains(list, *each))
+            LIST_PUSH(memory, list, *each);
+    return list;
+}
+
+static const expr *find_alternative(expr_list conditions, bool with_equation)
+{
+    LIST_EACH (const expr *, each, conditions)
+        if ((*each)->kind == EXPR_OR && (!with_equation || condition_has_equation(*each)))
+            return *each;
+    return NULL;
+}
+
+/* Questions about what is left come first, then those about the equations, then the others. */
+static const expr *find_question(ring *r, const form *residual)
+{
+    bool *is_left = ARENA_NEW(r->memory, bool, r->capacity);
+    form_mark_generators(r, residual, is_left);
+    for (int rank = 0, count = r->questions.count; rank < 3; rank++)
+        for (int i = 0; i < count && !ring_has_stopped(r); i++) {
+            const question asked = r->questions.items[i];
+            const expr *open = NULL;
+            if (rank == (asked.generator < 0        ? 1
+                         : is_left[asked.generator] ? 0
+                                                    : 2) &&
+                ring_decide(r, asked.condition, &open) == TRUTH_UNKNOWN && is_comparison(asked.condition))
+                return asked.condition;
+        }
+    return NULL;
+}
+
+static outcome try_in(ring *r, const expr *f, expr_list conditions)
+{
+    const form *residual = NULL;
+    if (ring_shows_zero(r, f, &residual))
+        return (outcome){.is_shown = true};
+    const int rule_version = r->rule_version;
+    r->is_narrowed = r->used_signs = true;
+    ring_tighten(r);
+    if (r->rule_version != rule_version) {
+        expr_map_clear(&r->converted);
+        if (ring_shows_zero(r, f, &residual))
+            return (outcome){.is_shown = true};
+    }
+    const expr *split = find_alternative(conditions, true);
+    split = split ? split : find_question(r, residual);
+    return (outcome){.is_shown = r->is_empty,
+                     .question = split ? split : find_alternative(conditions, false)};
+}
+
+/* The whole domain's ring is kept for the next proof, unless this one has taught it something. */
+static outcome try_case(prover *p, expr_list conditions, bool is_whole)
+{
+    domain *where = p->where;
+    ring *r = is_whole ? where->ring : NULL;
+    where->ring = is_whole ? NULL : where->ring;
+    outcome found = {0};
+    for (bool again = true; again;) {
+        if (!r) {
+            r = ring_create(where->pool, where->capacity, proof_work);
+            ring_assume(r, conditions);
+        }
+        r->work_left = proof_work;
+        found = try_in(r, p->f, conditions);
+        if ((again = ring_wants_more_room(r, &where->capacity))) {
+            ring_destroy(r);
+            r = NULL;
+        }
+    }
+    LIST_EACH (const expr *, proviso, r->provisos)
+        LIST_PUSH(p->memory, found.provisos, *proviso);
+    p->result.limit = r->failure;
+    p->result.is_vacuous &= !found.is_shown || r->is_empty;
+    p->result.used_signs |= r->used_signs || r->is_empty;
+    p->result.used_equations |= r->used_equations || r->is_empty;
+    if (is_whole && !r->is_narrowed && !ring_has_stopped(r))
+        where->ring = r;
+    else
+        ring_destroy(r);
+    return found;
+}
+
+static bool prove_case(prover *p, expr_list conditions, int depth);
+
+static bool prove_exceptions(prover *p, expr_list conditions, expr_list provisos, int depth)
+{
+    LIST_EACH (const expr *, proviso, provisos) {
+        const expr *exception = expr_not(p->where->pool, *proviso);
+        if (!prove_case(p, with_condition(p->memory, conditions, NULL, exception), depth + 1))
+            return false;
+        conditions = with_condition(p->memory, conditions, NULL, *proviso);
+    }
+    return true;
+}
+
+/* A question is defined only under the provisos of the ring that raised it. */
+static bool prove_both(prover *p, expr_list conditions, outcome found, int depth)
+{
+    const expr *split = found.question;
+    if (split->kind == EXPR_OR)
+        return prove_case(p, with_condition(p->memory, conditions, split, split->operands[0]), depth + 1) &&
+               prove_case(p, with_condition(p->memory, conditions, split, split->operands[1]), depth + 1);
+    expr_list generic = conditions;
+    LIST_EACH (const expr *, proviso, found.provisos)
+        generic = with_condition(p->memory, generic, NULL, *proviso);
+    return prove_case(p, with_condition(p->memory, generic, NULL, split), depth + 1) &&
+           prove_case(p, with_condition(p->memory, generic, NULL, expr_not(p->where->pool, split)),
+                      depth + 1) &&
+           prove_exceptions(p, conditions, found.provisos, depth);
+}
+
+static bool prove_case(prover *p, expr_list conditions, int depth)
+{
+    if (++p->cases > MAX_CASES || depth > MAX_DEPTH) {
+        p->result.limit = "there are too many cases";
+    } else {
+        const outcome found = try_case(p, conditions, depth == 0);
+        if (found.is_shown)
+            return prove_exceptions(p, conditions, found.provisos, depth);
+        if (found.question && !p->result.limit)
+            return prove_both(p, conditions, found, depth);
+    }
+    LIST_EACH (const expr *, each, conditions)
+        if (!list_contains(p->where->conjuncts, *each))
+            p->result.open_case = expr_and(p->where->pool, p->result.open_case, *each);
+    return false;
+}
+
+proof prove_zero(domain *where, const expr *f)
+{
+    prover p = {
+        where, f, arena_create(), 0, {.is_vacuous = true, .open_case = expr_truth(where->pool, true)}};
+    p.result.is_proved = prove_case(&p, where->conjuncts, 0);
+    p.result.used_signs |= p.cases > 1;
+    p.result.used_equations |= p.cases > 1;
+    arena_destroy(p.memory);
+    return p.result;
+}

@@ -1,0 +1,179 @@
+/* The verdicts. A few points come first, since they are cheap; then the proof; and if that fails, a longer
+ * search for a witness, above all in the case that the proof left open. */
+#include "prove/judge/kernel.h"
+
+#include "expr/print.h"
+
+enum {
+    FIRST_POINTS = 3,
+    FIRST_PATIENCE = 3,
+    NEAR_POINTS = 8,
+    CASE_POINTS = 16,
+    ALL_POINTS = 48,
+    MAX_CASE_TEXT = 120
+};
+
+typedef struct {
+    point *witness;
+    int zeros; /* points at which f could not be told from zero */
+} survey;
+
+point *domain_first_witness(domain *where, const expr *f)
+{
+    point *at = NULL;
+    for (int i = 0; i < FIRST_POINTS && (at = domain_search(where, i, FIRST_PATIENCE)); i++)
+        if (signs_within(enclosure_sign(evaluator_run(point_numbers(at, 0), f)), SIGN_NONZERO))
+            return at;
+    return NULL;
+}
+
+/* The highest precisions are dear, and a tiny coefficient shows at any point, so only the first few get them.
+ */
+static void look_further(domain *where, const expr *f, int from, int to, survey *seen)
+{
+    point *at = NULL;
+    for (int i = from; i < to && !seen->witness && (at = domain_point(where, i)); i++) {
+        const enclosure *value = evaluator_run(point_numbers(at, 0), f);
+        const bool is_worth_more = i < NEAR_POINTS && enclosure_is_finite(value);
+        if (signs_within(is_worth_more ? point_sign(at, f) : enclosure_sign(value), SIGN_NONZERO))
+            seen->witness = at;
+        seen->zeros += enclosure_is_finite(value);
+    }
+}
+
+static const char *explain(domain *where, const proof *failed, const char *missing, int agreeing)
+{
+    text reason = {0};
+    text_append(&reason, failed->limit ? failed->limit : missing);
+    if (!failed->limit && failed->open_case->kind != EXPR_TRUE) {
+        text_append(&reason, " where ");
+        expr_print(&reason, failed->open_case, (expr_format){.limit = MAX_CASE_TEXT});
+    }
+    if (agreeing)
+        text_printf(&reason, "; it holds numerically at all %d points tried, so it may well be true",
+                    agreeing);
+    else
+        text_append(&reason, "; no point was found at which to try it");
+    return text_finish(&reason, expr_pool_arena(where->pool));
+}
+
+bool judge_is_empty(domain *where)
+{
+    if (where->is_empty == TRUTH_UNKNOWN) {
+        const bool is_empty =
+            !domain_search(where, 0, 1) && prove_zero(where, expr_integer(where->pool, 1)).is_proved;
+        where->is_empty = is_empty ? TRUTH_HOLDS : TRUTH_FAILS;
+    }
+    return where->is_empty == TRUTH_HOLDS;
+}
+
+judgement judgement_of_proof(domain *where, const proof *done)
+{
+    if (judge_is_empty(where))
+        return (judgement){.reason = "the conditions contradict each other"};
+    if (done->is_vacuous)
+        return (judgement){.reason = "it is defined nowhere on its domain"};
+    judgement proved = {.verdict = VERDICT_PROVED};
+    LIST_EACH (const expr *, each, where->conjuncts)
+        if ((*each)->kind == EXPR_EQUAL ? done->used_equations : done->used_signs)
+            LIST_PUSH(expr_pool_arena(where->pool), proved.used, *each);
+    return proved;
+}
+
+judgement judge_zero(domain *where, const expr *f)
+{
+    survey seen = {.witness = domain_first_witness(where, f)};
+    if (seen.witness)
+        return (judgement){.verdict = VERDICT_REFUTED, .witness = seen.witness};
+    const proof tried = prove_zero(where, f);
+    if (tried.is_proved)
+        return judgement_of_proof(where, &tried);
+    look_further(where, f, 0, NEAR_POINTS, &seen);
+    if (!seen.witness && tried.open_case->kind != EXPR_TRUE)
+        look_further(domain_part(where, tried.open_case), f, 0, CASE_POINTS, &seen);
+    look_further(where, f, NEAR_POINTS, ALL_POINTS, &seen);
+    if (seen.witness)
+        return (judgement){.verdict = VERDICT_REFUTED, .witness = seen.witness};
+    return (judgement){.reason =
+                           explain(where, &tried, "the known relations do not reduce it to 0", seen.zeros)};
+}
+
+bool judge_proves_zero(domain *where, const expr *f)
+{
+    if (domain_first_witness(where, f))
+        return false;
+    const proof tried = prove_zero(where, f);
+    return tried.is_proved && judgement_of_proof(where, &tried).verdict == VERDICT_PROVED;
+}
+
+/* ---- Conditions: one holds if the part of the domain where it fails is empty ---- */
+
+static point *find_breach(domain *where, const expr *breach, int *agreeing)
+{
+    point *at = NULL;
+    for (int i = 0; i < FIRST_POINTS && (at = domain_search(where, i, FIRST_PATIENCE)); i++, ++*agreeing)
+        if (point_meets(at, breach))
+            return at;
+    return NULL;
+}
+
+static judgement judge_both(domain *where, const expr *condition)
+{
+    judgement all = {.verdict = VERDICT_PROVED};
+    const expr_list parts = expr_conjuncts(where->memory, condition);
+    for (int i = 0; i < parts.count && all.verdict != VERDICT_REFUTED; i++) {
+        const judgement one = judge_condition(where, parts.items[i]);
+        if (one.verdict != VERDICT_PROVED)
+            all = one;
+        LIST_EACH (const expr *, used, one.used)
+            if (all.verdict == VERDICT_PROVED && !list_contains(all.used, *used))
+                LIST_PUSH(expr_pool_arena(where->pool), all.used, *used);
+    }
+    return all;
+}
+
+judgement judge_condition(domain *where, const expr *condition)
+{
+    if (condition->kind == EXPR_EQUAL)
+        return judge_zero(where, comparison_gap(where->pool, condition));
+    if (condition->kind == EXPR_AND)
+        return judge_both(where, condition);
+    const expr *breach = expr_not(where->pool, condition);
+    int agreeing = 0;
+    point *witness = find_breach(where, breach, &agreeing);
+    if (witness)
+        return (judgement){.verdict = VERDICT_REFUTED, .witness = witness};
+    domain *outside = domain_part(where, breach);
+    proof tried = prove_zero(outside, expr_integer(where->pool, 1));
+    tried.is_vacuous = false;
+    if (tried.is_proved)
+        return judgement_of_proof(where, &tried);
+    if ((witness = domain_point(outside, 0)))
+        return (judgement){.verdict = VERDICT_REFUTED, .witness = witness};
+    return (judgement){.reason = explain(where, &tried, "it does not follow from the known signs", agreeing)};
+}
+
+sign_set judge_sign(domain *where, const expr *f)
+{
+    sign_set sign = SIGN_NONE;
+    point *at = NULL;
+    for (int i = 0; i < FIRST_POINTS && (at = domain_search(where, i, FIRST_PATIENCE)); i++) {
+        const sign_set seen = enclosure_sign(evaluator_run(point_numbers(at, 0), f));
+        sign |= seen == SIGN_ANY ? SIGN_NONE : seen;
+    }
+    if (signs_within(sign, SIGN_ZERO) && judge_proves_zero(where, f))
+        return SIGN_ZERO;
+    expr_pool *pool = where->pool;
+    const expr *zero = expr_integer(pool, 0);
+    const expr *const cases[] = {expr_compare(pool, EXPR_LESS, f, zero),
+                                 expr_compare(pool, EXPR_EQUAL, f, zero),
+                                 expr_compare(pool, EXPR_LESS, zero, f)};
+    for (int k = 0; k < COUNT_OF(cases); k++) {
+        if (sign & SIGN_NEGATIVE << k)
+            continue;
+        domain *part = domain_narrow(where, cases[k]);
+        sign |= prove_zero(part, expr_integer(pool, 1)).is_proved ? SIGN_NONE : SIGN_NEGATIVE << k;
+        domain_destroy(part);
+    }
+    return sign == SIGN_NONE ? SIGN_ANY : sign;
+}
