@@ -11,14 +11,32 @@ typedef struct {
 
 typedef void rational_operation(fmpq_t result, const fmpq_t a, const fmpq_t b);
 
-static const expr *combine(expr_pool *pool, rational_operation *operation, const expr *a, const expr *b)
+/* By halves, which keeps the operands short. Fails as soon as a partial result is too large. */
+static bool fold_weights(fmpq_t result, rational_operation *operation, const weighted *items, int count)
 {
-    if (a->kind != EXPR_NUMBER || b->kind != EXPR_NUMBER)
-        return expr_undefined(pool);
+    if (count == 1 && items->weight->kind == EXPR_NUMBER)
+        fmpq_set(result, &items->weight->number);
+    if (count == 1)
+        return items->weight->kind == EXPR_NUMBER;
+    fmpq_t other;
+    fmpq_init(other);
+    const bool fine = fold_weights(result, operation, items, count / 2) &&
+                      fold_weights(other, operation, items + count / 2, count - count / 2);
+    if (fine)
+        operation(result, result, other);
+    fmpq_clear(other);
+    return fine && expr_number_fits(result);
+}
+
+/* Of one or more weights. */
+static const expr *combine(expr_pool *pool, rational_operation *operation, const weighted *items, int count)
+{
+    if (count == 1)
+        return items->weight;
     fmpq_t value;
     fmpq_init(value);
-    operation(value, &a->number, &b->number);
-    const expr *result = expr_number(pool, value);
+    const bool fine = fold_weights(value, operation, items, count);
+    const expr *result = fine ? expr_number(pool, value) : expr_number_too_large(pool);
     fmpq_clear(value);
     return result;
 }
@@ -33,11 +51,10 @@ static int collect(expr_pool *pool, weighted *items, int count)
 {
     qsort(items, (size_t)count, sizeof *items, by_part);
     int kept = 0;
-    for (int i = 0; i < count; i++) {
-        if (kept && items[kept - 1].part == items[i].part)
-            items[kept - 1].weight = combine(pool, fmpq_add, items[kept - 1].weight, items[i].weight);
-        else
-            items[kept++] = items[i];
+    for (int first = 0, end = 0; first < count; first = end) {
+        while (end < count && items[end].part == items[first].part)
+            end++;
+        items[kept++] = (weighted){items[first].part, combine(pool, fmpq_add, items + first, end - first)};
     }
     return kept;
 }
@@ -135,15 +152,16 @@ static weighted split_exponent(expr_pool *pool, const expr *factor)
 /* `factors` holds no products. It is overwritten. */
 static const expr *multiply_flat(expr_pool *pool, const expr **factors, int count)
 {
-    const expr *coefficient = expr_integer(pool, 1);
-    weighted *items = memory_allocate((size_t)count, sizeof *items);
+    weighted *items = memory_allocate((size_t)count, sizeof *items), *numbers = items + count;
     int parts = 0;
     for (int i = 0; i < count; i++) {
         if (factors[i]->kind == EXPR_NUMBER)
-            coefficient = combine(pool, fmpq_mul, coefficient, factors[i]);
+            (--numbers)->weight = factors[i];
         else
             items[parts++] = split_exponent(pool, factors[i]);
     }
+    const expr *coefficient =
+        parts < count ? combine(pool, fmpq_mul, numbers, count - parts) : expr_integer(pool, 1);
     parts = collect(pool, items, parts);
 
     bool reshaped = false; /* as when sqrt(x*y) meets itself */

@@ -140,7 +140,7 @@ struct expr {
 
 enum {
     EXPR_MAX_CELLS = 1 << 25,       /* the pool's size, in words: 256 MiB */
-    EXPR_MAX_NUMBER_BITS = 1 << 17, /* of a numerator and denominator together */
+    EXPR_MAX_NUMBER_BITS = 1 << 20, /* of a numerator and denominator together */
     EXPR_MAX_DEPTH = 10000,         /* so that a recursive pass fits the stack */
 };
 

@@ -226,7 +226,7 @@ bool expr_number_fits(const fmpq_t value)
 
 const expr *expr_number_too_large(expr_pool *pool)
 {
-    return past_limit(pool, "an exact number may have at most 131072 bits, some 39000 digits");
+    return past_limit(pool, "an exact number may have at most 1048576 bits, some 315000 digits");
 }
 
 const expr *expr_number(expr_pool *pool, const fmpq_t value)
