@@ -12,9 +12,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROUNDS = 6, ATTEMPTS_IN_A_ROUND = 12, MOST_STEPS = 40, MOST_INEQUALITIES_IN_A_STEP = 32 };
+enum {
+    ROUNDS = 6, /* each picks anew among the `or`s */
+    MOST_STEPS = 40,
+    MOST_INEQUALITIES_IN_A_STEP = 16,
+    LARGE_SEARCH = 2000 /* requirements times unknowns; such a search gets one round */
+};
 
-static const double radii[ROUNDS] = {1, 0.25, 4, 0.03, 1, 0.001};
+static const double radii[] = {1, 0.25, 0.03, 0.001, 4, 1, 16, 0.5, 2};
 static const double rounding = 4 * DBL_EPSILON;
 static const double negligible = 1e-12;
 static const double digits = 1e5; /* of a random number, to keep the tables short */
@@ -63,7 +68,7 @@ point_space point_space_create(const hybrid_system *system, const expr *const *d
     memcpy(centre + 1, start, (size_t)states * sizeof *start);
     for (int i = 0; i < width; i++)
         centre[i] = isfinite(centre[i]) ? centre[i] : 0;
-    return (point_space){system, width, symbols, centre, 64 * (single ? FLT_EPSILON : DBL_EPSILON)};
+    return (point_space){system, width, symbols, centre, 64 * (single ? FLT_EPSILON : DBL_EPSILON), 0};
 }
 
 static int column_of(const hybrid_system *system, const expr *symbol)
@@ -231,16 +236,23 @@ static search search_create(const point_space *space, const expr *condition, uin
     return find;
 }
 
-int points_find(const point_space *space, const expr *condition, int wanted, double *rows)
+int points_find(point_space *space, const expr *condition, int wanted, double *rows)
 {
     uint64_t random = 1;
     int found = 0;
-    for (int turn = 0; turn < ROUNDS && found < wanted; turn++) {
+    for (int rounds = ROUNDS; rounds > 0 && found < wanted; rounds--) {
         search find = search_create(space, condition, &random);
-        for (int attempt = 0; attempt < ATTEMPTS_IN_A_ROUND && found < wanted; attempt++) {
+        if ((long)find.requirements.count * space->width > LARGE_SEARCH)
+            rounds = 0;
+        else
+            space->radius = 0;
+        for (int failures = 0; failures < COUNT_OF(radii) && found < wanted;) {
             double *row = rows + (size_t)found * (size_t)space->width;
-            scatter(&find, radii[turn], row);
-            found += settle(&find, row);
+            scatter(&find, radii[space->radius], row);
+            const bool has_settled = settle(&find, row);
+            found += has_settled;
+            failures += !has_settled;
+            space->radius = (space->radius + !has_settled) % COUNT_OF(radii);
         }
         arena_destroy(find.memory);
     }

@@ -11,12 +11,13 @@ typedef struct {
     const expr **symbols;
     double *centre; /* the model's own start */
     double margin;  /* by which a strict inequality holds, relative to its terms */
+    int radius;     /* the choice of scatter that last worked, which a large search begins with */
 } point_space;
 
 point_space point_space_create(const hybrid_system *system, const expr *const *defaults, bool single);
 
 /* Fills at most `wanted` rows, the same ones every time, and returns their number. Equations hold within
  * rounding. */
-int points_find(const point_space *space, const expr *condition, int wanted, double *rows);
+int points_find(point_space *space, const expr *condition, int wanted, double *rows);
 
 #endif
