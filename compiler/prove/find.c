@@ -94,6 +94,7 @@ static void solve_for_more(finder *search, const expr *equations, const integral
             continue;
         polynomial_space space = search->space;
         space.condition = expr_and(work->pool, space.condition, narrower);
+        space.with_pivots = depth + 1 < search->options->solved.count;
         integral_basis special = integrals_search(&space);
         if (!special.is_complete || special.basis.count > general->basis.count) {
             json_t *solution = describe_basis(&space, &special);
@@ -185,7 +186,7 @@ static json_t *run_task(void *context, int task)
 static polynomial_space space_of(prover *work, const find_options *options)
 {
     polynomial_space space = {
-        work, expr_and(work->pool, work->allowed, work->system->flow_defined), {0}, options->degree};
+        work, expr_and(work->pool, work->allowed, work->system->flow_defined), {0}, options->degree, options->solved.count > 0};
     LIST_EACH (const variable, each, work->system->state)
         LIST_PUSH(work->memory, space.variables, each->symbol);
     LIST_EACH (const term, each, options->with) {

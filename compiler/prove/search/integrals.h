@@ -9,6 +9,7 @@ typedef struct {
     const expr *condition; /* where the flow and the variables are smooth */
     expr_list variables;
     int degree;
+    bool with_pivots; /* they cost a full elimination */
 } polynomial_space;
 
 typedef struct {
