@@ -1,6 +1,7 @@
 /* hamc actions: action-angle coordinates at the start and, with --to, on both sides of each impact. */
 #include "cli/analysis/flows.h"
 #include "cli/analysis/report.h"
+#include "cli/analysis/values.h"
 #include "cli/outcome.h"
 #include "host/digits.h"
 #include "host/progress.h"
@@ -11,6 +12,7 @@ static const double ACCURACY = 1e-10;
 
 typedef struct {
     invocation *call;
+    double *par, *start;
     term_list integrals;
     chart *tori;
     double time;    /* of the last state that the chart saw */
@@ -22,22 +24,29 @@ typedef struct {
 
 /* ---- Where there is no torus ---- */
 
+/* Is the energy the same after a whole turn of this coordinate? */
+static bool looks_like_an_angle(const inquiry *self, int index)
+{
+    const hybrid_system *system = self->call->system;
+    double *turned = arena_copy(self->call->memory, self->start, system->state.count, sizeof *turned);
+    turned[index] += 2 * M_PI;
+    const double energy = value_at(system, system->energy.value, self->par, self->start);
+    return system->state.items[index].kind == VARIABLE_COORDINATE &&
+           fabs(value_at(system, system->energy.value, self->par, turned) - energy) <=
+               ACCURACY * fabs(energy);
+}
+
 static const char *unbounded_reason(const inquiry *self, no_torus why)
 {
-    arena *memory = self->call->memory;
-    const variable *runaway = &self->call->system->state.items[why.first];
-    const char *flow = why.second < 0 ? ""
-                                      : arena_printf(memory, " along the flow of %s",
-                                                     self->integrals.items[why.second].name);
-    const char *advice =
-        runaway->kind != VARIABLE_COORDINATE
-            ? ""
-            : arena_printf(memory, " (if it is an angle, declare it as `%s mod 2*pi`)", runaway->name);
-    if (why.kind == NO_TORUS_ESCAPES)
-        return arena_printf(memory, "the state lies on a separatrix, beyond which %s is unbounded",
-                            runaway->name);
-    return arena_printf(memory, "the level set is not compact, since %s is unbounded%s%s", runaway->name,
-                        flow, advice);
+    const char *name = self->call->system->state.items[why.first].name;
+    text reason = {0};
+    text_printf(&reason, "%sthe level set is not compact, since %s is unbounded",
+                why.kind == NO_TORUS_ESCAPES ? "the state lies on a separatrix, and " : "", name);
+    if (why.second >= 0)
+        text_printf(&reason, " along the flow of %s", self->integrals.items[why.second].name);
+    if (looks_like_an_angle(self, why.first))
+        text_printf(&reason, " (if it is an angle, declare it as `%s mod 2*pi`)", name);
+    return text_finish(&reason, self->call->memory);
 }
 
 static const char *reason_for(const inquiry *self, no_torus why)
@@ -192,15 +201,15 @@ static bool follow_impacts(inquiry *self, motion *run, double end)
     return is_on_tori;
 }
 
-static exit_status run_through_impacts(inquiry *self, const double *par, const double *x, double end)
+static exit_status run_through_impacts(inquiry *self, double end)
 {
     invocation *call = self->call;
     const ham_model *model = cli_compile(call, call->system, "", (emit_options){0});
     if (!model)
         return STATUS_ENVIRONMENT;
-    motion run = motion_create(model, par);
+    motion run = motion_create(model, self->par);
     exit_status status = STATUS_DONE;
-    if (motion_start(&run, self->time, x) && !follow_impacts(self, &run, end))
+    if (motion_start(&run, self->time, self->start) && !follow_impacts(self, &run, end))
         status = STATUS_STOPPED;
     else if (run.status < HAM_OK && run.status != HAM_E_STOPPED)
         status = report_failure(call, &run);
@@ -211,10 +220,10 @@ static exit_status run_through_impacts(inquiry *self, const double *par, const d
     return status;
 }
 
-static exit_status describe(inquiry *self, const double *par, const double *x, double end)
+static exit_status describe(inquiry *self, double end)
 {
     action_angles start;
-    if (!visit(self, self->time, x, "at the start,", &start))
+    if (!visit(self, self->time, self->start, "at", &start))
         return STATUS_STOPPED;
     if (start.count < self->integrals.count)
         diagnose(
@@ -228,8 +237,7 @@ static exit_status describe(inquiry *self, const double *par, const double *x, d
     } else {
         print_start(self, &start);
     }
-    const exit_status status =
-        option_text(self->call, "--to") ? run_through_impacts(self, par, x, end) : STATUS_DONE;
+    const exit_status status = option_text(self->call, "--to") ? run_through_impacts(self, end) : STATUS_DONE;
     add_warnings(self);
     if (self->report) {
         json_object_set_new(self->report, "error", report_number(self->error));
@@ -241,16 +249,16 @@ static exit_status describe(inquiry *self, const double *par, const double *x, d
 static exit_status run_actions(invocation *call)
 {
     inquiry self = {.call = call, .break_time = NAN};
-    double end = 0, *par, *x;
+    double end = 0;
     if (!cli_load_model(call) || !option_real(call, "--from", &self.time) ||
-        !option_real(call, "--to", &end) || !cli_start(call, self.time, &par, &x))
+        !option_real(call, "--to", &end) || !cli_start(call, self.time, &self.par, &self.start))
         return STATUS_BAD_INPUT;
     integrable_flows flows;
-    exit_status status = flows_compile(call, par, x, &self.integrals, &flows);
+    exit_status status = flows_compile(call, self.par, self.start, &self.integrals, &flows);
     if (status != STATUS_DONE)
         return status;
     self.tori = chart_create(&flows);
-    status = describe(&self, par, x, end);
+    status = describe(&self, end);
     chart_destroy(self.tori);
     return status;
 }

@@ -178,17 +178,14 @@ static bool locate(sheet *page, const double *x, double elapsed)
     const place target = torus_place(surface, x);
     if (!torus_same_level(surface, &surface->base, &target) || !has_same_discrete_state(surface, &target))
         return false;
-    double time[MAX_DEGREES], turns[MAX_DEGREES];
+    double time[MAX_DEGREES];
     memcpy(time, page->last.time, sizeof time);
     dense_add(surface->rank, elapsed, surface->speed, time);
-    torus_turns(surface, time, turns);
     surface->shared->steps = 0;
     for (int search = 0; search < SEARCHES; search++) {
-        memset(time, 0, sizeof time);
-        for (int k = 0; k < surface->rank; k++) {
-            const double shift = search > 0 ? gsl_rng_uniform(surface->shared->random) : 0;
-            dense_add(surface->rank, remainder(turns[k] + shift, 1), surface->cycles[k].time, time);
-        }
+        for (int k = 0; k < surface->rank && search > 0; k++)
+            dense_add(surface->rank, gsl_rng_uniform(surface->shared->random), surface->cycles[k].time, time);
+        torus_shorten(surface, time);
         place at = surface->base;
         if (torus_flow(surface, &at, time) && torus_home(surface, &at, target.phase)) {
             page->last = target;

@@ -220,6 +220,7 @@ bool torus_separate(torus *self, double *origin)
         dense_add(n, 1, round.peak.time, time);
     }
     orient_cycles(self);
+    torus_shorten(self, time);
     place at = self->base;
     if (!torus_flow(self, &at, time) || !torus_home(self, &at, phase))
         return torus_fail(self, NO_TORUS_SEPARATRIX, 0, 0);

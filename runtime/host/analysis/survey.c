@@ -231,7 +231,7 @@ static bool probe(torus *self)
     for (int k = 0; k < PROBES; k++) {
         place at = self->base;
         if (k > 0 && !torus_wander(self, &at))
-            return torus_fail(self, NO_TORUS_NO_LATTICE, 0, 0);
+            continue;
         if (!check_brackets(self, &at))
             return false;
         torus_tangents(self, &at, tangents);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MAX_STEPS_ON_A_TORUS = 3000000, MAX_HOMING_ROUNDS = 100 };
+enum { MAX_STEPS_ON_A_TORUS = 3000000, MAX_HOMING_ROUNDS = 100, PARALLELS = 4 };
 
 /* The blocks of the model's quantities. */
 typedef struct {
@@ -19,6 +19,7 @@ enum { PHASES, RATES, RATE_SIZES, INTEGRALS };
 static const double ROUNDING = 16 * DBL_EPSILON;
 static const double SAME_LEVEL = 1e-11;
 static const double ARRIVED = 1e-9;   /* a distance that no further step shortens, and that is only error */
+static const double CLEAN = 1e-13;    /* one that is as small as the integration can make it */
 static const double STAGNANT = 0.999; /* a step that leaves this share of the distance is at a dead end */
 static const double RUNAWAY_EXTENTS = 50; /* so far from the base is no part of what the survey saw */
 
@@ -227,19 +228,48 @@ bool torus_home(const torus *self, place *at, const double *phase)
     return distance <= close_enough;
 }
 
-bool torus_close(const torus *self, const place *start, cycle *loop)
+/* Returns the distance by which the integration's error keeps the cycle from closing; infinite if it is open.
+ */
+static double run_cycle(const torus *self, const place *start, cycle *loop)
 {
     const int area = self->shared->flows.model->nstate - 1;
     place at = *start;
     memset(at.time, 0, sizeof at.time);
     at.state[area] = 0;
     if (!torus_flow(self, &at, loop->time) || !torus_home(self, &at, start->phase))
-        return false;
+        return INFINITY;
     memcpy(loop->time, at.time, sizeof at.time);
     loop->area = at.state[area];
     for (int i = 0; i < self->degrees; i++)
         loop->rise[i] = at.phase[i] - start->phase[i];
-    return true;
+    double offset[MAX_PHASE];
+    return torus_offset(self, at.phase, start->phase, offset);
+}
+
+/* A cycle that grazes a singularity, such as a collision, loses digits. A parallel one need not. */
+bool torus_close(const torus *self, const place *start, cycle *loop)
+{
+    double least = run_cycle(self, start, loop);
+    for (int k = 0; k < PARALLELS && self->rank > 1 && least > CLEAN + 100 * blur(self, start->phase); k++) {
+        place beside = *start;
+        cycle parallel = *loop;
+        if (!torus_wander(self, &beside) || !torus_same_level(self, start, &beside))
+            continue;
+        const double gap = run_cycle(self, &beside, &parallel);
+        if (gap < least / 10) {
+            least = gap;
+            *loop = parallel;
+        }
+    }
+    return isfinite(least);
+}
+
+void torus_shorten(const torus *self, double *time)
+{
+    double turns[MAX_DEGREES];
+    torus_turns(self, time, turns);
+    for (int k = 0; k < self->rank; k++)
+        dense_add(self->rank, -round(turns[k]), self->cycles[k].time, time);
 }
 
 void torus_turns(const torus *self, const double *time, double *turns)

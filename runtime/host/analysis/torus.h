@@ -87,6 +87,7 @@ bool torus_home(const torus *self, place *at, const double *phase);
 bool torus_close(const torus *self, const place *start, cycle *loop);
 /* A time in the basis of the cycles. */
 void torus_turns(const torus *self, const double *time, double *turns);
+void torus_shorten(const torus *self, double *time); /* by whole cycles */
 void torus_reverse(cycle *loop);
 bool torus_is_exhausted(const torus *self); /* has it had all the steps that it may take? */
 /* The variable in which a place lies far beyond what the survey saw, or -1. */
