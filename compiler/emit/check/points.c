@@ -15,7 +15,7 @@
 enum {
     ROUNDS = 6, /* each picks anew among the `or`s */
     MOST_STEPS = 40,
-    MOST_INEQUALITIES_IN_A_STEP = 16,
+    MOST_CROSSED = 8,   /* inequalities; a point that breaks more is given up */
     LARGE_SEARCH = 2000 /* requirements times unknowns; such a search gets one round */
 };
 
@@ -155,6 +155,11 @@ static double dot(const double *a, const double *b, int count)
     return sum;
 }
 
+static double gradient_entry(const search *find, const requirement *needed, int which)
+{
+    return find->results[needed->first + 2 + which] * scale_of(find->space, needed->columns.items[which]);
+}
+
 /* Extends the step so that it changes the level by `change`, and leaves the `rank` earlier ones as they are.
  * Returns false if those imply this one. */
 static bool extend_step(search *find, const requirement *needed, double change, int rank)
@@ -162,14 +167,15 @@ static bool extend_step(search *find, const requirement *needed, double change, 
     const int width = find->space->width;
     double *direction =
         memset(find->basis + (size_t)rank * (size_t)width, 0, (size_t)width * sizeof *direction);
-    for (int i = 0; i < needed->columns.count; i++) {
-        const int column = needed->columns.items[i];
-        direction[column] = find->results[needed->first + 2 + i] * scale_of(find->space, column);
-    }
+    for (int i = 0; i < needed->columns.count; i++)
+        direction[needed->columns.items[i]] = gradient_entry(find, needed, i);
     const double whole = dot(direction, direction, width),
                  missing = change - dot(direction, find->step, width);
     for (const double *earlier = find->basis; earlier < direction; earlier += width) {
-        const double share = dot(direction, earlier, width);
+        double share =
+            0; /* the earlier directions are orthogonal, so the gradient's own few entries give it */
+        for (int i = 0; i < needed->columns.count; i++)
+            share += gradient_entry(find, needed, i) * earlier[needed->columns.items[i]];
         for (int i = 0; i < width && share != 0; i++)
             direction[i] -= share * earlier[i];
     }
@@ -190,9 +196,8 @@ static void plan_step(search *find)
     LIST_EACH (const requirement, needed, find->requirements)
         if (needed->relation == EXPR_EQUAL)
             rank += extend_step(find, needed, -find->results[needed->first], rank);
-    const int most = rank + MOST_INEQUALITIES_IN_A_STEP;
     LIST_EACH (const requirement, needed, find->requirements) {
-        if (needed->relation == EXPR_EQUAL || rank == most || is_met(find, needed))
+        if (needed->relation == EXPR_EQUAL || is_met(find, needed))
             continue;
         const double level = find->results[needed->first], size = find->results[needed->first + 1];
         const double inside = uniform(find->random) * (fabs(level) + size / digits + (size == 0));
@@ -225,7 +230,7 @@ static search search_create(const point_space *space, const expr *condition, uin
 {
     search find = {.space = space, .memory = arena_create(), .random = random};
     require(&find, condition);
-    int rows = MOST_INEQUALITIES_IN_A_STEP + 1;
+    int rows = MOST_CROSSED + 1;
     LIST_EACH (const requirement, needed, find.requirements)
         rows += needed->relation == EXPR_EQUAL;
     find.tape = expr_tape_create(find.memory, space->system->pool, find.roots.items, find.roots.count,
