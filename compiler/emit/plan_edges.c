@@ -43,9 +43,11 @@ static const expr *edge_of(expr_pool *pool, const expr *node)
     if (node->kind != EXPR_POWER || is_plainly_positive(node->operands[0]))
         return NULL;
     const expr *exponent = node->operands[1];
-    const bool is_harmless =
-        exponent->kind == EXPR_NUMBER && (expr_is_integer(exponent) || fmpq_sgn(&exponent->number) < 0);
-    return is_harmless ? NULL : node;
+    if (exponent->kind == EXPR_NUMBER)
+        return expr_is_integer(exponent) || fmpq_sgn(&exponent->number) < 0 ? NULL : node;
+    return exponent->content & HAS_MOTION
+               ? node
+               : expr_if(pool, plan_is_whole(pool, exponent), expr_integer(pool, 1), node);
 }
 
 static void add_use(expr_pool *pool, expr_map *used, const expr *node, const expr *when)

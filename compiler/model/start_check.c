@@ -118,19 +118,39 @@ static void require_surfaces(start_checks *checks)
     }
 }
 
+/* The domains of the flow's powers by a parameter. Such a power may be a whole one in this run, and if it is
+ * not, its value tells. */
+static expr_map waived_conditions(const hybrid_system *system)
+{
+    expr_list roots = {0};
+    LIST_PUSH(system->memory, roots, system->generator.formula.value);
+    LIST_EACH (const variable, item, system->state)
+        LIST_PUSH(system->memory, roots, item->flow);
+    const expr_list nodes = expr_nodes(system->memory, roots.items, roots.count);
+    expr_map waived = {0};
+    LIST_EACH (const expr *, node, nodes)
+        if ((*node)->kind == EXPR_POWER && ((*node)->operands[1]->content & (HAS_PARAMETER | HAS_DISCRETE)))
+            expr_map_put(&waived, expr_own_domain(system->pool, *node), *node);
+    return waived;
+}
+
 static void require_flow(start_checks *checks)
 {
     const hybrid_system *system = checks->system;
     expr_pool *pool = system->pool;
     const span generator = system->generator.where;
     const expr_list conditions = expr_conjuncts(system->memory, system->flow_defined);
+    expr_map waived = waived_conditions(system);
     LIST_EACH (const expr *, condition, conditions) {
+        if (expr_map_get(&waived, *condition))
+            continue;
         text failure = {0};
         text_append(&failure, "the flow is not defined at the start: it needs ");
         expr_print(&failure, *condition, (expr_format){.limit = 200});
         const span where = generator.source ? generator : system->state.items[0].where;
         require(checks, (requirement){*condition, *condition, where, text_finish(&failure, system->memory)});
     }
+    expr_map_clear(&waived);
     LIST_EACH (const variable, item, system->state) {
         const bool is_solved = system->form == FORM_LAGRANGIAN && item->kind >= VARIABLE_VELOCITY;
         const char *failure = arena_printf(
