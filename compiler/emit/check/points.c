@@ -209,11 +209,13 @@ static bool settle(search *find, double *row)
 {
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         expr_tape_run(find->tape, row, find->results);
-        bool all_met = true;
-        LIST_EACH (const requirement, needed, find->requirements)
-            all_met &= is_met(find, needed);
-        if (all_met)
-            return true;
+        int unmet = 0, crossed = 0;
+        LIST_EACH (const requirement, needed, find->requirements) {
+            unmet += !is_met(find, needed);
+            crossed += !is_met(find, needed) && needed->relation != EXPR_EQUAL;
+        }
+        if (unmet == 0 || crossed > MOST_CROSSED)
+            return unmet == 0;
         plan_step(find);
         for (int i = 0; i < find->space->width; i++) {
             const double change = find->step[i] * scale_of(find->space, i), moved = row[i] + change;
