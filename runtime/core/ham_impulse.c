@@ -113,12 +113,15 @@ int ham_impulse_strike(ham_sim *sim, int wall, int plastic)
 void ham_impulse_absorb(ham_sim *sim, int wall)
 {
     const ham_real interval = sim->gauges[wall].rhythm.interval;
+    ham_rhythm_beat(&sim->accumulations);
+    const ham_real nested =
+        ham_rhythm_is_spent(&sim->accumulations) ? INTERVAL_SPREAD * sim->accumulations.interval : -1;
     for (int w = 0; w < sim->model->nsurface; w++) {
         ham_gauge *gauge = &sim->gauges[w];
         const ham_rhythm *rhythm = &gauge->rhythm;
-        const int shares = sim->model->watches[w].contact >= 0 && rhythm->marks >= LEAST_MARKS &&
-                           rhythm->age <= interval && rhythm->interval <= INTERVAL_SPREAD * interval;
-        if (w != wall && !shares)
+        const int shares = rhythm->marks >= LEAST_MARKS && rhythm->age <= interval &&
+                           rhythm->interval <= INTERVAL_SPREAD * interval;
+        if (sim->model->watches[w].contact < 0 || (w != wall && !shares && rhythm->age > nested))
             continue;
         gauge->flags = (unsigned char)((gauge->flags & ~HAM_IS_ENDED) | HAM_IS_ON | HAM_IS_RESTING);
         gauge->slack = ham_max(gauge->slack, 2 * ham_abs(gauge->level));

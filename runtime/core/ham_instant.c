@@ -9,7 +9,9 @@
 enum {
     MOST_ROUNDS = 20000, /* of events at one instant, before they count as endless */
     MOST_EXPANSIONS = 256,
-    FLIPS_PER_KINK = 4
+    FLIPS_PER_KINK = 4,
+    JUST_BEFORE = 32, /* slacks, which is beyond what a guard takes for equal */
+    BLUR_RANGE = 4096 /* slacks, within which a level may blur the time of a bounce */
 };
 
 typedef enum { QUIET, CHANGED, REPORTED } outcome;
@@ -48,17 +50,21 @@ static int has_accumulated(const ham_gauge *gauge, ham_real speed_before)
     if (!(gauge->flags & HAM_IS_ON))
         return 0;
     const ham_real speed = ham_abs(gauge->speed);
-    /* A bounce is followed until what it loses drowns in rounding; a passage, until all that is left does. */
-    if (ham_sign(gauge->speed) != ham_sign(speed_before))
-        return speed * ham_min(rhythm->mark / rhythm->expected, 1) <= gauge->speed_slack;
-    return speed * ham_rhythm_left(rhythm) <= HAM_LENIENCE * gauge->slack;
+    /* A passage is followed until the way between two drowns in rounding. A bounce is timed by its speed, so
+     * it is followed until what it loses does, or until the rounding of its height shows. */
+    const ham_real travel = speed * ham_min(rhythm->interval, ham_rhythm_left(rhythm));
+    if (ham_sign(gauge->speed) == ham_sign(speed_before))
+        return travel <= HAM_LENIENCE * gauge->slack;
+    return speed * ham_min(rhythm->mark / rhythm->expected, 1) <= gauge->speed_slack ||
+           (ham_rhythm_is_blurred(rhythm) && travel <= BLUR_RANGE * gauge->slack);
 }
 
 static void note_accumulation(ham_sim *sim, int watch, ham_real speed_before)
 {
     ham_gauge *gauge = &sim->gauges[watch];
+    const int repeats = gauge->rhythm.age == 0 && sim->model->watches[watch].contact < 0;
     ham_rhythm_beat(&gauge->rhythm);
-    if (has_accumulated(gauge, speed_before)) {
+    if (has_accumulated(gauge, speed_before) || (repeats && ham_rhythm_converges(&gauge->rhythm))) {
         gauge->flags |= HAM_IS_ENDED;
         sim->has_news = 1;
     }
@@ -108,7 +114,8 @@ static int apply_map(ham_sim *sim, int surface)
 static int fire(ham_sim *sim, int surface)
 {
     const unsigned flags = sim->model->watches[surface].flags;
-    const ham_real speed_before = sim->gauges[surface].speed;
+    ham_gauge *gauge = &sim->gauges[surface];
+    const ham_real speed_before = gauge->speed;
     ham_copy(sim->before, sim->x, sim->model->nstate);
     if (!(flags & (HAM_HAS_MAP | HAM_STOPS)))
         return ham_report(sim, HAM_CROSS, surface);
@@ -125,6 +132,9 @@ static int fire(ham_sim *sim, int surface)
         ham_fail(sim, HAM_E_STOPPED, surface);
         return ham_report(sim, HAM_STOP, surface);
     }
+    /* Turned back, it is on its old side again, and another map may send it across anew. */
+    if (gauge->side == 0 && ham_sign(gauge->speed) * speed_before < 0)
+        gauge->side = gauge->speed > 0 ? 1 : -1;
     note_accumulation(sim, surface, speed_before);
     return ham_report(sim, HAM_IMPACT, surface);
 }
@@ -139,7 +149,7 @@ static int guard_holds(ham_sim *sim, int surface)
     ham_point at = sim->here;
     if (speed != 0 && !sim->has_jumped && !sim->at_start) {
         const ham_real back =
-            ham_min(2 * gauge->slack / ham_abs(speed), HAM_MATH(sqrt)(HAM_EPSILON) * sim->last);
+            ham_min(JUST_BEFORE * gauge->slack / ham_abs(speed), HAM_MATH(sqrt)(HAM_EPSILON) * sim->last);
         model->rhs(&at, sim->work);
         for (int i = 0; i < model->nstate; i++)
             sim->work[i] = sim->x[i] - back * sim->work[i];

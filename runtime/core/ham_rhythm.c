@@ -8,6 +8,7 @@
 
 enum { LEAST_MARKS = 3 };
 #define MOSTLY_OVER HAM_REAL(0.015625)
+#define BLUR HAM_REAL(0.001)
 #define SPENT (16 * HAM_EPSILON)
 
 static void begin(ham_rhythm *rhythm, ham_real interval)
@@ -69,4 +70,9 @@ int ham_rhythm_is_spent(const ham_rhythm *rhythm)
 {
     return ham_rhythm_converges(rhythm) && rhythm->mark <= SPENT * rhythm->first &&
            rhythm->expected <= SPENT * rhythm->elapsed;
+}
+
+int ham_rhythm_is_blurred(const ham_rhythm *rhythm)
+{
+    return ham_abs(rhythm->best - rhythm->expected) > BLUR * rhythm->expected;
 }

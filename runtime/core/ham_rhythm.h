@@ -28,4 +28,7 @@ ham_real ham_rhythm_left(const ham_rhythm *rhythm);
 /* Is all that is left of the sequence within rounding of its length? */
 int ham_rhythm_is_spent(const ham_rhythm *rhythm);
 
+/* Do the latest intervals stray from what earlier ones agreed on? */
+int ham_rhythm_is_blurred(const ham_rhythm *rhythm);
+
 #endif

@@ -3,6 +3,7 @@
 #define HAM_SIM_H
 
 #include "ham_model.h"
+#include "ham_rhythm.h"
 
 /* A time as the exact sum of two reals. */
 typedef struct {
@@ -46,6 +47,8 @@ typedef struct ham_sim {
     int event_kind, event_surface;
     unsigned char at_start, has_jumped, keeps_series, is_unbounded, continues;
     unsigned char in_contact, has_news, has_forces, knows_response;
+
+    ham_rhythm accumulations; /* which may themselves accumulate, as in the bottom of a wedge */
 
     unsigned met;
     int met_where[HAM_MET_KINDS];

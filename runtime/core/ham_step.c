@@ -188,6 +188,7 @@ static void let_time_pass(ham_sim *sim)
         sim->gauges[w].rhythm.age += duration;
         sim->gauges[w].flags &= (unsigned char)~(HAM_IS_ON | HAM_IS_DUE);
     }
+    sim->accumulations.age += duration;
     sim->last = sim->to * ham_abs(sim->request.unit);
     sim->steps += sim->from == 0;
     sim->rounds = sim->expansions = sim->turn = sim->flips = 0;
