@@ -105,7 +105,7 @@ static bool plan_results(invocation *call, sweep *self)
     column_list columns = {0};
     LIST_EACH (const varied_value, each, self->inputs.varied)
         columns_add(call->memory, &columns,
-                    arena_printf(call->memory, "start_%s", each->symbol->symbol->name), COLUMN_VARIED,
+                    arena_printf(call->memory, VARIED_PREFIX "%s", each->symbol->symbol->name), COLUMN_VARIED,
                     (span){0});
     columns_add(call->memory, &columns, "status", COLUMN_OTHER, (span){0});
     columns_add(call->memory, &columns, "events", COLUMN_OTHER, (span){0});
@@ -222,6 +222,5 @@ const command sweep_command = {
     .summary = "make many runs, over a grid or a table of inputs, with a row for each",
     .options = {sweep_options, run_options, method_options},
     .run = sweep_model,
-    .example =
-        "hamc sweep duffing.ham --to 500 --skip 300 --vary F=0.2:0.5:400 --section strobe --plot tree.png",
+    .example = "hamc sweep duffing.ham --to 500 --vary F=0.2:0.5:400 --section strobe --skip 300 -o tree.csv",
 };

@@ -29,7 +29,7 @@ def test_formats(hamc, name, magic):
     (BALL, "run --to 0.5 --axes t,lambda_ground", {"t", "lambda_ground"}, False),
     (SPRING, "run --to 9 --axes t,drift", {"H drift"}, False),
     (SPRING, "run --to 0 --axes t,x,p", {"t", "x", "p"}, False),
-    (SPRING, "sweep --to 9 --vary w=0:2:9 --section zero", {"spring, section zero", "start_w", "p"}, False),
+    (SPRING, "sweep --to 9 --vary w=0:2:9 --section zero", {"spring, section zero", "w", "p"}, False),
     (SPRING, "sweep --to 9 --vary x=1:2:3 --section zero --axes t,p", {"t", "p"}, False),
 ])
 def test_axes_are_labelled_and_impacts_marked(hamc, text, line, expected, has_impacts):

@@ -111,6 +111,7 @@ def test_one_column_with_decimal_commas_from_standard_input(hamc):
     (b"Title\nk;speed\n1;2\n", "row 2, column 2: there is no parameter or state variable 'speed'"),
     (b"k,k\n1,2\n", "twice"),
     (b"k,v\n1,2\n\n1,fast\n", "row 4, column 2 (v): 'fast'"),
+    (b"k,v\n#DIV/0!,1\n1,2\n", "row 2, column 1 (k)"),
     (b"k,v\n1,nan\n", "row 2, column 2 (v)"),
     (b"k,v\n1,2\n3\n", "row 3, column 2 (v): the cell is empty"),
     (b"k,v\n0,5,1,5\n", "row 2, column 3"),

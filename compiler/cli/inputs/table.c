@@ -5,6 +5,7 @@
 
 #include "cli/inputs/numeral.h"
 #include "cli/inputs/sheet.h"
+#include "cli/runs/columns.h"
 #include "host/output.h"
 #include "model/load.h"
 
@@ -43,10 +44,12 @@ static bool is_blank(const reader *self)
     return row[strspn(row, ";\t,| \"")] == '\0';
 }
 
+/* A spreadsheet's errors, such as #DIV/0! or #####, are no comments: their rows must not vanish. */
 static bool is_comment(const reader *self)
 {
     const char *row = text_string(&self->table.row);
-    return row[strspn(row, " \t\"")] == '#';
+    row += strspn(row, " \t\"");
+    return row[0] == '#' && strchr(" \t+-.0123456789", row[1]);
 }
 
 static const expr *symbol_named(const reader *self, const char *cell)
@@ -57,8 +60,9 @@ static const expr *symbol_named(const reader *self, const char *cell)
     if (fixed >= 0 || state >= 0)
         return fixed >= 0 ? system->parameters.items[fixed].symbol : system->state.items[state].symbol;
     /* As a sweep writes it. */
-    return strncmp(name, "start_", strlen("start_")) == 0 ? symbol_named(self, name + strlen("start_"))
-                                                          : NULL;
+    return strncmp(name, VARIED_PREFIX, strlen(VARIED_PREFIX)) == 0
+               ? symbol_named(self, name + strlen(VARIED_PREFIX))
+               : NULL;
 }
 
 static bool names_nothing(const char *cell)
@@ -185,11 +189,11 @@ static void note_mark(reader *self, const numeral *number, cell_place at)
     }
 }
 
-static bool read_cell(reader *self, int column, FILE *values)
+static bool read_cell(reader *self, int place, FILE *values)
 {
-    const cell_place at = {self->table.number, column,
-                           column < self->table.cells.count ? self->table.cells.items[column] : ""};
-    const heading above = column < self->columns.count ? self->columns.items[column] : (heading){0};
+    const cell_place at = {self->table.number, place,
+                           place < self->table.cells.count ? self->table.cells.items[place] : ""};
+    const heading above = place < self->columns.count ? self->columns.items[place] : (heading){0};
     if (!above.symbol)
         return above.is_passed_over || at.text[0] == '\0' ||
                cli_error(self->call, "%s: '%.*s' stands under no heading%s", describe(self, at), MAX_QUOTED,

@@ -5,6 +5,8 @@
 #include "cli/cli.h"
 #include "host/output.h"
 
+#define VARIED_PREFIX "start_"
+
 typedef enum {
     COLUMN_OTHER,
     COLUMN_TIME,

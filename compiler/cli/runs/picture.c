@@ -12,6 +12,8 @@
 #include <strings.h>
 
 enum { MOST_PANELS = 4, MOST_IN_PANEL = 8 };
+_Static_assert(1 + (MOST_PANELS + 1) * MOST_IN_PANEL <= PLOT_MAX_SERIES,
+               "time, the state and the drifts must fit");
 
 static const char DRIFT[] = "drift";
 
@@ -63,12 +65,20 @@ static void add_drifts(plot_design *design, column_list columns)
         add_series(design, columns, i, panel, true);
 }
 
+/* A few variables have a panel each. Of many, the first few of each kind share one. */
 static void choose_timeline(plot_design *design, column_list columns)
 {
     add_series(design, columns, find_role(columns, COLUMN_TIME, 0), 0, false);
+    const int first = find_role(columns, COLUMN_STATE, 0);
     const bool are_few = find_role(columns, COLUMN_STATE, MOST_PANELS) < 0;
-    for (int n = 0, i = 0; n < MOST_IN_PANEL && (i = find_role(columns, COLUMN_STATE, n)) >= 0; n++)
-        add_series(design, columns, i, are_few ? n : 0, false);
+    for (int i = first, panel = -1, shown = 0; i < columns.count && columns.items[i].state; i++) {
+        if (are_few || i == first || columns.items[i].state->kind != columns.items[i - 1].state->kind) {
+            panel++;
+            shown = 0;
+        }
+        if (panel < MOST_PANELS && shown++ < MOST_IN_PANEL)
+            add_series(design, columns, i, panel, false);
+    }
     add_drifts(design, columns);
 }
 
@@ -81,6 +91,11 @@ static int free_variable(const hybrid_system *system, const surface *section, in
     return n;
 }
 
+static const char *varied_name(const column *varied)
+{
+    return varied->name + strlen(VARIED_PREFIX);
+}
+
 static void choose_axes(plot_design *design, column_list columns, const hybrid_system *system,
                         const surface *section)
 {
@@ -88,7 +103,7 @@ static void choose_axes(plot_design *design, column_list columns, const hybrid_s
     const int first = free_variable(system, section, 0), partner = system->state.items[first].partner;
     const int second = partner >= 0 ? partner : free_variable(system, section, first + 1);
     const bool varies_start =
-        varied >= 0 && system_find_variable(system, columns.items[varied].name + strlen("start_")) >= 0;
+        varied >= 0 && system_find_variable(system, varied_name(&columns.items[varied])) >= 0;
     const bool has_plane = section && second < system->state.count;
     if (varied >= 0 && !(has_plane && varies_start)) {
         add_series(design, columns, varied, 0, false);
@@ -114,7 +129,7 @@ static bool add_named(invocation *call, plot_design *design, column_list columns
 {
     const char **names = ARENA_NEW(call->memory, const char *, columns.count);
     /* A varied parameter has no column under its own name. */
-    const char *const spellings[] = {name, arena_printf(call->memory, "start_%s", name)};
+    const char *const spellings[] = {name, arena_printf(call->memory, VARIED_PREFIX "%s", name)};
     for (int k = 0; k < COUNT_OF(spellings); k++) {
         for (int i = 0; i < columns.count; i++) {
             names[i] = columns.items[i].name;
@@ -181,6 +196,8 @@ bool picture_design(invocation *call, column_list columns, const surface *sectio
     design->style = section || is_sweep ? PLOT_POINTS : PLOT_CURVE;
     if (section && is_sweep && design->count == 2 && across->role != COLUMN_VARIED)
         design->style = PLOT_ORBITS;
+    if (across->role == COLUMN_VARIED && system_find_parameter(system, varied_name(across)) >= 0)
+        design->series[0].name = varied_name(across);
     if (section) {
         design->title = arena_printf(call->memory, "%s, section %s", system->name, section->name);
         wrap_angles(design, columns, system->pool);

@@ -138,7 +138,8 @@ plot_outcome plot_draw(plot *picture, output *file, buffer *complaint)
         return PLOT_EMPTY;
     if (!finish_script(picture))
         return PLOT_NO_ROOM;
-    const char *const words[] = {GNUPLOT, "--default-settings", NULL};
+    /* Unless its standard input is named as a file, gnuplot reads it a byte at a time. */
+    const char *const words[] = {GNUPLOT, "--default-settings", "/dev/stdin", NULL};
     const int status =
         process_run(words, fileno(picture->script), fileno(picture->image), fileno(picture->messages));
     /* The image passes through here because gnuplot does not notice a full disk. */

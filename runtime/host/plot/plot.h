@@ -4,7 +4,7 @@
 
 #include "host/csv.h"
 
-enum { PLOT_MAX_SERIES = 24 };
+enum { PLOT_MAX_SERIES = 48 };
 
 typedef enum { PLOT_PNG, PLOT_SVG, PLOT_PDF, PLOT_TEXT } plot_format;
 

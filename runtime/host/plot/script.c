@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_LABEL = 80, FEW_IMPACTS = 150, MOST_IMPACTS_MARKED = 2000, CURVE_LOOKS_DENSE = 5000 };
+enum { MAX_LABEL = 80, MANY_IMPACTS = 60, MOST_IMPACTS_MARKED = 2000, MANY_ROWS = 5000 };
 enum {
     WIDE_PIXELS = 960,
     SQUARE_PIXELS = 680,
@@ -96,7 +96,7 @@ static void set_range(FILE *script, const char *axis, extent seen, double margin
 
 static double dot_size(const plot_design *design, long rows)
 {
-    const double size = fmin(fmax(14 / sqrt((double)rows), 0.12), 0.9);
+    const double size = fmin(fmax(40 / sqrt((double)rows), 0.12), 0.8);
     return design->format == PLOT_PNG ? size : size * 0.7;
 }
 
@@ -107,7 +107,8 @@ static void draw_series(FILE *script, const plot_design *design, const plot_summ
     if (design->style == PLOT_ORBITS)
         fprintf(script, ":%d", design->count + 1);
     if (design->style == PLOT_CURVE)
-        fprintf(script, " with lines linewidth %g", data->rows > CURVE_LOOKS_DENSE ? 0.8 : 1.6);
+        fprintf(script, " with lines linewidth %g",
+                data->rows > MANY_ROWS || data->impacts > MANY_IMPACTS ? 0.8 : 1.6);
     else if (is_text)
         fprintf(script, " with points pointtype '%c'", ".+x#"[place % 4]);
     else
@@ -139,7 +140,7 @@ static void draw_impacts(FILE *script, const plot_design *design, const plot_sum
     if (!design->series[i].is_drift)
         fprintf(script,
                 "$impacts using %d:%d with points pointtype 7 pointsize %g linecolor '#%06X' notitle, ",
-                x_after, y_after, data->impacts > FEW_IMPACTS ? 0.3 : 0.6, IMPACT_COLOUR);
+                x_after, y_after, data->impacts > MANY_IMPACTS ? 0.35 : 0.6, IMPACT_COLOUR);
 }
 
 /* Draws the series from `first` up to `end`, which share a panel. */
@@ -154,7 +155,9 @@ static void draw_panel(FILE *script, const plot_design *design, const plot_summa
         fputs("unset key\n", script);
     } else {
         set_label(script, "ylabel", design->series[first].is_drift ? "drift" : "value", "");
-        fputs("set key outside right top Left reverse samplen 1.5\n", script);
+        fputs("set key at graph 1,1 left top Left reverse samplen 1.5\n", script);
+        if (design->format == PLOT_TEXT || !design->is_timeline)
+            fputs("set key outside right top\n", script);
     }
     fputs("plot ", script);
     for (int i = first; i < end; i++) {
@@ -197,7 +200,7 @@ void plot_write_commands(FILE *script, const plot_design *design, const plot_sum
             label_axis(script, "xlabel", &design->series[0]);
         else
             fputs("set format x ''\n", script);
-        if (panels > 1)
+        if (design->is_timeline)
             place_panel(script, design, panel);
         draw_panel(script, design, data, first, end);
         fputs("unset title\n", script);
