@@ -38,6 +38,7 @@ typedef int ham_mask;
 #define HAM_KERNEL static inline
 #define HAM_ALIGNED
 #define HAM_UNROLL
+#define HAM_UNROLL_FEW
 #else
 typedef ham_real ham_pack __attribute__((vector_size(HAM_WIDTH * sizeof(ham_real))));
 typedef ham_integer ham_mask __attribute__((vector_size(sizeof(ham_pack)))); /* what a comparison gives */
@@ -47,6 +48,9 @@ typedef ham_real ham_unaligned __attribute__((vector_size(sizeof(ham_pack)), ali
 #define HAM_KERNEL static inline __attribute__((always_inline))
 #define HAM_ALIGNED __attribute__((aligned(sizeof(ham_pack))))
 #define HAM_UNROLL _Pragma("GCC unroll 8")
+#ifndef HAM_UNROLL_FEW
+#define HAM_UNROLL_FEW _Pragma("GCC unroll 4")
+#endif
 #endif
 
 #if HAM_WIDTH == 1
@@ -226,30 +230,47 @@ HAM_KERNEL ham_pack ham_gather(const ham_real *from, const int *table, int i, in
     return gathered;
 }
 
-/* For each of `count` columns, the sum of a[j]*b[k + 1 - j] over 1 <= j <= k, where orders are `stride` apart.
- * The terms are taken from the middle outwards, so that the newest coefficients are needed last. */
-HAM_KERNEL void ham_convolve(ham_real *sums, const ham_real *a, const ham_real *b, int count, int stride, int k)
+/* ---- Convolutions ---- */
+
+/* For an odd k: the sums of a[j]*b[k + 1 - j] and of a[j]*b[k + 2 - j] over the orders from 1 to k, which are
+ * `stride` apart. Taking both at once halves the loads. The terms go from the middle outwards, so that the
+ * newest coefficients are needed last; a square needs only half of them. */
+HAM_KERNEL void ham_convolve_twice(ham_real *sum, ham_real *ahead, const ham_real *a, const ham_real *b, long stride, int k)
 {
-    const long middle = (long)((unsigned)(k + 1) / 2) * stride, newest = (long)k * stride;
-    for (int i = 0; i < count; i += HAM_WIDTH, a += HAM_WIDTH, b += HAM_WIDTH) {
-        ham_pack rising = ham_splat(0), falling = rising;
-        long low = middle, high = newest + stride - middle;
-        if (low == high) {
-            rising = ham_load(a + low) * ham_load(b + low);
-            low -= stride;
-            high += stride;
-        }
-        for (; low > stride; low -= stride, high += stride) {
-            rising += ham_load(a + high) * ham_load(b + low);
-            falling += ham_load(a + low) * ham_load(b + high);
-        }
-        ham_pack sum = rising + falling;
-        if (k > 1) {
-            sum += ham_load(a + newest) * ham_load(b + stride);
-            sum += ham_load(a + stride) * ham_load(b + newest);
-        }
-        ham_store(sums + i, sum);
+    const int is_square = a == b;
+    long low = (long)((unsigned)k / 2 + 1) * stride, high = low;
+    ham_pack inner_a = ham_load(a + low), inner_b = ham_load(b + low);
+    ham_pack rising = ham_splat(0), falling = inner_a * inner_b, rising_ahead = rising, falling_ahead = rising;
+    while (low > stride) {
+        low -= stride;
+        high += stride;
+        const ham_pack high_a = ham_load(a + high), high_b = ham_load(b + high);
+        rising_ahead += high_a * inner_b;
+        if (!is_square)
+            falling_ahead += inner_a * high_b;
+        inner_a = ham_load(a + low);
+        inner_b = ham_load(b + low);
+        rising += high_a * inner_b;
+        if (!is_square)
+            falling += inner_a * high_b;
     }
+    ham_store(sum, is_square ? 2 * rising + falling : rising + falling);
+    ham_store(ahead, is_square ? 2 * rising_ahead : rising_ahead + falling_ahead);
+}
+
+/* The histories of order k + 1 for `count` columns. `ahead` carries work from an odd k to the next. */
+HAM_KERNEL void ham_convolve(ham_real *sums, ham_real *ahead, const ham_real *a, const ham_real *b, int count, long stride, int k)
+{
+    if (k % 2) {
+        HAM_UNROLL_FEW
+        for (int i = 0; i < count; i += HAM_WIDTH)
+            ham_convolve_twice(sums + i, ahead + i, a + i, b + i, stride, k);
+        return;
+    }
+    HAM_UNROLL_FEW
+    for (int i = 0; i < count; i += HAM_WIDTH)
+        ham_store(sums + i, ham_load(ahead + i) + ham_load(a + i + k * stride) * ham_load(b + i + stride) +
+                                ham_load(a + i + stride) * ham_load(b + i + k * stride));
 }
 
 #endif

@@ -34,7 +34,9 @@ typedef struct {
 #define HAM_POLE_SLACK HAM_REAL(0.0001220703125)
 #define HAM_EXPONENT_SLACK (HAM_POLE_SLACK / 2)
 /* What is cut off errs the same way in every step, unlike rounding, so it must be smaller. */
-#define HAM_MARGIN HAM_REAL(0.03125)
+#ifndef HAM_MARGIN
+#define HAM_MARGIN HAM_REAL(0.125)
+#endif
 /* Series may have gaps, so the tail is the last four terms. Each counts for this much of the one after it. */
 #define HAM_TAIL_WEIGHT HAM_REAL(0.125)
 enum { HAM_TAIL = 4, HAM_HEAD = 4 };

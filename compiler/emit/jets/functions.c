@@ -1,8 +1,8 @@
 /* The Taylor recurrences of powers and elementary functions.
  *
- * Write Da for the series with the coefficients k*a[k]. The chain rule, Dc = f'(a)*Da, gives c[k] in one of
- * two ways. Where f' is made of c, as for exp, sin and tan, c[k] = f'[0]*a[k] + history(Da, f')/k. Where it is
- * a quotient made of a, as for log and the inverse functions, c[k] is that quotient's coefficient over k. */
+ * Write Da for the series with the coefficients a[k]/step, where step = unit/k. The chain rule, Dc = f'(a)*Da, gives c[k] in one of
+ * two ways. Where f' is made of c, as for exp, sin and tan, c[k] = f'[0]*a[k] + step*history(Da, f'). Where it is
+ * a quotient made of a, as for log and the inverse functions, c[k] is that quotient's coefficient times step. */
 #include "emit/jets/series.h"
 
 #include "emit/spell.h"
@@ -19,25 +19,26 @@ static value *call1(const series_algebra *algebra, builtin call, value *a)
     return value_call(algebra->graph, spell_call(call, algebra->single), a, NULL);
 }
 
-static value *over_order(const series_algebra *algebra, value *numerator)
+static value *times_step(const series_algebra *algebra, value *factor)
 {
-    value_graph *graph = algebra->graph;
-    return value_mul(graph, numerator, value_div(graph, graph->one, graph->order));
+    return value_mul(algebra->graph, factor, algebra->graph->step);
 }
 
-static series weighted_by_order(const series_algebra *algebra, series a)
+/* Da */
+static series rate_of(const series_algebra *algebra, series a)
 {
     value_graph *graph = algebra->graph;
-    return (series){a.factor, graph->zero, value_mul(graph, graph->order, a.rest)};
+    value *weight = value_mul(graph, value_div(graph, graph->one, graph->unit), graph->order);
+    return (series){a.factor, graph->zero, value_mul(graph, weight, a.rest)};
 }
 
 /* The rest of f(a), for a plain a, given f'(a). */
 static value *chain(const series_algebra *algebra, series a, series slope)
 {
     value_graph *graph = algebra->graph;
-    value *history = value_history(graph, weighted_by_order(algebra, a).rest, slope.rest);
+    value *history = value_history(graph, rate_of(algebra, a).rest, slope.rest);
     const value_term terms[] = {{value_mul(graph, slope.factor, slope.first), a.rest},
-                                {over_order(algebra, slope.factor), history}};
+                                {times_step(algebra, slope.factor), history}};
     return value_sum(graph, terms, COUNT_OF(terms));
 }
 
@@ -45,7 +46,7 @@ static value *chain(const series_algebra *algebra, series a, series slope)
 static series integral(series_algebra *algebra, value *first, series change, series denominator)
 {
     const series rate = series_quotient(algebra, change, denominator);
-    return series_of(algebra, first, value_mul(algebra->graph, over_order(algebra, rate.factor), rate.rest));
+    return series_of(algebra, first, value_mul(algebra->graph, times_step(algebra, rate.factor), rate.rest));
 }
 
 /* constant + sign*a^2 */
@@ -104,7 +105,7 @@ static series root(series_algebra *algebra, series a)
     return c;
 }
 
-/* From a*Dc = p*c*Da, and history(a, Dc) = k*history(a, c) - history(Da, c). */
+/* From a*Dc = p*c*Da, and history(a, Dc) = history(a, c)/step - history(Da, c). */
 static series real_power(series_algebra *algebra, series a, value *p, value *first)
 {
     value_graph *graph = algebra->graph;
@@ -120,8 +121,8 @@ static series real_power(series_algebra *algebra, series a, value *p, value *fir
         const value_term terms[] = {
             {slope, a.rest},
             {value_times(graph, -1, inverse), value_history(graph, a.rest, c.rest)},
-            {over_order(algebra, value_mul(graph, value_add(graph, p, graph->one), inverse)),
-             value_history(graph, weighted_by_order(algebra, a).rest, c.rest)}};
+            {times_step(algebra, value_mul(graph, value_add(graph, p, graph->one), inverse)),
+             value_history(graph, rate_of(algebra, a).rest, c.rest)}};
         value_settle(c.rest, value_sum(graph, terms, COUNT_OF(terms)));
     }
     if (p->kind == VALUE_NUMBER ? has_pole : true) {
@@ -242,15 +243,15 @@ static series inverse_function(series_algebra *algebra, builtin call, series a)
     if (call != CALL_ATAN && call != CALL_ATANH)
         denominator = root(algebra, denominator);
     value *sign = value_number(algebra->graph, call == CALL_ACOS ? -1 : 1);
-    return integral(algebra, call1(algebra, call, a.first), series_scale(algebra, sign, weighted_by_order(algebra, a)),
+    return integral(algebra, call1(algebra, call, a.first), series_scale(algebra, sign, rate_of(algebra, a)),
                     denominator);
 }
 
 static series angle(series_algebra *algebra, value *first, series y, series x)
 {
     const series against = series_scale(algebra, value_number(algebra->graph, -1), y);
-    const series turn[] = {series_product(algebra, x, weighted_by_order(algebra, y)),
-                           series_product(algebra, against, weighted_by_order(algebra, x))};
+    const series turn[] = {series_product(algebra, x, rate_of(algebra, y)),
+                           series_product(algebra, against, rate_of(algebra, x))};
     const series squares[] = {series_product(algebra, x, x), series_product(algebra, y, y)};
     return integral(algebra, first, series_sum(algebra, turn, 2), series_sum(algebra, squares, 2));
 }
@@ -268,7 +269,7 @@ series series_call(series_algebra *algebra, builtin call, const series *argument
     case CALL_EXP:
         return exponential(algebra, a, first);
     case CALL_LOG:
-        return integral(algebra, first, weighted_by_order(algebra, a), a);
+        return integral(algebra, first, rate_of(algebra, a), a);
     case CALL_SIN:
     case CALL_COS:
     case CALL_SINH:

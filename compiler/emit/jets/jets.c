@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-enum { DOUBLE_PACK = 8, SINGLE_PACK = 4, DOUBLE_ORDER = 26, SINGLE_ORDER = 10, LINEAR_ORDER = 20 };
+enum { DOUBLE_PACK = 8, SINGLE_PACK = 4, DOUBLE_ORDER = 32, SINGLE_ORDER = 10, LINEAR_ORDER = 20 };
 
 static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
 static const char *const purposes[] = {"the free motion", "the motion in contact", "the free motion and a tangent",

@@ -269,6 +269,7 @@ layout layout_create(const recurrence *program, grouping groups, int pack)
             keep_in_columns(&storage, group_operands(memory, *each, side));
     }
     storage.history_count = storage.work;
+    storage.work *= 2;
     place_rest(&storage, groups.values);
     prepare_transfers(&storage);
     storage.work = layout_padded(&storage, storage.work);

@@ -36,7 +36,7 @@ typedef struct {
     transfer_list before;   /* the loop over orders: those copies, and orders 0 and 1 */
     transfer_list operands; /* of histories, in each order */
     LIST(convolution) convolutions;
-    int history_count; /* the histories are first in the working space */
+    int history_count; /* the histories are first in the working space, and as many partial ones follow */
 
     int role_start[ROLE_COUNT], role_end[ROLE_COUNT];
     int stride, work;

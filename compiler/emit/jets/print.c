@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    LOCAL_WORK_VECTORS = 6 /* so small a working space is a local array, which can live in registers */
+    LOCAL_WORK_VECTORS = 8 /* so small a working space is a local array, which can live in registers */
 };
 
 static bool has_role(const printer *print, output_role role)
@@ -128,22 +128,27 @@ static void print_operations(printer *print, text *out, bool varying)
             print_group(print, out, indent, *each);
 }
 
+static bool uses_input(const printer *print, const char *name)
+{
+    LIST_EACH(value *const, each, print->storage->groups.values)
+        if ((*each)->kind == VALUE_INPUT && strcmp((*each)->name, name) == 0)
+            return true;
+    return false;
+}
+
 static void print_inputs(const printer *print, text *out)
 {
     static const char *const declarations[][2] = {
         {"t", "const ham_real t = request->at.t;"},
-        {"unit", "const ham_real unit = request->unit;"},
         {"x", "const ham_real *x = request->at.x;"},
         {"par", "const ham_real *par = request->at.par;"},
         {"mode", "const ham_real *mode = request->at.mode;"},
         {"dx", "const ham_real *dx = request->tangent.dx;"},
         {"dpar", "const ham_real *dpar = request->tangent.dpar;"}};
     for (int i = 0; i < COUNT_OF(declarations); i++)
-        LIST_EACH(value *const, each, print->storage->groups.values)
-            if ((*each)->kind == VALUE_INPUT && strcmp((*each)->name, declarations[i][0]) == 0) {
-                spell_line(out, 1, "%s", declarations[i][1]);
-                break;
-            }
+        if (uses_input(print, declarations[i][0]))
+            spell_line(out, 1, "%s", declarations[i][1]);
+    spell_line(out, 1, "const ham_real unit = request->unit;");
     spell_line(out, 1, "ham_real *now = series + %d;", print->storage->stride);
     if (!has_local_work(print))
         spell_line(out, 1, "ham_real *work = series + %d;", lines_size(print));
@@ -193,21 +198,27 @@ static void print_histories(printer *print, text *out)
         else
             print_packing(print, out, copy);
     LIST_EACH(const convolution, each, storage->convolutions)
-        spell_line(out, 2, "ham_convolve(%s, %s, %s, %d, %d, k);", print_address(print, (place){"work", each->result}),
+        spell_line(out, 2, "ham_convolve(%s, %s, %s, %s, %d, %d, k);", print_address(print, (place){"work", each->result}),
+ print_address(print, (place){"work", storage->history_count + each->result}),
                    print_address(print, (place){"series", each->a}), print_address(print, (place){"series", each->b}),
                    each->count, storage->stride);
 }
 
 static void print_loop(printer *print, text *out, value_list carried)
 {
+    const bool looks_back = uses_input(print, "step");
+    spell_line(out, 1, looks_back ? "ham_real order = 1, step = unit;" : "ham_real order = 1;");
     spell_line(out, 1, "for (int k = 1;; k++) {");
-    spell_line(out, 2, "const ham_real order = (ham_real)k;");
+    spell_line(out, 2, "const ham_real next_step = unit / (order + 1);");
     spell_line(out, 2, "ham_real *next = now + %d;", print->storage->stride);
     print_operations(print, out, true);
     spell_line(out, 2, "if (k == %d)", last_turn(print));
     spell_line(out, 3, "break;");
     print_histories(print, out);
     spell_line(out, 2, "now = next;");
+    spell_line(out, 2, "order += 1;");
+    if (looks_back)
+        spell_line(out, 2, "step = next_step;");
     LIST_EACH(value *, state, carried)
         spell_line(out, 2, "%s = %s;", print_scalar(print, *state), print_place(print, print->storage->places[(*state)->id]));
     spell_line(out, 1, "}");

@@ -10,7 +10,6 @@ typedef struct {
     lowering pass;
     value_graph *graph;
     recurrence program;
-    value *unit;
 } builder;
 
 static void define_input(builder *build, const expr *symbol, const char *array, int index)
@@ -28,7 +27,7 @@ static void define_inputs(builder *build)
         define_input(build, build->equations->parameter_tangents.items[i], "dpar", i);
     for (int i = 0; i < model->modes.count; i++)
         define_input(build, model->modes.items[i], "mode", i);
-    value *tick = value_select(graph, value_sub(graph, graph->order, graph->one), graph->zero, build->unit);
+    value *tick = value_select(graph, value_sub(graph, graph->order, graph->one), graph->zero, graph->unit);
     lower_define(&build->pass, model->system->time, series_of(&build->pass.algebra, value_input(graph, "t", -1), tick));
 }
 
@@ -85,12 +84,10 @@ static void define_forces(builder *build, const force_system *forces)
 static void integrate_unknowns(builder *build)
 {
     value_graph *graph = build->graph;
-    value *share = value_div(graph, graph->one, value_add(graph, graph->order, graph->one));
-    value *step = value_mul(graph, build->unit, share);
     for (int i = 0; i < build->equations->unknowns.count; i++) {
         const series rate = lower_plain(build, build->equations->unknowns.items[i].rate);
-        build->program.outputs.items[i].second = value_mul(graph, build->unit, rate.first);
-        build->program.outputs.items[i].rest = value_output(graph, step, rate.rest);
+        build->program.outputs.items[i].second = value_mul(graph, graph->unit, rate.first);
+        build->program.outputs.items[i].rest = value_output(graph, graph->next_step, rate.rest);
     }
 }
 
@@ -128,7 +125,7 @@ recurrence recurrence_create(const ode *equations, bool single)
 {
     value_graph *graph = value_graph_create(equations->memory);
     builder build = {equations, lowering_create(graph, equations->pool, ode_expressions(equations), single),
-                     graph, {.graph = graph}, value_input(graph, "unit", -1)};
+                     graph, {.graph = graph}};
     define_inputs(&build);
     define_unknowns(&build);
     for (int i = 0; i < COUNT_OF(equations->forces) && equations->forces[i].symbols.count; i++)

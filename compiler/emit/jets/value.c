@@ -63,13 +63,21 @@ static value *share(value_graph *graph, value model)
     return graph->shared.items[number];
 }
 
+static value *counter(value_graph *graph, const char *name)
+{
+    return create(graph, (value){.kind = VALUE_INPUT, .name = name, .index = -1, .varies = true});
+}
+
 value_graph *value_graph_create(arena *memory)
 {
     value_graph *graph = ARENA_NEW(memory, value_graph, 1);
     graph->memory = memory;
     graph->zero = value_number(graph, 0);
     graph->one = value_number(graph, 1);
-    graph->order = create(graph, (value){.kind = VALUE_INPUT, .name = "order", .index = -1, .varies = true});
+    graph->unit = value_input(graph, "unit", -1);
+    graph->order = counter(graph, "order");
+    graph->step = counter(graph, "step");
+    graph->next_step = counter(graph, "next_step");
     return graph;
 }
 

@@ -52,7 +52,8 @@ typedef struct {
     interner keys, names;
     value_list shared; /* by the number of the key */
     value *zero, *one;
-    value *order; /* k */
+    value *unit;                     /* of time */
+    value *order, *step, *next_step; /* k, unit/k and unit/(k + 1) */
 } value_graph;
 
 value_graph *value_graph_create(arena *memory);
