@@ -1,6 +1,6 @@
 /* Runs the passes of lowering (lower/lower.h) and the stages of the mechanics, in turn. After an error the
- * passes go on, to find more, but the mechanics is left out. The names outlive the passes, so that the values of
- * options can be lowered among them. */
+ * passes go on, to find more, but the mechanics is left out. The names outlive the passes, so that the values
+ * of options can be lowered among them. */
 #include "model/load.h"
 
 #include "model/lower/lower.h"
@@ -27,7 +27,8 @@ static void read_overrides(lowering *l, const char *const *definitions, int coun
     }
 }
 
-static void run_stage(lowering *l, stage next, bool (*derive)(hybrid_system *, diagnostics *), diagnostics *report)
+static void run_stage(lowering *l, stage next, bool (*derive)(hybrid_system *, diagnostics *),
+                      diagnostics *report)
 {
     if (is_sound(l) && (!derive || derive(l->system, report)))
         l->derived = next;
@@ -58,20 +59,29 @@ static void run_passes(lowering *l, const statement *first, diagnostics *report)
     lower_claims(l);
 }
 
-static hybrid_system *lower_source(hybrid_system *system, const char *const *definitions, int count, diagnostics *report)
+/* Ends a piece of work: the model, or one option. Returns whether it was free of errors. */
+static bool finish(lowering *l, diagnostics *report)
+{
+    expr_map_clear(&l->decided);
+    return log_flush(&l->log, report) && !l->has_failed;
+}
+
+static hybrid_system *lower_source(hybrid_system *system, const char *const *definitions, int count,
+                                   diagnostics *report)
 {
     if (!system->source) {
         system_destroy(system);
         return NULL;
     }
     lowering *l = system->lowering = ARENA_NEW(system->memory, lowering, 1);
-    *l = (lowering){system, system->memory, system->pool, {.memory = system->memory}, .context = CONTEXT_PLAIN};
+    *l = (lowering){
+        system, system->memory, system->pool, {.memory = system->memory}, .context = CONTEXT_PLAIN};
     read_overrides(l, definitions, count, report);
     const statement *first = parse_model(l->memory, system->source, &l->log);
     run_passes(l, first, report);
     if (!system->name)
         system->name = stem_of(l->memory, system->source->path);
-    if (log_flush(&l->log, report) && !l->has_failed)
+    if (finish(l, report))
         return system;
     system_destroy(system);
     return NULL;
@@ -84,8 +94,8 @@ hybrid_system *model_load(const char *path, const char *const *definitions, int 
     return lower_source(system, definitions, count, report);
 }
 
-hybrid_system *model_load_text(const char *path, const char *text, size_t length, const char *const *definitions,
-                               int count, diagnostics *report)
+hybrid_system *model_load_text(const char *path, const char *text, size_t length,
+                               const char *const *definitions, int count, diagnostics *report)
 {
     hybrid_system *system = system_create();
     system->source = source_from_bytes(system->memory, path, text, length, report);
@@ -112,7 +122,7 @@ formula model_expression(hybrid_system *system, const char *option, const char *
         result.value = NULL;
     if (written && !result.value && is_sound(l)) /* an entry that failed for an earlier option */
         fail(l, written->where, "this has no value");
-    log_flush(&l->log, report);
+    finish(l, report);
     return result;
 }
 
@@ -142,7 +152,7 @@ const expr *model_symbol(hybrid_system *system, const char *option, const char *
     lowering *l = system->lowering;
     const node *written = parse_option(l, option, name, report);
     const expr *symbol = written ? find_symbol(l, written) : NULL;
-    log_flush(&l->log, report);
+    finish(l, report);
     return symbol;
 }
 

@@ -1,6 +1,6 @@
 /* Places in a source, and messages about them. A message quotes its line, clipped to a window around the
- * place, and underlines the place by the width that each character has on a terminal. Nothing that could steer
- * a terminal is echoed, whether it stands in the source, a file name or a message. */
+ * place, and underlines the place by the width that each character has on a terminal. Nothing that could
+ * steer a terminal is echoed, whether it stands in the source, a file name or a message. */
 #include "syntax/source.h"
 
 #include "base/text.h"

@@ -1,5 +1,6 @@
 /* The wording of syntax errors. The usual slips are known by the last few tokens and get their own message.
- * Any other error says what was expected, with the many ways to begin or extend an expression named as one. */
+ * Any other error says what was expected, with the many ways to begin or extend an expression named as one.
+ */
 #include "syntax/parser.h"
 
 #include "base/text.h"
@@ -81,7 +82,8 @@ static const char *explain_statement(parser *in, token found)
     if (nearest && in->ahead[0].kind != TOKEN_EQUAL)
         return arena_printf(in->memory, "unknown statement '%s'; did you mean '%s'?", found.text, nearest);
     if (found.kind == TOKEN_NAME && in->ahead[0].kind == TOKEN_EQUAL)
-        return arena_printf(in->memory, "a statement starts with a keyword, as in 'let %s = ...' or 'param %s = ...'",
+        return arena_printf(in->memory,
+                            "a statement starts with a keyword, as in 'let %s = ...' or 'param %s = ...'",
                             found.text, found.text);
     return arena_printf(in->memory, "expected a statement, such as 'param' or 'coords', but found %s",
                         describe(in, found));
@@ -93,14 +95,17 @@ static bool has_decimal_comma(token whole, token comma, token fraction)
            whole.where.end == comma.where.begin && comma.where.end == fraction.where.begin;
 }
 
-/* The word among the expected ones that the latest name misspells; after `assert`, that the one before does. */
+/* The word among the expected ones that the latest name misspells; after `assert`, that the one before does.
+ */
 static const char *explain_misspelling(parser *in, expectations expected)
 {
-    static const char *const claims[] = {"involution", "independent", "hybrid", "generalized", "joint", "integrable"};
+    static const char *const claims[] = {"involution",  "independent", "hybrid",
+                                         "generalized", "joint",       "integrable"};
     if (in->recent[2].kind == TOKEN_ASSERT && in->recent[1].kind == TOKEN_NAME) {
         const char *nearest = nearest_name(in->recent[1].text, claims, COUNT_OF(claims));
         if (nearest)
-            return arena_printf(in->memory, "unknown claim '%s'; did you mean '%s'?", in->recent[1].text, nearest);
+            return arena_printf(in->memory, "unknown claim '%s'; did you mean '%s'?", in->recent[1].text,
+                                nearest);
     }
     enum { SHORTEST = 4 }; /* a short name is near too many words */
     if (in->recent[0].kind != TOKEN_NAME || strlen(in->recent[0].text) < SHORTEST)
@@ -132,7 +137,8 @@ static const char *explain_slip(parser *in, expectations expected)
     if (found.kind == TOKEN_MOD && expects(expected, TOKEN_TIMES))
         return "in an expression, the remainder is written mod(a, b)";
     if (found.kind == TOKEN_NAME && expects(expected, TOKEN_COMMA) &&
-        (in->ahead[0].kind == TOKEN_EQUAL || in->ahead[0].kind == TOKEN_ARROW || !expects(expected, TOKEN_TIMES)))
+        (in->ahead[0].kind == TOKEN_EQUAL || in->ahead[0].kind == TOKEN_ARROW ||
+         !expects(expected, TOKEN_TIMES)))
         return arena_printf(in->memory, "expected ',' before %s", describe(in, found));
     if (expects(expected, TOKEN_TIMES) && (found.kind == TOKEN_NAME || found.kind == TOKEN_NUMBER))
         return arena_printf(in->memory, "expected an operator before %s; a product is written with '*'",
@@ -148,8 +154,8 @@ static bool goes_without_saying(expectations expected, int kind)
     if (expects(expected, TOKEN_NUMBER))
         return kind != TOKEN_CLOSE;
     return (kind >= TOKEN_PLUS && kind <= TOKEN_DOUBLE_PRIME) ||
-           (kind >= TOKEN_NOT_EQUAL && kind <= TOKEN_GREATER_EQUAL) || kind == TOKEN_AND || kind == TOKEN_OR ||
-           kind == TOKEN_SUPERSCRIPT || kind == TOKEN_OPEN || kind == TOKEN_OPEN_INDEX ||
+           (kind >= TOKEN_NOT_EQUAL && kind <= TOKEN_GREATER_EQUAL) || kind == TOKEN_AND ||
+           kind == TOKEN_OR || kind == TOKEN_SUPERSCRIPT || kind == TOKEN_OPEN || kind == TOKEN_OPEN_INDEX ||
            (kind == TOKEN_EQUAL && expects(expected, TOKEN_TIMES)) ||
            ((kind == TOKEN_TO || kind == TOKEN_IN) && expects(expected, TOKEN_COMMA));
 }
@@ -176,7 +182,8 @@ void report_syntax_error(parser *in, const expectation *expected, int count)
 {
     const expectations all = {expected, count};
     const token found = in->recent[0];
-    const bool follows_from_earlier = found.kind == TOKEN_CLOSE_BRACE && expects(all, TOKEN_PARAM) && in->log->errors;
+    const bool follows_from_earlier =
+        found.kind == TOKEN_CLOSE_BRACE && expects(all, TOKEN_PARAM) && in->log->errors;
     if (in->has_given_up || follows_from_earlier)
         return;
     if (found.kind == TOKEN_END && in->unclosed.source && token_ends_operand(in->recent[1].kind)) {

@@ -1,5 +1,5 @@
-/* Layout: what a token means in its place. This keeps the grammar free of conflicts, and keywords free for use
- * as names.
+/* Layout: what a token means in its place. This keeps the grammar free of conflicts, and keywords free for
+ * use as names.
  *
  * - A line end ends the statement, or separates two entries of a map, unless the text plainly goes on.
  * - A keyword is one only at the start of a statement; `mod`, `spatial` and `body` only after an operand.

@@ -33,10 +33,10 @@ typedef struct parser {
     int token_count;
 
     /* The layout. */
-    int goal;          /* the token that tells the grammar what to read; 0 once it is sent */
-    token ahead[2];    /* scanned, and not yet handed on */
-    token recent[3];   /* handed on, the latest first */
-    int statement;     /* the kind of the current statement's first token */
+    int goal;        /* the token that tells the grammar what to read; 0 once it is sent */
+    token ahead[2];  /* scanned, and not yet handed on */
+    token recent[3]; /* handed on, the latest first */
+    int statement;   /* the kind of the current statement's first token */
     open_bracket open[LIMIT_NESTING];
     int depth;
     span unclosed; /* a bracket that was still open when the latest statement ended */

@@ -24,10 +24,10 @@ enum {
 };
 
 /* In the order of Unicode, which has the final sigma before the usual one. */
-static const char *const greek[] = {"alpha", "beta",    "gamma", "delta", "epsilon", "zeta",  "eta",
-                                    "theta", "iota",    "kappa", "lambda", "mu",     "nu",    "xi",
-                                    "omicron", "pi",    "rho",   "sigma", "sigma",   "tau",   "upsilon",
-                                    "phi",   "chi",     "psi",   "omega"};
+static const char *const greek[] = {"alpha",   "beta", "gamma", "delta",  "epsilon", "zeta", "eta",
+                                    "theta",   "iota", "kappa", "lambda", "mu",      "nu",   "xi",
+                                    "omicron", "pi",   "rho",   "sigma",  "sigma",   "tau",  "upsilon",
+                                    "phi",     "chi",  "psi",   "omega"};
 
 static bool is_prime(int32_t character)
 {

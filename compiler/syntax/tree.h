@@ -58,7 +58,8 @@ typedef struct node {
     int count;
 } node;
 
-#define EACH_CHILD(child, parent) for (const node *child = (parent)->first; child; child = child->next) /* NOLINT */
+#define EACH_CHILD(child, parent) \
+    for (const node *child = (parent)->first; child; child = child->next) /* NOLINT */
 
 typedef enum {
     STATEMENT_BROKEN, /* it has a syntax error, which has been logged */

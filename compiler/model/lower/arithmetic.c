@@ -2,27 +2,40 @@
  * condition under which it has a value to the domain, before the graph can simplify the operation away. */
 #include "model/lower/lower.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Arithmetic on long numbers takes time in the square of their length. */
+/* Reducing a long fraction takes time in about the square of its length. */
 static long cost_of(const expr *value)
 {
-    enum { BITS_PER_STEP = 512, TERMS_PER_STEP = 2 };
+    enum { BITS_PER_STEP = 1024, TERMS_PER_STEP = 2 };
     const expr *number = value->count ? value->operands[0] : value;
-    const long size = number->kind == EXPR_NUMBER ? (long)fmpq_height_bits(&number->number) / BITS_PER_STEP : 0;
+    const long size =
+        number->kind == EXPR_NUMBER ? (long)fmpq_height_bits(&number->number) / BITS_PER_STEP : 0;
     return size * size + value->count / TERMS_PER_STEP;
 }
 
-const expr *checked(lowering *l, const node *written, const expr *value)
+static bool has_vast_exponent(const expr *value)
 {
+    for (int i = 0; value->kind == EXPR_PRODUCT && i < value->count; i++)
+        if (has_vast_exponent(value->operands[i]))
+            return true;
+    return value->kind == EXPR_POWER && value->operands[1]->kind == EXPR_NUMBER &&
+           fabs(fmpq_get_d(&value->operands[1]->number)) > LIMIT_EXPONENT;
+}
+
+const expr *checked(lowering *l, span where, const expr *value)
+{
+    if (has_vast_exponent(value))
+        exceed(l, where, "this has an exponent that is larger than", LIMIT_EXPONENT);
     if (value->kind != EXPR_UNDEFINED)
-        return spend(l, written->where, cost_of(value)) ? value : NULL;
+        return spend(l, where, cost_of(value)) ? value : NULL;
     const char *limit = expr_pool_limit(l->pool);
     if (!limit)
-        return fail(l, written->where, "this has no value");
+        return fail(l, where, "this has no value");
     l->is_probing = false;
-    fail(l, written->where, "this is past a limit: %s", limit);
+    fail(l, where, "this is past a limit: %s", limit);
     l->has_halted = true;
     return NULL;
 }
@@ -61,7 +74,7 @@ static const expr *lower_literal(lowering *l, const node *written)
     const expr *result = expr_mul(l->pool, expr_number(l->pool, value), scale);
     fmpq_clear(value);
     free(digits);
-    return checked(l, written, result);
+    return checked(l, written->where, result);
 }
 
 void operands_push(expr_list *operands, const expr *operand)
@@ -83,7 +96,8 @@ const expr *combine(lowering *l, const node *written, bool is_sum, expr_list *op
     }
     const expr *result = NULL;
     if (are_valid && spend(l, written->where, cost))
-        result = checked(l, written, (is_sum ? expr_sum : expr_product)(l->pool, operands->items, operands->count));
+        result = checked(l, written->where,
+                         (is_sum ? expr_sum : expr_product)(l->pool, operands->items, operands->count));
     free(operands->items);
     *operands = (expr_list){0};
     return result;
@@ -92,7 +106,8 @@ const expr *combine(lowering *l, const node *written, bool is_sum, expr_list *op
 static const expr *lower_sum(lowering *l, const node *written)
 {
     expr_list terms = {0};
-    EACH_CHILD (child, written) {
+    EACH_CHILD(child, written)
+    {
         const expr *value = lower_number(l, child);
         operands_push(&terms, value && child->joint == JOINT_MINUS ? expr_neg(l->pool, value) : value);
     }
@@ -118,7 +133,8 @@ static const expr *remainder_of(lowering *l, const expr *dividend, const expr *d
 static const expr *lower_product(lowering *l, const node *written)
 {
     expr_list factors = {0};
-    EACH_CHILD (child, written) {
+    EACH_CHILD(child, written)
+    {
         const expr *value = lower_number(l, child);
         if (child->joint == JOINT_REMAINDER) {
             const span where = {written->where.source, written->where.begin, child->where.end};
@@ -149,29 +165,11 @@ static bool demand_power(lowering *l, const expr *base, const expr *exponent, sp
                   "a power needs a positive base, unless its exponent is a constant whole number");
 }
 
-static bool is_too_high(const expr *power)
-{
-    const expr *exponent = power->kind == EXPR_POWER ? power->operands[1] : NULL;
-    if (!exponent || exponent->kind != EXPR_NUMBER)
-        return false;
-    fmpz_t whole;
-    fmpz_init(whole);
-    fmpz_tdiv_q(whole, fmpq_numref(&exponent->number), fmpq_denref(&exponent->number));
-    fmpz_abs(whole, whole);
-    const bool result = fmpz_cmp_si(whole, LIMIT_EXPONENT) > 0;
-    fmpz_clear(whole);
-    return result;
-}
-
 const expr *raise_to(lowering *l, const node *written, const expr *base, const expr *exponent)
 {
     if (!base || !exponent || !demand_power(l, base, exponent, written->where))
         return NULL;
-    const expr *power = checked(l, written, expr_pow(l->pool, base, exponent));
-    bool is_past_limit = power && is_too_high(power);
-    for (int i = 0; power && power->kind == EXPR_PRODUCT && i < power->count; i++)
-        is_past_limit |= is_too_high(power->operands[i]);
-    return is_past_limit && !exceed(l, written->where, "this exponent is larger than", LIMIT_EXPONENT) ? NULL : power;
+    return checked(l, written->where, expr_pow(l->pool, base, exponent));
 }
 
 static const expr *lower_power(lowering *l, const node *written)
@@ -184,7 +182,7 @@ static const expr *lower_negation(lowering *l, const node *written)
 {
     const bool is_logical = written->kind == NODE_NOT;
     const expr *value = is_logical ? lower_condition(l, written->first) : lower_number(l, written->first);
-    return value ? checked(l, written, (is_logical ? expr_not : expr_neg)(l->pool, value)) : NULL;
+    return value ? checked(l, written->where, (is_logical ? expr_not : expr_neg)(l->pool, value)) : NULL;
 }
 
 static const expr *lower_group(lowering *l, const node *written)
@@ -200,18 +198,16 @@ static const expr *refuse_range(lowering *l, const node *written)
 const expr *lower_any(lowering *l, const node *written)
 {
     static const expr *(*const lower[])(lowering *, const node *) = {
-        [NODE_NUMBER] = lower_literal,   [NODE_NAME] = lower_reference,
-        [NODE_RISING] = lower_direction, [NODE_FALLING] = lower_direction,
-        [NODE_GROUP] = lower_group,      [NODE_NEGATE] = lower_negation,
-        [NODE_NOT] = lower_negation,     [NODE_PRIME] = lower_prime,
-        [NODE_POWER] = lower_power,      [NODE_BRACKET] = lower_bracket,
-        [NODE_INDEX] = lower_reference,  [NODE_CALL] = lower_call,
-        [NODE_RANGE] = refuse_range,     [NODE_SUM] = lower_sum,
-        [NODE_PRODUCT] = lower_product,  [NODE_COMPARISON] = lower_comparison,
-        [NODE_AND] = lower_connective,   [NODE_OR] = lower_connective,
+        [NODE_NUMBER] = lower_literal,        [NODE_NAME] = lower_reference,  [NODE_RISING] = lower_direction,
+        [NODE_FALLING] = lower_direction,     [NODE_GROUP] = lower_group,     [NODE_NEGATE] = lower_negation,
+        [NODE_NOT] = lower_negation,          [NODE_PRIME] = lower_prime,     [NODE_POWER] = lower_power,
+        [NODE_BRACKET] = lower_bracket,       [NODE_INDEX] = lower_reference, [NODE_CALL] = lower_call,
+        [NODE_RANGE] = refuse_range,          [NODE_SUM] = lower_sum,         [NODE_PRODUCT] = lower_product,
+        [NODE_COMPARISON] = lower_comparison, [NODE_AND] = lower_connective,  [NODE_OR] = lower_connective,
     };
     if (l->depth == LIMIT_EXPANSION_DEPTH)
-        exceed(l, written->where, "with its names expanded, this is nested deeper than", LIMIT_EXPANSION_DEPTH);
+        exceed(l, written->where, "with its names expanded, this is nested deeper than",
+               LIMIT_EXPANSION_DEPTH);
     if (l->is_postponed || !spend(l, written->where, 1))
         return NULL;
     l->depth++;

@@ -1,4 +1,5 @@
-/* Definitions whose targets are state variables: the entries of `init`, maps, `flow`, `force` and symmetries. */
+/* Definitions whose targets are state variables: the entries of `init`, maps, `flow`, `force` and symmetries.
+ */
 #include "model/lower/lower.h"
 
 static int refuse_target(lowering *l, const entry *named, span where)
@@ -47,8 +48,8 @@ static bool is_first(lowering *l, int index, const node *written, expr_map *give
     const variable *assigned = &l->system->state.items[index];
     const node *earlier = expr_map_get(given, assigned->symbol);
     if (earlier)
-        return fail_with_note(l, written->where, earlier->where, "it was first given here", "%s is given twice",
-                              assigned->name);
+        return fail_with_note(l, written->where, earlier->where, "it was first given here",
+                              "%s is given twice", assigned->name);
     expr_map_put(given, assigned->symbol, written);
     return true;
 }

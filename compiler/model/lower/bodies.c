@@ -1,5 +1,6 @@
-/* The bodies of definitions, apart from any use of them. A function's body is lowered once, at formal symbols.
- * A `let` with arguments or indices has no value until it is used, but its names can still be checked. */
+/* The bodies of definitions, apart from any use of them. A function's body is lowered once, at formal
+ * symbols. A `let` with arguments or indices has no value until it is used, but its names can still be
+ * checked. */
 #include "model/lower/lower.h"
 
 #include <string.h>
@@ -62,7 +63,8 @@ static void check_names(lowering *l, const node *written, int depth)
 {
     if (depth > LIMIT_EXPANSION_DEPTH || !spend(l, written->where, 1))
         return;
-    const char *called = written->kind == NODE_CALL && written->first->kind == NODE_NAME ? written->first->text : "";
+    const char *called =
+        written->kind == NODE_CALL && written->first->kind == NODE_NAME ? written->first->text : "";
     if (written->kind == NODE_NAME) {
         if (!find_local(l, written->text) && !find_visible(l, written->text) && !is_predefined(written->text))
             fail_unknown(l, &l->values, written);

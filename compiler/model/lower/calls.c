@@ -1,6 +1,6 @@
 /* Calls. A name that the model declares with arguments comes first; any other call is of a built-in function,
- * even where a variable has the same name. The arguments of a `let` are entries themselves, lowered if and when
- * its body reads them, so that it means just what its text would in the same place. */
+ * even where a variable has the same name. The arguments of a `let` are entries themselves, lowered if and
+ * when its body reads them, so that it means just what its text would in the same place. */
 #include "model/lower/lower.h"
 
 #include "expr/calculus.h"
@@ -13,7 +13,7 @@ static const expr *apply_builtin(lowering *l, const node *call, builtin which, c
     if (!demand(l, expr_call_domain(l->pool, which, arguments), call->where,
                 "this has no real value: the argument is outside the function's domain"))
         return NULL;
-    const expr *value = checked(l, call, expr_call(l->pool, which, arguments));
+    const expr *value = checked(l, call->where, expr_call(l->pool, which, arguments));
     const bool is_special = which == CALL_MOD || which >= CALL_ELLIPK;
     if (value && is_special && (value->content & (HAS_MOTION | HAS_AUXILIARY)))
         l->trail.rough = call;
@@ -34,7 +34,7 @@ static const expr *lower_sqrt(lowering *l, const node *call)
     if (!u || !demand(l, expr_compare(l->pool, EXPR_LESS_EQUAL, expr_integer(l->pool, 0), u), call->where,
                       "the square root of a negative number"))
         return NULL;
-    return checked(l, call, expr_sqrt(l->pool, u));
+    return checked(l, call->where, expr_sqrt(l->pool, u));
 }
 
 static const expr *over_circular(lowering *l, const node *call, builtin divisor, bool has_cosine)
@@ -43,8 +43,9 @@ static const expr *over_circular(lowering *l, const node *call, builtin divisor,
     if (!u)
         return NULL;
     const expr *inverse = raise_to(l, call, expr_call1(l->pool, divisor, u), expr_integer(l->pool, -1));
-    return inverse && has_cosine ? checked(l, call, expr_mul(l->pool, expr_call1(l->pool, CALL_COS, u), inverse))
-                                 : inverse;
+    return inverse && has_cosine
+               ? checked(l, call->where, expr_mul(l->pool, expr_call1(l->pool, CALL_COS, u), inverse))
+               : inverse;
 }
 
 static const expr *lower_cot(lowering *l, const node *call)
@@ -99,7 +100,7 @@ static const expr *lower_extreme(lowering *l, const node *call)
     const expr *extreme = lower_number(l, call->first->next);
     for (const node *argument = call->first->next->next; argument; argument = argument->next) {
         const expr *next = lower_number(l, argument);
-        extreme = extreme && next ? checked(l, call, expr_call2(l->pool, which, extreme, next)) : NULL;
+        extreme = extreme && next ? checked(l, call->where, expr_call2(l->pool, which, extreme, next)) : NULL;
     }
     return extreme;
 }
@@ -172,7 +173,10 @@ static bool check_arity(lowering *l, const node *call, const char *name, int lea
         return true;
     const int needed = count < least ? least : most;
     return fail(l, call->where, "'%s' takes %s%d argument%s, not %d", name,
-                least == most ? "" : count < least ? "at least " : "at most ", needed, needed == 1 ? "" : "s", count);
+                least == most   ? ""
+                : count < least ? "at least "
+                                : "at most ",
+                needed, needed == 1 ? "" : "s", count);
 }
 
 static const expr *call_form(lowering *l, const node *call, form called)
@@ -208,7 +212,8 @@ static const expr *expand_let(lowering *l, const node *call, const entry *named)
     entry *arguments = memory_allocate((size_t)call->count, sizeof *arguments), *next = arguments;
     const node *formal = named->signature->first->next;
     for (const node *given = call->first->next; given; given = given->next, formal = formal->next)
-        *next++ = (entry){formal->text, given->where, STATEMENT_LET, .body = given, .scope = l->scope, .is_argument = true};
+        *next++ = (entry){formal->text,  given->where,      STATEMENT_LET,
+                          .body = given, .scope = l->scope, .is_argument = true};
     const expr *value = spend(l, call->where, call->count) ? lower_body(l, named, arguments) : NULL;
     free(arguments);
     return value;
@@ -219,19 +224,19 @@ static const expr *differentiate_let(lowering *l, const node *call, const entry 
 {
     const expr *at = lower_number(l, call->last);
     const expr *symbol = expr_new_symbol(l->pool, named->signature->last->text, HAS_AUXILIARY);
-    entry argument = {symbol->symbol->name, .origin = STATEMENT_LET, .context = CONTEXT_ANY, .formula.value = symbol};
+    entry argument = {symbol->symbol->name, .origin = STATEMENT_LET, .context = CONTEXT_ANY,
+                      .formula.value = symbol};
     const int first = l->conditions.count;
     const expr *value = at ? as_number(l, lower_body(l, named, &argument), call->where) : NULL;
     for (int i = 0; i < order && value; i++)
-        value = pay_for(l, call, value) ? checked(l, call, expr_diff(l->pool, value, symbol)) : NULL;
+        value = pay_for(l, call->where, value) ? checked(l, call->where, expr_diff(l->pool, value, symbol))
+                                               : NULL;
     if (!value)
         return NULL;
-    const int count = l->conditions.count - first;
-    l->conditions.count = first;
-    const expr *defined = conjunction(l, count ? l->conditions.items + first : NULL, count);
+    const expr *defined = take_conditions(l, first);
     if (!demand(l, expr_substitute(l->pool, defined, &symbol, &at, 1), call->where, "this has no value"))
         return NULL;
-    return checked(l, call, expr_substitute(l->pool, value, &symbol, &at, 1));
+    return checked(l, call->where, expr_substitute(l->pool, value, &symbol, &at, 1));
 }
 
 /* In proofs it is any smooth function, so its body's domain is no part of the call's. */
@@ -241,7 +246,7 @@ static const expr *apply_function(lowering *l, const node *call, const entry *na
     const uint8_t orders[FUNCTION_MAX_ARITY] = {(uint8_t)order};
     if (!named->function || !lower_arguments(l, call, arguments))
         return NULL;
-    const expr *value = checked(l, call, expr_apply(l->pool, named->function, orders, arguments));
+    const expr *value = checked(l, call->where, expr_apply(l->pool, named->function, orders, arguments));
     if (value && named->rough && (value->content & (HAS_MOTION | HAS_AUXILIARY)))
         l->trail.rough = named->rough;
     return value;
@@ -255,7 +260,8 @@ static const expr *call_declared(lowering *l, const node *call, const entry *nam
     if (order && arity > 1)
         return fail(l, call->first->where, "'%s' has several arguments, so a prime is ambiguous; use diff()",
                     named->name);
-    if (order > LIMIT_DERIVATIVE && !exceed(l, call->where, "this derivative is higher than", LIMIT_DERIVATIVE))
+    if (order > LIMIT_DERIVATIVE &&
+        !exceed(l, call->where, "this derivative is higher than", LIMIT_DERIVATIVE))
         return NULL;
     if (named->origin == STATEMENT_FUNCTION)
         return apply_function(l, call, named, order);
@@ -267,7 +273,8 @@ static const expr *lower_raised_call(lowering *l, const node *call, form called)
 {
     const node *raised = call->first;
     if (raised->last->text[0] == '-')
-        return fail(l, raised->where, "this is ambiguous: write 1/%s(...), or name the inverse function", called.name);
+        return fail(l, raised->where, "this is ambiguous: write 1/%s(...), or name the inverse function",
+                    called.name);
     node *name = arena_copy(l->memory, raised->first, 1, sizeof *name);
     node *plain = arena_copy(l->memory, call, 1, sizeof *plain);
     name->next = raised->next;
@@ -279,8 +286,9 @@ static const expr *lower_raised_call(lowering *l, const node *call, form called)
 static const expr *refuse_call(lowering *l, const node *call, const node *name)
 {
     const entry *named = name ? find_visible(l, name->text) : NULL;
-    const bool is_known = named || (name && (find_local(l, name->text) || !strcmp(name->text, "t") ||
-                                             !strcmp(name->text, "pi")));
+    const bool is_known =
+        named ||
+        (name && (find_local(l, name->text) || !strcmp(name->text, "t") || !strcmp(name->text, "pi")));
     if (name && !is_known)
         return fail_unknown(l, &l->values, name);
     if (named && named->rank)

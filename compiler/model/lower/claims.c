@@ -6,8 +6,12 @@
 static claim new_claim(lowering *l, claim_kind kind, span where, const char *text)
 {
     const expr *always = expr_truth(l->pool, true);
-    return (claim){kind, where, arena_printf(l->memory, "%s%s", text, index_values(l)),
-                   .when = {always, always}, .surface = -1, .symmetry = -1};
+    return (claim){kind,
+                   where,
+                   arena_printf(l->memory, "%s%s", text, index_values(l)),
+                   .when = {always, always},
+                   .surface = -1,
+                   .symmetry = -1};
 }
 
 static void lower_column(lowering *l, const task *declaration, quantity_kind kind)
@@ -20,7 +24,8 @@ static void lower_column(lowering *l, const task *declaration, quantity_kind kin
     LIST_PUSH(l->memory, l->system->quantities, (quantity){kind, column});
     if (kind != QUANTITY_INTEGRAL || !spend(l, where, (where.end - where.begin) / BYTES_PER_STEP))
         return;
-    claim made = new_claim(l, CLAIM_INTEGRAL, where, arena_printf(l->memory, "integral %s", span_text(l->memory, where)));
+    claim made = new_claim(l, CLAIM_INTEGRAL, where,
+                           arena_printf(l->memory, "integral %s", span_text(l->memory, where)));
     LIST_PUSH(l->memory, made.terms, column);
     LIST_PUSH(l->memory, l->system->claims, made);
 }
@@ -29,7 +34,8 @@ static term lower_term(lowering *l, const node *written)
 {
     const formula value = lower_formula(l, written, WANT_NUMBER);
     char name[FULL_NAME_BYTES];
-    if (value.value && written->kind == NODE_INDEX && written->first->kind == NODE_NAME && member_name(l, written, name))
+    if (value.value && written->kind == NODE_INDEX && written->first->kind == NODE_NAME &&
+        member_name(l, written, name))
         return (term){arena_string(l->memory, name, strlen(name)), value, written->where};
     const entry *named = written->kind == NODE_NAME ? find_visible(l, written->text) : NULL;
     return (term){named ? named->name : span_text(l->memory, written->where), value, written->where};
@@ -38,14 +44,16 @@ static term lower_term(lowering *l, const node *written)
 static void lower_list(lowering *l, const node *list, claim *made)
 {
     const int errors = l->log.errors;
-    EACH_CHILD (item, list) {
+    EACH_CHILD(item, list)
+    {
         const entry *table = item->kind == NODE_NAME ? find_visible(l, item->text) : NULL;
         if (!table || !table->rank) {
             const term added = lower_term(l, item);
             LIST_PUSH(l->memory, made->terms, added);
             continue;
         }
-        for (entry *member = table->first; member && member->position < l->scope.horizon; member = member->next) {
+        for (entry *member = table->first; member && member->position < l->scope.horizon;
+             member = member->next) {
             const term added = {member->name, entry_formula(l, member, WANT_NUMBER), item->where};
             LIST_PUSH(l->memory, made->terms, added);
             if (!spend(l, item->where, 1))
@@ -63,7 +71,8 @@ static void lower_identity(lowering *l, const node *written, claim *made)
         fail(l, written->where, "expected one equation, lhs == rhs, or a claim such as 'involution f, g'");
         return;
     }
-    EACH_CHILD (side, equation) {
+    EACH_CHILD(side, equation)
+    {
         const term added = lower_term(l, side);
         LIST_PUSH(l->memory, made->terms, added);
     }
@@ -79,11 +88,13 @@ static void lower_assertion(lowering *l, const statement *written)
     };
     if (!spend(l, written->where, (written->where.end - written->where.begin) / BYTES_PER_STEP))
         return;
-    claim made = new_claim(l, kinds[written->assertion], written->where, span_text(l->memory, written->where));
+    claim made =
+        new_claim(l, kinds[written->assertion], written->where, span_text(l->memory, written->where));
     const system_form form = l->system->form;
     if ((made.kind == CLAIM_INVOLUTION || made.kind == CLAIM_INTEGRABLE) &&
         (form == FORM_LAGRANGIAN || form == FORM_VECTOR_FIELD))
-        fail(l, written->where, "this claim needs a Poisson bracket, which only a model with a Hamiltonian has");
+        fail(l, written->where,
+             "this claim needs a Poisson bracket, which only a model with a Hamiltonian has");
     if (written->name && (made.surface = find_labelled(l, &l->surfaces, written->name)) < 0)
         return;
 
@@ -152,7 +163,8 @@ static void check_force_columns(lowering *l)
         const entry *named = table_find(&l->values, arena_printf(l->memory, "lambda_%s", wall->name));
         if (!wall->is_wall || !named || named->rank)
             continue;
-        const bool is_variable = !named->body && named->formula.value && !(named->formula.value->content & HAS_PARAMETER);
+        const bool is_variable =
+            !named->body && named->formula.value && !(named->formula.value->content & HAS_PARAMETER);
         if (is_variable || named->origin == STATEMENT_HAMILTONIAN || named->origin == STATEMENT_INTEGRAL ||
             named->origin == STATEMENT_CANDIDATE || named->origin == STATEMENT_OUTPUT)
             fail_with_note(l, named->where, wall->where, "the other is this wall's contact force",
@@ -166,7 +178,8 @@ void lower_claims(lowering *l)
     if (system->form == FORM_CANONICAL || system->form == FORM_POISSON)
         LIST_PUSH(l->memory, system->quantities, (quantity){QUANTITY_HAMILTONIAN, system->generator});
     int brackets = 0;
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         const statement_kind kind = each->statement->kind;
         if (kind == STATEMENT_INTEGRAL)
             lower_column(l, each, QUANTITY_INTEGRAL);

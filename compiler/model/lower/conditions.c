@@ -1,19 +1,45 @@
-/* Conditions, and `if`. What a constant condition rules out is not expanded, and what any other condition guards
- * needs a value only where the guard holds. */
+/* Conditions, and `if`. What a constant condition rules out is not expanded, and what any other condition
+ * guards needs a value only where the guard holds. */
 #include "model/lower/lower.h"
 
-#include <stdlib.h>
+#include "algebra/algebra.h"
+
+static const expr *decide_comparison(lowering *l, const expr *comparison)
+{
+    enum { STEPS_PER_SIGN = 20 };
+    const expr *excess = expr_sub(l->pool, comparison->operands[1], comparison->operands[0]);
+    l->steps += STEPS_PER_SIGN + cost_of_pass(excess);
+    const sign_set known = algebra_constant_signs(l->pool, excess);
+    const sign_set holds = comparison->kind == EXPR_LESS         ? SIGN_POSITIVE
+                           : comparison->kind == EXPR_LESS_EQUAL ? SIGN_NONNEGATIVE
+                           : comparison->kind == EXPR_EQUAL      ? SIGN_ZERO
+                                                                 : SIGN_NONZERO;
+    if (signs_within(known, holds))
+        return expr_truth(l->pool, true);
+    return known & holds ? comparison : expr_truth(l->pool, false);
+}
 
 const expr *decide_constants(lowering *l, const expr *condition)
 {
-    (void)l;
-    return condition;
+    if (condition->kind < EXPR_LESS || (condition->content & (HAS_SYMBOL | HAS_FUNCTION)))
+        return condition;
+    const expr *decided = expr_map_get(&l->decided, condition);
+    if (decided)
+        return decided;
+    if (condition->kind == EXPR_AND || condition->kind == EXPR_OR) {
+        const expr *left = decide_constants(l, condition->operands[0]);
+        const expr *sides[] = {left, decide_constants(l, condition->operands[1])};
+        decided = expr_rebuild(l->pool, condition, sides);
+    } else {
+        decided = decide_comparison(l, condition);
+    }
+    expr_map_put(&l->decided, condition, decided);
+    return decided;
 }
 
 bool is_plainly_zero(lowering *l, const expr *value)
 {
-    (void)l;
-    return expr_is_zero(value);
+    return expr_is_zero(value) || expr_is_zero(algebra_simplify(l->pool, NULL, value));
 }
 
 static const expr *compare(lowering *l, joint relation, const expr *a, const expr *b)
@@ -37,43 +63,52 @@ const expr *lower_comparison(lowering *l, const node *written)
     const expr *all = expr_truth(l->pool, true), *left = lower_number(l, written->first);
     for (const node *side = written->first->next; side; side = side->next) {
         const expr *right = lower_number(l, side);
-        all = all && left && right ? expr_and(l->pool, all, decide_constants(l, compare(l, side->joint, left, right)))
-                                   : NULL;
+        all = all && left && right
+                  ? expr_and(l->pool, all, decide_constants(l, compare(l, side->joint, left, right)))
+                  : NULL;
         left = right;
     }
-    return all ? checked(l, written, all) : NULL;
+    return all ? checked(l, written->where, all) : NULL;
 }
 
-/* Lowers what counts only where `unless` is false. */
-static const expr *lower_guarded(lowering *l, const node *written, const expr *unless)
+/* What has been added to the domain from `first` on counts only where `unless` is false. */
+static void guard_domain(lowering *l, int first, const expr *unless)
 {
-    const int first = l->conditions.count;
-    const expr *value = lower_any(l, written);
-    const int count = l->conditions.count - first;
-    if (count) {
-        l->conditions.count = first;
-        require(l, expr_or(l->pool, unless, conjunction(l, l->conditions.items + first, count)));
-    }
-    return value;
+    require(l, expr_or(l->pool, unless, take_conditions(l, first)));
+}
+
+/* The run is split in halves, so that a long one gives a shallow graph. */
+static const expr *lower_run(lowering *l, bool is_and, const node *first, int count)
+{
+    if (count == 1)
+        return lower_condition(l, first);
+    const int half = (count + 1) / 2;
+    const expr *left = lower_run(l, is_and, first, half);
+    if (left && left->kind == (is_and ? EXPR_FALSE : EXPR_TRUE))
+        return left;
+    for (int i = 0; i < half; i++)
+        first = first->next;
+    const int mark = l->conditions.count;
+    const expr *right = lower_run(l, is_and, first, count - half);
+    if (!left || !right)
+        return NULL;
+    if (l->conditions.count > mark)
+        guard_domain(l, mark, is_and ? expr_not(l->pool, left) : left);
+    return (is_and ? expr_and : expr_or)(l->pool, left, right);
 }
 
 const expr *lower_connective(lowering *l, const node *written)
 {
-    const bool is_and = written->kind == NODE_AND;
-    const expr *all = expr_truth(l->pool, is_and), *settled = expr_truth(l->pool, false);
-    bool is_valid = true;
-    for (const node *child = written->first; child && settled->kind != EXPR_TRUE; child = child->next) {
-        const expr *value = lower_guarded(l, child, settled);
-        if (value && !expr_is_condition(value))
-            value = fail(l, child->where, "'%s' joins conditions, but this is a number", is_and ? "and" : "or");
-        is_valid &= value != NULL;
-        if (!value)
-            continue;
-        all = (is_and ? expr_and : expr_or)(l->pool, all, value);
-        if (child->next)
-            settled = is_and ? expr_or(l->pool, settled, expr_not(l->pool, value)) : all;
-    }
-    return is_valid ? checked(l, written, all) : NULL;
+    const expr *all = lower_run(l, written->kind == NODE_AND, written->first, written->count);
+    return all ? checked(l, written->where, all) : NULL;
+}
+
+static const expr *lower_branch(lowering *l, const node *written, const expr *unless)
+{
+    const int mark = l->conditions.count;
+    const expr *value = lower_number(l, written);
+    guard_domain(l, mark, unless);
+    return value;
 }
 
 const expr *lower_if(lowering *l, const node *call)
@@ -85,9 +120,9 @@ const expr *lower_if(lowering *l, const node *call)
     if (condition->kind == EXPR_TRUE || condition->kind == EXPR_FALSE)
         return lower_any(l, condition->kind == EXPR_TRUE ? yes : no);
 
-    const expr *then = as_number(l, lower_guarded(l, yes, expr_not(l->pool, condition)), yes->where);
-    const expr *otherwise = as_number(l, lower_guarded(l, no, condition), no->where);
+    const expr *then = lower_branch(l, yes, expr_not(l->pool, condition));
+    const expr *otherwise = lower_branch(l, no, condition);
     if (condition->content & (HAS_MOTION | HAS_AUXILIARY))
         l->trail.rough = call;
-    return then && otherwise ? checked(l, call, expr_if(l->pool, condition, then, otherwise)) : NULL;
+    return then && otherwise ? checked(l, call->where, expr_if(l->pool, condition, then, otherwise)) : NULL;
 }

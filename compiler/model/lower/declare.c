@@ -1,8 +1,8 @@
-/* The first pass: it unrolls the loops, declares the names, and leaves a task for whatever a later pass has to
- * lower. Only constants and functions are lowered here.
+/* The first pass: it unrolls the loops, declares the names, and leaves a task for whatever a later pass has
+ * to lower. Only constants and functions are lowered here.
  *
- * In a loop, a `let` or `const` without indices lasts for one round. Anything else that needs a name of its own
- * (a surface, a symmetry, a column) takes the loops' indices: gap[3]. */
+ * In a loop, a `let` or `const` without indices lasts for one round. Anything else that needs a name of its
+ * own (a surface, a symmetry, a column) takes the loops' indices: gap[3]. */
 #include "model/lower/lower.h"
 
 #include "model/mechanics.h"
@@ -12,7 +12,8 @@
 static void add_task(lowering *l, const statement *written, entry *declared, const node *value)
 {
     if (l->tasks.count >= LIMIT_STATEMENTS)
-        exceed(l, written->where, "with loops and tables unrolled, there are more statements than", LIMIT_STATEMENTS);
+        exceed(l, written->where, "with loops and tables unrolled, there are more statements than",
+               LIMIT_STATEMENTS);
     LIST_PUSH(l->memory, l->tasks, (task){written, l->scope, declared, value});
 }
 
@@ -54,7 +55,8 @@ static entry *open_table(lowering *l, name_table *names, const node *name, state
     entry *table = table_find(names, name->text);
     if (table)
         return table->rank == rank && (table->origin == origin || names != &l->values)
-                   ? table : fail_twice(l, table, name->where);
+                   ? table
+                   : fail_twice(l, table, name->where);
     table = add_name(l, names, name->text, name->where, origin);
     table->rank = rank;
     return table;
@@ -104,7 +106,8 @@ static const expr *add_variable(lowering *l, entry *named, variable_kind kind)
 {
     if (l->system->state.count >= LIMIT_DIMENSION)
         exceed(l, named->where, "the state has more variables than", LIMIT_DIMENSION);
-    named->formula.value = expr_new_symbol(l->pool, named->name, kind == VARIABLE_DISCRETE ? HAS_DISCRETE : HAS_STATE);
+    named->formula.value =
+        expr_new_symbol(l->pool, named->name, kind == VARIABLE_DISCRETE ? HAS_DISCRETE : HAS_STATE);
     LIST_PUSH(l->memory, l->system->state,
               (variable){named->name, named->where, named->formula.value, kind, .partner = -1});
     return named->formula.value;
@@ -117,15 +120,18 @@ static void add_parameter(lowering *l, entry *named)
         exceed(l, named->where, "there are more parameters than", LIMIT_PARAMETERS);
     named->formula.value = expr_new_symbol(l->pool, named->name, HAS_PARAMETER);
     named->formula.value->symbol->index = system->parameters.count;
-    LIST_PUSH(l->memory, system->parameters, (parameter){named->name, named->where, .symbol = named->formula.value});
+    LIST_PUSH(l->memory, system->parameters,
+              (parameter){named->name, named->where, .symbol = named->formula.value});
 }
 
 /* `value` is the text after the target: a value, a default, a start or a period. */
 static void define(lowering *l, const statement *written, const target *read, entry *named, const node *value)
 {
     static const variable_kind kinds[STATEMENT_KIND_COUNT] = {
-        [STATEMENT_COORDS] = VARIABLE_COORDINATE, [STATEMENT_MOMENTA] = VARIABLE_MOMENTUM,
-        [STATEMENT_STATE] = VARIABLE_PLAIN,       [STATEMENT_DISCRETE] = VARIABLE_DISCRETE,
+        [STATEMENT_COORDS] = VARIABLE_COORDINATE,
+        [STATEMENT_MOMENTA] = VARIABLE_MOMENTUM,
+        [STATEMENT_STATE] = VARIABLE_PLAIN,
+        [STATEMENT_DISCRETE] = VARIABLE_DISCRETE,
         [STATEMENT_ATTITUDE] = VARIABLE_ANGULAR_VELOCITY,
     };
     named->scope = l->scope;
@@ -207,12 +213,14 @@ static bool read_declared(lowering *l, statement_kind kind, const node *written,
 static void declare_single(lowering *l, const statement *written, const target *read, const node *value)
 {
     const statement_kind kind = written->kind;
-    const bool is_local = l->scope.locals && (kind == STATEMENT_LET || kind == STATEMENT_CONST || kind == STATEMENT_FUNCTION);
-    const bool is_column =
-        l->scope.locals && (kind == STATEMENT_OUTPUT || kind == STATEMENT_INTEGRAL || kind == STATEMENT_CANDIDATE);
+    const bool is_local =
+        l->scope.locals && (kind == STATEMENT_LET || kind == STATEMENT_CONST || kind == STATEMENT_FUNCTION);
+    const bool is_column = l->scope.locals && (kind == STATEMENT_OUTPUT || kind == STATEMENT_INTEGRAL ||
+                                               kind == STATEMENT_CANDIDATE);
     entry *named = is_local && kind != STATEMENT_FUNCTION ? add_local(l, read->name, kind)
-                   : is_column || is_local ? add_for_this_round(l, &l->values, read->name, kind)
-                               : add_name(l, &l->values, read->name->text, read->name->where, kind);
+                   : is_column || is_local
+                       ? add_for_this_round(l, &l->values, read->name, kind)
+                       : add_name(l, &l->values, read->name->text, read->name->where, kind);
     if (!named)
         return;
     define(l, written, read, named, value);
@@ -222,7 +230,8 @@ static void declare_single(lowering *l, const statement *written, const target *
 
 static void declare_items(lowering *l, const statement *written)
 {
-    EACH_CHILD (definition, written->items) {
+    EACH_CHILD(definition, written->items)
+    {
         target read;
         const node *value = definition->first->next;
         if (!read_declared(l, written->kind, definition->first, &read))
@@ -266,8 +275,10 @@ static void declare_attitude(lowering *l, const statement *written)
     const int first = system->state.count;
     declare_items(l, written);
     if (l->log.errors == errors && system->state.count != first + 3)
-        fail(l, written->items->where, "an angular velocity has three components, not %d", system->state.count - first);
-    LIST_PUSH(l->memory, system->attitudes, (attitude){name->text, written->where, .is_spatial = written->is_spatial});
+        fail(l, written->items->where, "an angular velocity has three components, not %d",
+             system->state.count - first);
+    LIST_PUSH(l->memory, system->attitudes,
+              (attitude){name->text, written->where, .is_spatial = written->is_spatial});
 }
 
 static void declare_labelled(lowering *l, const statement *written, name_table *names)
@@ -278,7 +289,8 @@ static void declare_labelled(lowering *l, const statement *written, name_table *
         return;
     }
     instance_list instances = expand_target(l, &read);
-    entry *table = read.indexed ? open_table(l, names, read.name, written->kind, read.indexed->count - 1) : NULL;
+    entry *table =
+        read.indexed ? open_table(l, names, read.name, written->kind, read.indexed->count - 1) : NULL;
     const scope outer = l->scope;
     LIST_EACH (const instance, each, instances) {
         l->scope = each->scope;
@@ -351,7 +363,8 @@ static void declare_statement(lowering *l, const statement *written)
 void declare_statements(lowering *l, const statement *first)
 {
     enum { STEPS_PER_STATEMENT = 4 };
-    for (const statement *each = first; each && spend(l, each->where, STEPS_PER_STATEMENT); each = each->next) {
+    for (const statement *each = first; each && spend(l, each->where, STEPS_PER_STATEMENT);
+         each = each->next) {
         declare_statement(l, each);
         advance(l);
     }

@@ -1,5 +1,5 @@
-/* The statements that the free flow is made of: the bracket, the Hamiltonian or Lagrangian, forces, constraints
- * and `flow`. Their domains together are the flow's. */
+/* The statements that the free flow is made of: the bracket, the Hamiltonian or Lagrangian, forces,
+ * constraints and `flow`. Their domains together are the flow's. */
 #include "model/lower/lower.h"
 
 typedef struct {
@@ -21,7 +21,8 @@ static int bracket_variable(lowering *l, const node *written)
 static void lower_bracket_entry(lowering *l, const node *definition, gathered *all)
 {
     hybrid_system *system = l->system;
-    const int a = bracket_variable(l, definition->first->first), b = bracket_variable(l, definition->first->last);
+    const int a = bracket_variable(l, definition->first->first),
+              b = bracket_variable(l, definition->first->last);
     const formula given = lower_formula(l, definition->last, WANT_SMOOTH);
     if (a < 0 || b < 0 || !given.value)
         return;
@@ -31,8 +32,8 @@ static void lower_bracket_entry(lowering *l, const node *definition, gathered *a
             fail(l, definition->where, "the bracket of a variable with itself is 0");
         return;
     }
-    const bracket_entry added = a < b ? (bracket_entry){a, b, given.value}
-                                      : (bracket_entry){b, a, expr_neg(l->pool, given.value)};
+    const bracket_entry added =
+        a < b ? (bracket_entry){a, b, given.value} : (bracket_entry){b, a, expr_neg(l->pool, given.value)};
     const expr *pair = expr_mul(l->pool, system->state.items[a].symbol, system->state.items[b].symbol);
     const expr *earlier = expr_map_get(&all->pairs, pair);
     if (earlier && !is_plainly_zero(l, expr_sub(l->pool, earlier, added.value)))
@@ -93,15 +94,16 @@ static void lower_force(lowering *l, const node *definition, gathered *all)
 static void lower_each(lowering *l, statement_kind kind, void (*lower)(lowering *, const node *, gathered *),
                        gathered *all)
 {
-    EACH_TASK (each, l)
-        if (each->statement->kind == kind)
-            EACH_CHILD (item, each->statement->items)
-                lower(l, item, all);
+    EACH_TASK(each, l)
+    if (each->statement->kind == kind)
+        EACH_CHILD(item, each->statement->items)
+    lower(l, item, all);
 }
 
 static void lower_generator(lowering *l, gathered *all)
 {
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         if (each->statement->kind != STATEMENT_HAMILTONIAN && each->statement->kind != STATEMENT_LAGRANGIAN)
             continue;
         const formula value = entry_formula(l, each->declared, WANT_SMOOTH);
@@ -115,8 +117,8 @@ static void finish_variables(lowering *l, const gathered *all)
     for (int i = 0; i < l->system->state.count && is_sound(l); i++) {
         variable *each = &l->system->state.items[i];
         if (all->forces[i].count)
-            each->force = checked(l, &(node){.where = each->where},
-                                  expr_sum(l->pool, all->forces[i].items, all->forces[i].count));
+            each->force =
+                checked(l, each->where, expr_sum(l->pool, all->forces[i].items, all->forces[i].count));
         if (l->system->form == FORM_VECTOR_FIELD && each->kind == VARIABLE_PLAIN && !each->flow)
             log_warning(&l->log, each->where, "no 'flow' gives %s', so it is 0", each->name);
     }

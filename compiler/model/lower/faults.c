@@ -28,7 +28,8 @@ static void log_fault(lowering *l, message fault, const char *format, va_list ar
     enum { MOST_REPEATS = 20000 };
     if (l->has_halted || l->is_probing)
         return;
-    fault.text = arena_printf(l->memory, "%s%s", arena_vprintf(l->memory, format, arguments), index_values(l));
+    fault.text =
+        arena_printf(l->memory, "%s%s", arena_vprintf(l->memory, format, arguments), index_values(l));
     log_add(&l->log, fault);
     l->has_halted = log_is_full(&l->log) || l->log.errors > MOST_REPEATS;
 }
@@ -47,8 +48,8 @@ void *fail_with_note(lowering *l, span where, span other, const char *note, cons
     va_list arguments;
     va_start(arguments, format);
     const bool adds_place = other.source && (other.source != where.source || other.begin != where.begin);
-    log_fault(l, (message){SEVERITY_ERROR, where, .note_where = other, .note = adds_place ? note : NULL}, format,
-              arguments);
+    log_fault(l, (message){SEVERITY_ERROR, where, .note_where = other, .note = adds_place ? note : NULL},
+              format, arguments);
     va_end(arguments);
     return NULL;
 }
@@ -70,6 +71,26 @@ bool spend(lowering *l, span where, long steps)
         return exceed(l, where, "the model expands to more operations than", LIMIT_EXPANSION_STEPS);
     l->steps += steps;
     return !l->has_halted;
+}
+
+long cost_of_pass(const expr *traversed)
+{
+    enum { OPERANDS_PER_STEP = 4 };
+    arena *scratch = arena_create();
+    const expr_list nodes = expr_nodes(scratch, &traversed, 1);
+    long operands = 0;
+    LIST_EACH (const expr *, each, nodes) {
+        const long count = (*each)->count;
+        /* The product rule builds a new product for each factor. */
+        operands += 1 + count + ((*each)->kind == EXPR_PRODUCT ? OPERANDS_PER_STEP * count * (count - 2) : 0);
+    }
+    arena_destroy(scratch);
+    return operands / OPERANDS_PER_STEP;
+}
+
+bool pay_for(lowering *l, span where, const expr *traversed)
+{
+    return spend(l, where, cost_of_pass(traversed));
 }
 
 bool is_sound(const lowering *l)

@@ -1,5 +1,5 @@
-/* Indices and ranges, and the targets that hold them. A range may read the indices before it, so the entries of
- * a target are found one subscript at a time. */
+/* Indices and ranges, and the targets that hold them. A range may read the indices before it, so the entries
+ * of a target are found one subscript at a time. */
 #include "model/lower/lower.h"
 
 #include <stdlib.h>

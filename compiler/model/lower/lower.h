@@ -38,17 +38,17 @@ struct entry {
     span where;
     statement_kind origin;
     int position;
-    int rank;               /* a table has indices, and its members have the values */
-    entry *first, *last;    /* a table's members */
-    entry *next;            /* member of the same table */
-    const node *body;       /* NULL for a symbol */
-    const node *signature;  /* V(u), for what takes arguments */
+    int rank;              /* a table has indices, and its members have the values */
+    entry *first, *last;   /* a table's members */
+    entry *next;           /* member of the same table */
+    const node *body;      /* NULL for a symbol */
+    const node *signature; /* V(u), for what takes arguments */
     scope scope;
     entry_progress progress;
-    bool is_argument;       /* it lasts for one call */
-    int context;            /* the value holds in this one only, unless it is CONTEXT_ANY */
-    formula formula;        /* the value is NULL after an error */
-    const node *rough;      /* see `trail` */
+    bool is_argument;  /* it lasts for one call */
+    int context;       /* the value holds in this one only, unless it is CONTEXT_ANY */
+    formula formula;   /* the value is NULL after an error */
+    const node *rough; /* see `trail` */
     union {
         const expr_function *function;
         int index; /* of a surface or symmetry; -1 after an error */
@@ -97,7 +97,7 @@ typedef struct lowering {
     bool has_halted; /* at a limit */
 
     name_table values, surfaces, symmetries;
-    name_table doubtful;  /* all that a statement with an error may have meant to declare */
+    name_table doubtful;   /* all that a statement with an error may have meant to declare */
     LIST(entry *) entries; /* the names of `values` that have no index, in order */
     LIST(task) tasks;
     LIST(override) overrides;
@@ -108,6 +108,7 @@ typedef struct lowering {
     stage stage;   /* the last that is over */
     stage derived; /* the last that ended without errors */
     const expr *bracket_defined;
+    expr_map decided; /* constant conditions */
 
     /* The expression at hand. */
     scope scope;
@@ -125,12 +126,15 @@ typedef struct lowering {
 
 /* Logs an error, with the values of the indices in scope. Returns NULL. */
 PRINTF_LIKE(3) void *fail(lowering *l, span where, const char *format, ...);
-PRINTF_LIKE(5) void *fail_with_note(lowering *l, span where, span other, const char *note, const char *format, ...);
+PRINTF_LIKE(5)
+void *fail_with_note(lowering *l, span where, span other, const char *note, const char *format, ...);
 /* Logs that a limit is passed, as "`what` the limit of N", and halts. Returns false. */
 bool exceed(lowering *l, span where, const char *what, long limit);
 enum { BYTES_PER_STEP = 16 }; /* of text that is copied */
 bool spend(lowering *l, span where, long steps);
-bool is_sound(const lowering *l); /* no error so far */
+long cost_of_pass(const expr *traversed); /* such as a derivative */
+bool pay_for(lowering *l, span where, const expr *traversed);
+bool is_sound(const lowering *l);      /* no error so far */
 const char *index_values(lowering *l); /* " (i = 1, j = 2)", or "" */
 
 /* ---- names.c ---- */
@@ -180,7 +184,8 @@ instance_list expand_target(lowering *l, const target *written);
 /* The full name of table[subscripts]. */
 enum { FULL_NAME_BYTES = LIMIT_NAME_BYTES + 16 * LIMIT_INDICES };
 bool member_name(lowering *l, const node *indexed, char name[FULL_NAME_BYTES]);
-/* The name with the indices of the loops around it, less the innermost `dropped`; NULL if there are too few. */
+/* The name with the indices of the loops around it, less the innermost `dropped`; NULL if there are too few.
+ */
 const char *name_in_loops(lowering *l, const char *name, int dropped);
 
 /* ---- values.c ---- */
@@ -189,6 +194,7 @@ const char *name_in_loops(lowering *l, const char *name, int dropped);
 trail trail_begin(lowering *l);
 const expr *trail_end(lowering *l, trail outer); /* the domain */
 void require(lowering *l, const expr *condition);
+const expr *take_conditions(lowering *l, int first); /* off the stack, as one */
 const expr *conjunction(lowering *l, const expr **conditions, int count);
 
 bool settle_entry(lowering *l, entry *named, span use);
@@ -211,14 +217,15 @@ const expr *lower_any(lowering *l, const node *written);
 const expr *lower_number(lowering *l, const node *written);
 const expr *lower_condition(lowering *l, const node *written);
 const expr *as_number(lowering *l, const expr *value, span where);
-/* The value, unless a constructor gave up on it. */
-const expr *checked(lowering *l, const node *written, const expr *value);
+/* The value, unless it is past a limit. */
+const expr *checked(lowering *l, span where, const expr *value);
 /* Adds to the domain. If the condition is plainly false, it is an error with this reason. */
 bool demand(lowering *l, const expr *condition, span where, const char *reason);
 const expr *combine(lowering *l, const node *written, bool is_sum, expr_list *operands);
 void operands_push(expr_list *operands, const expr *operand); /* on the heap, until `combine` */
 const expr *raise_to(lowering *l, const node *written, const expr *base, const expr *exponent);
 
+/* Folds a condition on constants, such as pi < 4, where that can be proved. */
 const expr *decide_constants(lowering *l, const expr *condition);
 bool is_plainly_zero(lowering *l, const expr *value);
 const expr *lower_comparison(lowering *l, const node *written);
@@ -230,8 +237,6 @@ const expr *lower_body(lowering *l, const entry *named, entry *arguments);
 int builtin_names(const char **names); /* at most MAX_BUILTIN_NAMES */
 enum { MAX_BUILTIN_NAMES = 64 };
 
-/* Spends what one pass over the expression costs. */
-bool pay_for(lowering *l, const node *written, const expr *traversed);
 const expr *lower_diff(lowering *l, const node *call);
 const expr *lower_rate(lowering *l, const node *call);
 const expr *lower_after(lowering *l, const node *call);
@@ -269,7 +274,8 @@ const task *next_task(lowering *l, const task *previous);
 /* How the targets of a statement name state variables. */
 typedef enum { ASSIGN_VALUE, ASSIGN_RATE } assigning;
 
-/* Adds what one definition assigns. A variable that `given` has seen is an error; with no `given`, it is not. */
+/* Adds what one definition assigns. A variable that `given` has seen is an error; with no `given`, it is not.
+ */
 void lower_assignments(lowering *l, const node *definition, assigning how, wanted kind, expr_map *given,
                        assignment_list *list);
 const entry *find_target(lowering *l, const target *written, const char *full_name);

@@ -6,18 +6,6 @@
 #include "expr/calculus.h"
 #include "model/mechanics.h"
 
-bool pay_for(lowering *l, const node *written, const expr *traversed)
-{
-    enum { OPERANDS_PER_STEP = 4 };
-    arena *scratch = arena_create();
-    const expr_list nodes = expr_nodes(scratch, &traversed, 1);
-    long operands = 0;
-    LIST_EACH (const expr *, each, nodes) /* the product rule copies each factor for each other one */
-        operands += 1 + (long)(*each)->count * ((*each)->kind == EXPR_PRODUCT ? (*each)->count : 1);
-    arena_destroy(scratch);
-    return spend(l, written->where, operands / OPERANDS_PER_STEP);
-}
-
 static bool postpone(lowering *l)
 {
     l->is_postponed = l->may_postpone;
@@ -26,8 +14,10 @@ static bool postpone(lowering *l)
 
 static bool has_stage(lowering *l, stage needed, const node *written, const char *what)
 {
-    static const char *const subjects[] = {
-        [STAGE_STATE] = "state", [STAGE_BRACKET] = "bracket", [STAGE_FLOW] = "flow", [STAGE_IMPACTS] = "maps"};
+    static const char *const subjects[] = {[STAGE_STATE] = "state",
+                                           [STAGE_BRACKET] = "bracket",
+                                           [STAGE_FLOW] = "flow",
+                                           [STAGE_IMPACTS] = "maps"};
     if (l->stage >= needed || postpone(l))
         return l->derived >= needed;
     if (l->stage == STAGE_NAMES)
@@ -78,18 +68,20 @@ const expr *lower_diff(lowering *l, const node *call)
     if (by && by->kind != EXPR_SYMBOL)
         return fail(l, call->last->where, "diff() is by a state variable, a parameter or t%s",
                     by->content & HAS_SYMBOL ? "" : ", and this is a constant");
-    if (!f || !by || !pay_for(l, call, f))
+    if (!f || !by || !pay_for(l, call->where, f))
         return NULL;
     /* An arbitrary function has no parameters, but the body that runs may have. An output only runs. */
     const expr_function *hiding =
         (f->content & HAS_FUNCTION) && (by->content & HAS_PARAMETER) ? function_reading(l, f, by) : NULL;
     l->trail.reads_context |= hiding != NULL;
     if (hiding && l->context != CONTEXT_OUTPUT)
-        return postpone(l) ? NULL
-                           : fail(l, call->where,
-                                  "'%s' is an arbitrary function, but its body reads '%s'; make that an argument, "
-                                  "or define '%s' with 'let'", hiding->name, by->symbol->name, hiding->name);
-    return checked(l, call, expr_diff(l->pool, hiding ? expr_inline_functions(l->pool, f) : f, by));
+        return postpone(l)
+                   ? NULL
+                   : fail(l, call->where,
+                          "'%s' is an arbitrary function, but its body reads '%s'; make that an argument, "
+                          "or define '%s' with 'let'",
+                          hiding->name, by->symbol->name, hiding->name);
+    return checked(l, call->where, expr_diff(l->pool, hiding ? expr_inline_functions(l->pool, f) : f, by));
 }
 
 const expr *lower_prime(lowering *l, const node *written)
@@ -103,9 +95,11 @@ const expr *lower_prime(lowering *l, const node *written)
         return fail(l, written->where, "only a model with a Lagrangian has velocities; use rate() here");
     const variable *moving = find_read(l, f, is_beyond_configuration);
     if (moving)
-        return fail(l, written->where, "a prime takes an expression in the coordinates and t, but this reads %s; "
-                    "use rate() for an acceleration", moving->name);
-    return pay_for(l, written, f) ? checked(l, written, system_rate(l->system, f)) : NULL;
+        return fail(l, written->where,
+                    "a prime takes an expression in the coordinates and t, but this reads %s; "
+                    "use rate() for an acceleration",
+                    moving->name);
+    return pay_for(l, written->where, f) ? checked(l, written->where, system_rate(l->system, f)) : NULL;
 }
 
 /* The mechanics lists the canonical bracket only with the flow, but H and the forces may already use it. */
@@ -133,11 +127,11 @@ const expr *lower_bracket(lowering *l, const node *written)
         return fail(l, written->where, "only a model with a Hamiltonian has a Poisson bracket");
     if (!has_stage(l, STAGE_BRACKET, written, "a Poisson bracket") ||
         (l->system->form == FORM_CANONICAL && l->stage >= STAGE_FLOW && l->derived < STAGE_FLOW) ||
-        !pay_for(l, written, f) || !pay_for(l, written, g) ||
+        !pay_for(l, written->where, f) || !pay_for(l, written->where, g) ||
         !spend(l, written->where, l->system->state.count + l->system->bracket.count))
         return NULL;
     require(l, l->bracket_defined);
-    return checked(l, written, bracket_of(l, f, g));
+    return checked(l, written->where, bracket_of(l, f, g));
 }
 
 /* Some rates do not wait for the whole flow: a damping force may read the rate of a coordinate. */
@@ -146,23 +140,25 @@ static const expr *early_rate(lowering *l, const expr *f)
     const hybrid_system *system = l->system;
     if (l->stage >= STAGE_FLOW || l->derived < STAGE_STATE || l->may_postpone)
         return NULL;
-    if (system->form == FORM_CANONICAL && system->generator.formula.value && !find_read(l, f, is_beyond_configuration))
-        return expr_add(l->pool, bracket_of(l, f, system->generator.formula.value), expr_diff(l->pool, f, system->time));
+    if (system->form == FORM_CANONICAL && system->generator.formula.value &&
+        !find_read(l, f, is_beyond_configuration))
+        return expr_add(l->pool, bracket_of(l, f, system->generator.formula.value),
+                        expr_diff(l->pool, f, system->time));
     return find_read(l, f, lacks_flow) ? NULL : system_rate(system, f);
 }
 
 const expr *lower_rate(lowering *l, const node *call)
 {
     const expr *f = lower_number(l, call->last);
-    if (!f || !pay_for(l, call, f))
+    if (!f || !pay_for(l, call->where, f))
         return NULL;
     const expr *early = early_rate(l, f);
     if (early)
-        return checked(l, call, early);
+        return checked(l, call->where, early);
     if (!has_stage(l, STAGE_FLOW, call, "rate()"))
         return NULL;
     require(l, l->system->flow_defined);
-    return checked(l, call, system_rate(l->system, system_without_contact(l->system, f)));
+    return checked(l, call->where, system_rate(l->system, system_without_contact(l->system, f)));
 }
 
 const expr *lower_after(lowering *l, const node *call)
@@ -171,11 +167,13 @@ const expr *lower_after(lowering *l, const node *call)
     if (l->context < 0)
         return postpone(l) ? NULL : fail(l, call->where, "after() needs a claim that ends in 'on SURFACE'");
     formula before = lower_formula(l, call->last, WANT_NUMBER);
-    if (!before.value || !has_stage(l, STAGE_IMPACTS, call, "after()") || !pay_for(l, call, before.value))
+    if (!before.value || !has_stage(l, STAGE_IMPACTS, call, "after()") ||
+        !pay_for(l, call->where, before.value))
         return NULL;
     const formula after = system_after(l->system, &l->system->surfaces.items[l->context], before);
     return demand(l, after.defined, call->where, "this has no value after the impact")
-               ? checked(l, call, after.value) : NULL;
+               ? checked(l, call->where, after.value)
+               : NULL;
 }
 
 static const expr *value_of(lowering *l, formula derived)
@@ -214,14 +212,15 @@ const expr *lower_reaction(lowering *l, const node *call)
         return NULL;
     if (l->system->form != FORM_LAGRANGIAN)
         return fail(l, call->where, "only a model with a Lagrangian has constraints, and so reactions");
-    const variable *moved =
-        on->kind == EXPR_SYMBOL && on->content == HAS_STATE ? &l->system->state.items[on->symbol->index] : NULL;
+    const variable *moved = on->kind == EXPR_SYMBOL && on->content == HAS_STATE
+                                ? &l->system->state.items[on->symbol->index]
+                                : NULL;
     if (!moved || (moved->kind != VARIABLE_COORDINATE && moved->kind != VARIABLE_ANGULAR_VELOCITY))
         return fail(l, call->last->where, "reaction() takes a coordinate or an angular velocity");
     require(l, l->system->flow_defined);
     l->trail.reads_context = true;
     if (l->context == CONTEXT_OUTPUT && l->derived >= STAGE_IMPACTS)
-        return checked(l, call, mechanics_reaction_in_contact(l->system, on->symbol->index));
+        return checked(l, call->where, mechanics_reaction_in_contact(l->system, on->symbol->index));
     return moved->reaction ? moved->reaction : expr_integer(l->pool, 0);
 }
 
@@ -229,7 +228,9 @@ const expr *lower_direction(lowering *l, const node *written)
 {
     l->trail.reads_context = true;
     if (l->context != CONTEXT_GUARD)
-        return postpone(l) ? NULL : fail(l, written->where, "'rising' and 'falling' belong in the guard of a surface");
+        return postpone(l)
+                   ? NULL
+                   : fail(l, written->where, "'rising' and 'falling' belong in the guard of a surface");
     const expr *zero = expr_integer(l->pool, 0), *direction = l->system->direction;
     return written->kind == NODE_RISING ? expr_compare(l->pool, EXPR_LESS, zero, direction)
                                         : expr_compare(l->pool, EXPR_LESS, direction, zero);

@@ -1,6 +1,6 @@
 /* Looking names up, and saying what is wrong with one that is not found. Values, surfaces and symmetries each
- * have a table of their own. A table's members are entered under their full names, L[1,2], so that it may have
- * any shape and be declared in parts. */
+ * have a table of their own. A table's members are entered under their full names, L[1,2], so that it may
+ * have any shape and be declared in parts. */
 #include "model/lower/lower.h"
 
 #include "syntax/spelling.h"
@@ -127,7 +127,8 @@ static const char *as_product(lowering *l, const char *name)
 {
     for (size_t cut = 1; name[cut]; cut++) {
         const char *left = arena_string(l->memory, name, cut), *right = name + cut;
-        if ((find_local(l, left) || find_visible(l, left)) && (find_local(l, right) || find_visible(l, right)))
+        if ((find_local(l, left) || find_visible(l, left)) &&
+            (find_local(l, right) || find_visible(l, right)))
             return arena_printf(l->memory, "%s*%s", left, right);
     }
     return NULL;
@@ -188,8 +189,8 @@ entry *find_member(lowering *l, const name_table *names, const entry *table, con
         return fail(l, where, "'%s' has no index", table->name);
     if (!table->first)
         return fail(l, where, "%s is out of range: '%s' has no entries", name, table->name);
-    return fail(l, where, "%s is out of range: '%s' runs from %s to %s", name, table->name, table->first->name,
-                table->last->name);
+    return fail(l, where, "%s is out of range: '%s' runs from %s to %s", name, table->name,
+                table->first->name, table->last->name);
 }
 
 int find_labelled(lowering *l, const name_table *table, const node *reference)
@@ -202,15 +203,17 @@ int find_labelled(lowering *l, const name_table *table, const node *reference)
     if (!found) {
         fail_unknown(l, table, read.name);
     } else if (read.indexed) {
-        found = member_name(l, read.indexed, name) ? find_member(l, table, found, name, reference->where) : NULL;
+        found =
+            member_name(l, read.indexed, name) ? find_member(l, table, found, name, reference->where) : NULL;
     } else if (found->rank) {
         /* In a loop, the plain name means this round's. */
         const entry *own = NULL;
         const char *full;
         for (int dropped = 0; !own && (full = name_in_loops(l, found->name, dropped)); dropped++)
             own = visible(l, table_find(table, full));
-        found = own ? own : fail(l, reference->where, "'%s' needs an index, as in %s", found->name,
-                                 found->first ? found->first->name : "gap[1]");
+        found = own ? own
+                    : fail(l, reference->where, "'%s' needs an index, as in %s", found->name,
+                           found->first ? found->first->name : "gap[1]");
     }
     return found ? found->index : -1;
 }

@@ -38,15 +38,18 @@ static const char *nearest_value_name(lowering *l, const char *name)
 static void explain_unused(lowering *l, const node *written)
 {
     target read;
-    if (!read_target(l, written, TARGET_INDEXED | TARGET_PRIMED, &read) || table_find(&l->doubtful, read.name->text))
+    if (!read_target(l, written, TARGET_INDEXED | TARGET_PRIMED, &read) ||
+        table_find(&l->doubtful, read.name->text))
         return;
     const entry *named = table_find(&l->values, read.name->text);
     const char *nearest = nearest_value_name(l, read.name->text);
     char member[FULL_NAME_BYTES];
     if (!named && nearest)
-        fail(l, written->where, "the model has no constant or parameter '%s'; did you mean '%s'?", read.name->text, nearest);
+        fail(l, written->where, "the model has no constant or parameter '%s'; did you mean '%s'?",
+             read.name->text, nearest);
     else if (!named || read.is_primed)
-        fail(l, written->where, "the model has no constant or parameter '%s'", span_text(l->memory, written->where));
+        fail(l, written->where, "the model has no constant or parameter '%s'",
+             span_text(l->memory, written->where));
     else if (named->origin != STATEMENT_CONST && named->origin != STATEMENT_PARAM)
         fail(l, written->where, "'%s' is %s, but -D is for constants and parameters%s", named->name,
              describe_entry(named), named->body ? "" : "; --set changes the start");

@@ -20,13 +20,15 @@ static void lower_period(lowering *l, const task *declaration)
     }
     angle->period = lower_in_parameters(l, declaration->value, "a period").value;
     const expr *zero = expr_integer(l->pool, 0);
-    if (angle->period && decide_constants(l, expr_compare(l->pool, EXPR_LESS, zero, angle->period))->kind == EXPR_FALSE)
+    if (angle->period &&
+        decide_constants(l, expr_compare(l->pool, EXPR_LESS, zero, angle->period))->kind == EXPR_FALSE)
         fail(l, where, "a period must be positive");
 }
 
 void lower_parameters(lowering *l)
 {
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         entry *named = each->declared;
         const statement_kind kind = each->statement->kind;
         if (kind == STATEMENT_CONST || (kind == STATEMENT_PARAM && named->body))
@@ -46,7 +48,8 @@ static void lower_assumption(lowering *l, const node *written)
         return;
     const char *text = span_text(l->memory, written->where);
     if (assumed.value->kind == EXPR_FALSE)
-        fail(l, written->where, "the assumption %s is false%s", text, l->overrides.count ? " with the values of -D" : "");
+        fail(l, written->where, "the assumption %s is false%s", text,
+             l->overrides.count ? " with the values of -D" : "");
     if (l->scope.locals)
         text = arena_printf(l->memory, "%s%s", text, index_values(l));
     LIST_PUSH(l->memory, l->system->assumptions, (term){text, assumed, written->where});
@@ -63,10 +66,12 @@ bool lower_assumptions(lowering *l)
 {
     bool are_all_done = true;
     l->system->assumptions.count = 0;
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         if (each->statement->kind != STATEMENT_ASSUME)
             continue;
-        EACH_CHILD (item, each->statement->items) {
+        EACH_CHILD(item, each->statement->items)
+        {
             l->may_postpone = l->stage < STAGE_SYMMETRIES;
             lower_assumption(l, item);
             are_all_done &= end_attempt(l);
@@ -86,7 +91,7 @@ static void check_order(lowering *l, const assignment_list *start)
     for (int i = 0; i < start->count; i++) {
         const assignment *reader = &start->items[i];
         if (!(reader->formula.value->content & (HAS_STATE | HAS_DISCRETE)) ||
-            !pay_for(l, &(node){.where = reader->where}, reader->formula.value))
+            !pay_for(l, reader->where, reader->formula.value))
             continue;
         const expr_list read = expr_symbols(scratch, &reader->formula.value, 1, HAS_STATE | HAS_DISCRETE);
         LIST_EACH (const expr *, symbol, read) {
@@ -101,7 +106,8 @@ static void check_order(lowering *l, const assignment_list *start)
     arena_destroy(scratch);
 }
 
-static void add_discrete_start(lowering *l, const task *declaration, const expr_map *given, assignment_list *start)
+static void add_discrete_start(lowering *l, const task *declaration, const expr_map *given,
+                               assignment_list *start)
 {
     const expr *symbol = declaration->declared->formula.value;
     const formula value = lower_formula(l, declaration->value, WANT_NUMBER);
@@ -128,12 +134,13 @@ bool lower_start(lowering *l)
     assignment_list start = {0};
     expr_map given = {0};
     l->may_postpone = l->stage < STAGE_SYMMETRIES;
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         if (each->statement->kind == STATEMENT_DISCRETE && each->value)
             add_discrete_start(l, each, &given, &start);
         else if (each->statement->kind == STATEMENT_INIT)
-            EACH_CHILD (definition, each->statement->items)
-                lower_assignments(l, definition, ASSIGN_VALUE, WANT_NUMBER, &given, &start);
+            EACH_CHILD(definition, each->statement->items)
+        lower_assignments(l, definition, ASSIGN_VALUE, WANT_NUMBER, &given, &start);
     }
     expr_map_clear(&given);
     if (!end_attempt(l))

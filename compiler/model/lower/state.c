@@ -29,10 +29,12 @@ static const char *const form_descriptions[] = {
     [FORM_VECTOR_FIELD] = "'state' and 'flow'",
 };
 
-static const statement *first_of(const lowering *l, statement_kind kind, statement_kind or_kind, statement_kind third)
+static const statement *first_of(const lowering *l, statement_kind kind, statement_kind or_kind,
+                                 statement_kind third)
 {
     LIST_EACH (const task, each, l->tasks)
-        if (each->statement->kind == kind || each->statement->kind == or_kind || each->statement->kind == third)
+        if (each->statement->kind == kind || each->statement->kind == or_kind ||
+            each->statement->kind == third)
             return each->statement;
     return NULL;
 }
@@ -61,9 +63,10 @@ static const statement *choose_form(lowering *l)
              "the model has no dynamics: it needs a 'hamiltonian', a 'lagrangian' or a 'flow'");
     }
     if (dynamics)
-        system->form = dynamics->kind == STATEMENT_LAGRANGIAN ? FORM_LAGRANGIAN
-                       : dynamics->kind == STATEMENT_FLOW     ? FORM_VECTOR_FIELD
-                       : variables && variables->kind == STATEMENT_STATE ? FORM_POISSON : FORM_CANONICAL;
+        system->form = dynamics->kind == STATEMENT_LAGRANGIAN            ? FORM_LAGRANGIAN
+                       : dynamics->kind == STATEMENT_FLOW                ? FORM_VECTOR_FIELD
+                       : variables && variables->kind == STATEMENT_STATE ? FORM_POISSON
+                                                                         : FORM_CANONICAL;
     return dynamics;
 }
 
@@ -100,17 +103,22 @@ static int count_of_kind(const hybrid_system *system, variable_kind kind)
 static bool check_variables(lowering *l, const statement *dynamics)
 {
     const hybrid_system *system = l->system;
-    const int coordinates = count_of_kind(system, VARIABLE_COORDINATE), momenta = count_of_kind(system, VARIABLE_MOMENTUM);
+    const int coordinates = count_of_kind(system, VARIABLE_COORDINATE),
+              momenta = count_of_kind(system, VARIABLE_MOMENTUM);
     const statement *pairing = first_of(l, STATEMENT_MOMENTA, STATEMENT_MOMENTA, STATEMENT_MOMENTA);
     if (system->state.count == count_of_kind(system, VARIABLE_DISCRETE))
-        return is_complete(l) && fail(l, keyword_of(dynamics), "nothing moves: the model has no 'coords' or 'state'");
+        return is_complete(l) &&
+               fail(l, keyword_of(dynamics), "nothing moves: the model has no 'coords' or 'state'");
     if (system->form == FORM_CANONICAL && coordinates != momenta)
-        return is_complete(l) && fail(l, pairing ? pairing->where : keyword_of(dynamics),
-                                      "each coordinate needs one momentum, but 'coords' lists %d and 'momenta' %d",
-                                      coordinates, momenta);
-    if (system->form == FORM_POISSON && is_complete(l) && !first_of(l, STATEMENT_BRACKET, STATEMENT_BRACKET, STATEMENT_BRACKET))
-        return fail(l, keyword_of(dynamics), "a Hamiltonian on 'state' needs 'bracket' statements; for canonical "
-                                             "pairs, declare 'coords' and 'momenta'");
+        return is_complete(l) &&
+               fail(l, pairing ? pairing->where : keyword_of(dynamics),
+                    "each coordinate needs one momentum, but 'coords' lists %d and 'momenta' %d", coordinates,
+                    momenta);
+    if (system->form == FORM_POISSON && is_complete(l) &&
+        !first_of(l, STATEMENT_BRACKET, STATEMENT_BRACKET, STATEMENT_BRACKET))
+        return fail(l, keyword_of(dynamics),
+                    "a Hamiltonian on 'state' needs 'bracket' statements; for canonical "
+                    "pairs, declare 'coords' and 'momenta'");
     return count_of_kind(system, VARIABLE_ANGULAR_VELOCITY) == 3 * system->attitudes.count &&
            count_of_kind(system, VARIABLE_QUATERNION) == 4 * system->attitudes.count;
 }
@@ -123,7 +131,8 @@ static void add_velocities(lowering *l)
         if (position.kind != VARIABLE_COORDINATE)
             continue;
         const char *name = arena_printf(l->memory, "%s'", position.name);
-        const variable velocity = {name, position.where, expr_new_symbol(l->pool, name, HAS_STATE), .kind = VARIABLE_VELOCITY};
+        const variable velocity = {name, position.where, expr_new_symbol(l->pool, name, HAS_STATE),
+                                   .kind = VARIABLE_VELOCITY};
         LIST_PUSH(l->memory, system->state, velocity);
         if (system->state.count > LIMIT_DIMENSION)
             exceed(l, position.where, "the state has more variables than", LIMIT_DIMENSION);

@@ -1,18 +1,20 @@
-/* Surfaces and walls, with their guards, `given` equations and maps. The grammar lets either have any clause, so
- * that a misplaced one can be explained here. */
+/* Surfaces and walls, with their guards, `given` equations and maps. The grammar lets either have any clause,
+ * so that a misplaced one can be explained here. */
 #include "model/lower/lower.h"
 
 static formula lower_level(lowering *l, const statement *written)
 {
     const node *relation = without_groups(written->items->first);
     const bool is_wall = written->kind == STATEMENT_WALL;
-    const joint by = relation->kind == NODE_COMPARISON && relation->count == 2 ? relation->last->joint : JOINT_NONE;
+    const joint by =
+        relation->kind == NODE_COMPARISON && relation->count == 2 ? relation->last->joint : JOINT_NONE;
     if (is_wall ? by == JOINT_GREATER_EQUAL : by == JOINT_EQUAL)
         return lower_difference(l, relation->first, relation->last, WANT_SMOOTH);
     if (is_wall && by == JOINT_LESS_EQUAL)
         return lower_difference(l, relation->last, relation->first, WANT_SMOOTH);
-    fail(l, relation->where, is_wall ? "a wall is one inequality, lhs >= rhs or lhs <= rhs"
-                                     : "a surface is one equation, lhs = rhs; an inequality is a 'wall'");
+    fail(l, relation->where,
+         is_wall ? "a wall is one inequality, lhs >= rhs or lhs <= rhs"
+                 : "a surface is one equation, lhs = rhs; an inequality is a 'wall'");
     return (formula){0};
 }
 
@@ -31,7 +33,8 @@ static void check_clauses(lowering *l, const statement *written)
 
 static void lower_given(lowering *l, const node *equations, surface *made)
 {
-    EACH_CHILD (each, equations) {
+    EACH_CHILD(each, equations)
+    {
         const node *equation = without_groups(each);
         if (equation->kind == NODE_AND) {
             lower_given(l, equation, made);
@@ -47,7 +50,8 @@ static void lower_given(lowering *l, const node *equations, surface *made)
 
 static void lower_map(lowering *l, const node *entries, surface *made, expr_map *given)
 {
-    EACH_CHILD (each, entries) {
+    EACH_CHILD(each, entries)
+    {
         if (!spend(l, each->where, 1))
             return;
         made->stops |= each->kind == NODE_STOP;
@@ -68,10 +72,15 @@ static void lower_map(lowering *l, const node *entries, surface *made, expr_map 
 static surface lower_surface(lowering *l, const statement *written, const char *name)
 {
     const expr *always = expr_truth(l->pool, true);
-    surface made = {name, written->where, written->kind == STATEMENT_WALL, lower_level(l, written), {always, always},
+    surface made = {name,
+                    written->where,
+                    written->kind == STATEMENT_WALL,
+                    lower_level(l, written),
+                    {always, always},
                     .has_map = written->map || written->restitution};
     if (made.level.value && !(made.level.value->content & HAS_MOTION))
-        log_warning(&l->log, written->items->where, "this reads neither the moving state nor t, so it is never crossed");
+        log_warning(&l->log, written->items->where,
+                    "this reads neither the moving state nor t, so it is never crossed");
     if (written->when) {
         l->context = CONTEXT_GUARD;
         made.guard = lower_formula(l, written->when, WANT_CONDITION);
@@ -91,7 +100,8 @@ static surface lower_surface(lowering *l, const statement *written, const char *
 void lower_surfaces(lowering *l)
 {
     hybrid_system *system = l->system;
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         if (each->statement->kind != STATEMENT_SURFACE && each->statement->kind != STATEMENT_WALL)
             continue;
         if (system->surfaces.count == LIMIT_SURFACES)

@@ -7,13 +7,15 @@ static void check_component(lowering *l, const node *written, int index)
 {
     const variable *moved = &l->system->state.items[index];
     target read;
-    if (moved->kind == VARIABLE_ANGULAR_VELOCITY && read_target(l, written, TARGET_INDEXED | TARGET_PRIMED, &read) &&
-        read.is_primed)
-        fail(l, written->where, "a symmetry turns an attitude by an angular velocity, with no prime: %s = 1", moved->name);
+    if (moved->kind == VARIABLE_ANGULAR_VELOCITY &&
+        read_target(l, written, TARGET_INDEXED | TARGET_PRIMED, &read) && read.is_primed)
+        fail(l, written->where, "a symmetry turns an attitude by an angular velocity, with no prime: %s = 1",
+             moved->name);
     else if (moved->kind == VARIABLE_DISCRETE)
         fail(l, written->where, "a symmetry cannot move '%s', which is discrete", moved->name);
     else if (moved->kind == VARIABLE_MOMENTUM || moved->kind == VARIABLE_QUATERNION)
-        fail(l, written->where, "a symmetry is given on coordinates and angular velocities; its action on '%s' follows",
+        fail(l, written->where,
+             "a symmetry is given on coordinates and angular velocities; its action on '%s' follows",
              moved->name);
 }
 
@@ -21,7 +23,8 @@ static symmetry lower_symmetry(lowering *l, const task *declaration)
 {
     symmetry made = {declaration->declared->name, .where = declaration->statement->where};
     expr_map given = {0};
-    EACH_CHILD (definition, declaration->statement->items) {
+    EACH_CHILD(definition, declaration->statement->items)
+    {
         const int first = made.components.count;
         lower_assignments(l, definition, ASSIGN_RATE, WANT_NUMBER, &given, &made.components);
         for (int i = first; i < made.components.count; i++)
@@ -34,7 +37,8 @@ static symmetry lower_symmetry(lowering *l, const task *declaration)
 void lower_symmetries(lowering *l, diagnostics *report)
 {
     hybrid_system *system = l->system;
-    EACH_TASK (each, l) {
+    EACH_TASK(each, l)
+    {
         if (each->statement->kind != STATEMENT_SYMMETRY)
             continue;
         symmetry made = lower_symmetry(l, each);

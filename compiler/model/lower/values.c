@@ -1,6 +1,6 @@
-/* The values of names, and whole formulas. An entry is lowered once, when it is first needed; meeting it again
- * on the way is a cycle. Operations leave the conditions of their domain on a stack, so that an expression's
- * domain is what lies above the mark that was set at its start. */
+/* The values of names, and whole formulas. An entry is lowered once, when it is first needed; meeting it
+ * again on the way is a cycle. Operations leave the conditions of their domain on a stack, so that an
+ * expression's domain is what lies above the mark that was set at its start. */
 #include "model/lower/lower.h"
 
 #include "expr/calculus.h"
@@ -42,12 +42,18 @@ trail trail_begin(lowering *l)
     return outer;
 }
 
+const expr *take_conditions(lowering *l, int first)
+{
+    const int count = l->conditions.count - first;
+    l->conditions.count = first;
+    return conjunction(l, count ? l->conditions.items + first : NULL, count);
+}
+
 const expr *trail_end(lowering *l, trail outer)
 {
-    const int first = l->trail.first_condition, count = l->conditions.count - first;
-    l->conditions.count = first;
+    const int first = l->trail.first_condition;
     l->trail = outer;
-    return conjunction(l, count ? l->conditions.items + first : NULL, count);
+    return take_conditions(l, first);
 }
 
 static bool fits_origin(lowering *l, const entry *named)
@@ -55,7 +61,8 @@ static bool fits_origin(lowering *l, const entry *named)
     const expr *value = named->formula.value;
     if (named->origin == STATEMENT_CONST)
         return check_roles(l, value, 0, named->body->where, "a constant");
-    return named->origin != STATEMENT_PARAM || check_roles(l, value, HAS_PARAMETER, named->body->where, "a parameter");
+    return named->origin != STATEMENT_PARAM ||
+           check_roles(l, value, HAS_PARAMETER, named->body->where, "a parameter");
 }
 
 static void lower_entry(lowering *l, entry *named)
@@ -191,9 +198,10 @@ static bool check_smooth(lowering *l, const expr *value, span where)
     const bool is_inside = rough->where.begin >= where.begin && rough->where.end <= where.end;
     const span use = is_inside ? (span){0} : where;
     if (!strcmp(name, "if"))
-        return fail_with_note(l, rough->first->next->where, use, "it enters here",
-                              "in the flow and in surfaces, a condition may read only parameters and discrete "
-                              "variables; use abs, min or max, or switch a discrete variable at a surface");
+        return fail_with_note(
+            l, rough->first->next->where, use, "it enters here",
+            "in the flow and in surfaces, a condition may read only parameters and discrete "
+            "variables; use abs, min or max, or switch a discrete variable at a surface");
     return fail_with_note(l, rough->where, use, "it enters here",
                           "%s() of the state or of time cannot be part of the flow or of a surface", name);
 }
@@ -204,7 +212,7 @@ static formula finish_formula(lowering *l, trail outer, const expr *value, wante
         value = NULL;
     const expr *defined = trail_end(l, outer);
     if (value && defined->kind == EXPR_UNDEFINED)
-        value = checked(l, &(node){.where = where}, defined);
+        value = checked(l, where, defined);
     return (formula){value, defined};
 }
 
@@ -221,7 +229,7 @@ formula lower_difference(lowering *l, const node *left, const node *right, wante
     const expr *a = lower_number(l, left), *b = lower_number(l, right);
     const int begin = left->where.begin < right->where.begin ? left->where.begin : right->where.begin;
     const int end = left->where.end > right->where.end ? left->where.end : right->where.end;
-    return finish_formula(l, outer, a && b ? checked(l, left, expr_sub(l->pool, a, b)) : NULL, kind,
+    return finish_formula(l, outer, a && b ? checked(l, left->where, expr_sub(l->pool, a, b)) : NULL, kind,
                           (span){left->where.source, begin, end});
 }
 
@@ -244,7 +252,8 @@ bool check_roles(lowering *l, const expr *value, unsigned roles, span where, con
     arena_destroy(scratch);
     const char *name = symbol->symbol->name;
     if (symbol->content & HAS_PARAMETER)
-        return fail(l, where, "%s cannot depend on the parameter '%s'; declare that with 'const'", what, name);
+        return fail(l, where, "%s cannot depend on the parameter '%s'; declare that with 'const'", what,
+                    name);
     if (symbol->content & HAS_TIME)
         return fail(l, where, "%s cannot depend on the time t", what);
     return fail(l, where, "%s cannot depend on the variable '%s'", what, name);
