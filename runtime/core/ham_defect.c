@@ -1,16 +1,19 @@
-/* The check of a step against the equations themselves.
+/* Checks on steps that the tails of a series say too little about.
  *
  * The series of x' = t^40 about 0 is all zeros, and its tails promise an endless step. The defect, which is
  * the series' derivative less the right side, shows the truth; so does each watched function against its own
  * series. A defect can also be mere rounding in the right side, of any size where terms cancel. The two are
- * told apart by halving the step: what a series leaves out falls steeply, and rounding does not. */
+ * told apart by halving the step: what a series leaves out falls steeply, and rounding does not.
+ *
+ * A series that ends is exact, but over a long step its terms may cancel, and take the digits with them. */
 #include "ham_parts.h"
 
 enum {
     ALLOWANCE = 8, /* per order, since the defect is about the order times the error */
     STEEP = 64,    /* a fall by this factor in one halving is not rounding */
     PATIENCE = 10, /* halvings without one, before the defect is taken for rounding */
-    MOST_HALVINGS = 2200
+    MOST_HALVINGS = 2200,
+    MOST_CANCELLATION = 8
 };
 
 static ham_real ratio(ham_sized defect)
@@ -90,4 +93,31 @@ ham_real ham_defect_limit(ham_sim *sim, ham_real s)
         }
     }
     return sound;
+}
+
+/* Is the polynomial in this row, somewhere on the way to s, not much smaller than its terms? */
+static int is_well_conditioned(const ham_sim *sim, int degree, ham_real s, ham_real size)
+{
+    const ham_real *p = sim->polynomials;
+    const ham_real values = ham_abs(ham_poly_value(p, degree, s)) + ham_abs(ham_poly_value(p, degree, s / 2));
+    return !(ham_poly_swing(p, degree, s) > MOST_CANCELLATION * (ham_abs(p[0]) + values + size));
+}
+
+ham_real ham_cancellation_limit(ham_sim *sim, ham_real s)
+{
+    const ham_model *model = sim->model;
+    for (int row = 0; row < model->nstate + model->nsurface + model->nkink; row++) {
+        int degree = sim->jets->order;
+        sim->jets->row(sim->series, row, sim->polynomials);
+        while (degree > 2 && sim->polynomials[degree] == 0)
+            degree--;
+        if (degree <= 2 || is_well_conditioned(sim, degree, s, 0))
+            continue;
+        ham_sized level = {0, 0}, speed;
+        if (row >= model->nstate)
+            model->level(row - model->nstate, &sim->here, &level, &speed);
+        while (!is_well_conditioned(sim, degree, s, level.size))
+            s /= 2;
+    }
+    return s;
 }

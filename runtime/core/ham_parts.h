@@ -110,6 +110,7 @@ void ham_singular_meet(ham_sim *sim, int edge, int has_series);
 
 /* ham_defect.c: the greatest s, up to the given one, at which the series still solves the equations. */
 ham_real ham_defect_limit(ham_sim *sim, ham_real s);
+ham_real ham_cancellation_limit(ham_sim *sim, ham_real s); /* and at which its terms do not cancel */
 
 /* ham_survey.c */
 /* Cuts the step short at the first crossing. Returns an edge that the motion is already at, or -1. */

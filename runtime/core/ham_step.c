@@ -77,6 +77,10 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
     sim->is_unbounded = sim->jets->exact || !(reach <= HAM_HUGE);
     if (sim->is_unbounded || (reach > LONGEST_REACH && sim->jets != sim->method))
         reach = LONGEST_REACH;
+    if (sim->is_unbounded && sim->jets->order > 2) {
+        reach = ham_cancellation_limit(sim, reach);
+        sim->is_unbounded = reach == LONGEST_REACH;
+    }
     sim->reach = reach;
     ham_step_plan(sim);
 }
