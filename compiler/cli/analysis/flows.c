@@ -162,7 +162,7 @@ static hybrid_system derive(const hybrid_system *model, term_list integrals, con
     LIST_EACH (const parameter, each, model->parameters)
         LIST_PUSH(model->memory, derived.parameters, *each);
 
-    const expr *sum[MAX_FLOW_STATE], *values[MAX_PHASE], *phase[MAX_PHASE];
+    const expr *sum[MAX_FLOW_STATE], *values[MAX_PHASE] = {0};
     for (int i = 0; i < count; i++)
         sum[i] = expr_integer(pool, 0);
     for (int j = 0; j < n; j++) {
@@ -182,9 +182,9 @@ static hybrid_system derive(const hybrid_system *model, term_list integrals, con
 
     add_field(&derived, own_flow(model), count, sum);
     for (int i = 0; i < 2 * n; i++) {
-        phase[i] = i < n ? model->state.items[i].symbol : momenta[i - n];
-        values[i] = system_derive_along(model, phase[i], sum);
-        add_quantity(&derived, phase[i]);
+        const expr *phase = i < n ? model->state.items[i].symbol : momenta[i - n];
+        values[i] = system_derive_along(model, phase, sum);
+        add_quantity(&derived, phase);
     }
     add_sized_quantities(&derived, values, 2 * n);
     for (int j = 0; j < n; j++)

@@ -47,6 +47,7 @@ static int upper_eigenvalues(int size, double *matrix, multiplier *upper)
     gsl_matrix_view whole = gsl_matrix_view_array(matrix, size, size);
     gsl_vector_complex *values = gsl_vector_complex_alloc(size);
     gsl_eigen_nonsymm_workspace *work = gsl_eigen_nonsymm_alloc(size);
+    gsl_eigen_nonsymm_params(0, 1, work); /* no Schur form, but balancing */
     int count = gsl_eigen_nonsymm(&whole.matrix, values, work) == GSL_SUCCESS ? 0 : -1;
     for (int k = 0; k < size && count >= 0; k++) {
         const gsl_complex value = gsl_vector_complex_get(values, k);
@@ -67,20 +68,11 @@ static int by_falling_modulus(const void *left, const void *right)
     return a_rank != b_rank ? (a_rank < b_rank) - (a_rank > b_rank) : (a->re < b->re) - (a->re > b->re);
 }
 
-static double balance(int size, double *matrix)
-{
-    gsl_matrix_view whole = gsl_matrix_view_array(matrix, size, size);
-    gsl_vector *scales = gsl_vector_alloc(size);
-    gsl_linalg_balance_matrix(&whole.matrix, scales);
-    gsl_vector_free(scales);
-    return dense_norm(size * size, matrix);
-}
-
 double floquet_multipliers(int size, double *monodromy, multiplier *multipliers)
 {
-    if (!isfinite(dense_norm(size * size, monodromy)))
+    const double norm = dense_norm(size * size, monodromy), resolution = 100 * DBL_EPSILON * norm;
+    if (!isfinite(norm))
         return NAN;
-    const double norm = balance(size, monodromy);
     int ones = 0;
     while (ones < size && split_off_one(size - ones, monodromy, fmin(ACCURACY * norm, NEAR_ONE)))
         multipliers[ones++] = (multiplier){1, 0};
@@ -94,5 +86,8 @@ double floquet_multipliers(int size, double *monodromy, multiplier *multipliers)
             multipliers[--place] = (multiplier){upper.re, -upper.im};
         multipliers[--place] = upper;
     }
-    return 100 * DBL_EPSILON * norm;
+    for (int k = 0; k < size; k++)
+        if (hypot(multipliers[k].re, multipliers[k].im) < resolution)
+            multipliers[k] = (multiplier){0, 0};
+    return resolution;
 }

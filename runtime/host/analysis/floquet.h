@@ -7,7 +7,8 @@ typedef struct {
 } multiplier;
 
 /* Writes them by falling modulus, each with a positive `im` followed by its conjugate, and overwrites the
- * matrix. Returns the size below which they are lost in its rounding, or NaN if they cannot be found. */
+ * matrix, whose variables are scaled alike. Those that are lost in its rounding are 0. Returns the size below
+ * which that happens, or NaN if they cannot be found. */
 double floquet_multipliers(int size, double *monodromy, multiplier *multipliers);
 
 #endif

@@ -23,6 +23,9 @@ static const double JUMP_SHARE = 1e-3;
 /* A tangent is in the span of others if less than this share of its length is outside it. */
 static const double COLLAPSED = 1e3 * DBL_EPSILON;
 
+/* Under a shear the error falls like log(t)/t, which is slower than its change over half the time shows. */
+static const double SHEAR_ALLOWANCE = 1.5;
+
 struct lyapunov {
     motion *run, saved;
     double begin, end, now;
@@ -163,7 +166,7 @@ static double estimate_error(const lyapunov *self, const double *sums)
         return NAN;
     const double scatter = gsl_stats_sd(sums, 1, self->blocks) / sqrt(self->blocks);
     const double trend = gsl_stats_mean(sums, 1, self->blocks) - gsl_stats_mean(sums, 1, self->blocks / 2);
-    return fmax(scatter, fabs(trend)) * BLOCKS / (self->end - self->begin);
+    return fmax(scatter, SHEAR_ALLOWANCE * fabs(trend)) * BLOCKS / (self->end - self->begin);
 }
 
 static int by_falling_value(const void *left, const void *right)

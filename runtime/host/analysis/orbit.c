@@ -173,6 +173,20 @@ static double best_return(const search *self, int count)
     return self->period * best / SAMPLES;
 }
 
+/* A better period moves its end among the jumps, so the offset is then chosen once more. */
+static bool choose_base(search *self)
+{
+    const bool scans = self->problem->section < 0 && !self->problem->forced_period;
+    for (int round = 0; round <= scans; round++) {
+        if (!choose_offset(self))
+            return false;
+        const int count = sample(self, self->base, self->period, scans ? SCANNED : SAMPLES);
+        if (scans)
+            self->period = best_return(self, count);
+    }
+    return true;
+}
+
 /* ---- The result ---- */
 
 /* An orbit that is a point solves the equations for any period. With a forcing, that is a true answer. */
@@ -246,6 +260,13 @@ static void tidy_state(const search *self, double *x)
     orbit_unwind(problem, self->size, problem->x, x, NULL, 0);
 }
 
+/* One that stays nearly constant is rounded to its size all the same. */
+static double typical_size(const shooting *newton, int i)
+{
+    const bool is_angle = newton->problem->variables[i].period > 0;
+    return fmax(newton->scales[i], is_angle ? 0 : fabs(newton->best.x[i]) / 8);
+}
+
 static void find_multipliers(const search *self, orbit *found)
 {
     const int n = self->size;
@@ -258,9 +279,9 @@ static void find_multipliers(const search *self, orbit *found)
     for (int i = 0; i < n; i++) {
         found->multiplier_count += !variables[i].is_ignored;
         for (int j = 0; j < n && !variables[i].is_ignored; j++) {
-            const double entry = newton->best.monodromy[i * n + j] / newton->scales[i];
+            const double entry = newton->best.monodromy[i * n + j] / typical_size(newton, i);
             if (!variables[j].is_ignored)
-                matrix[filled++] = entry * newton->scales[j];
+                matrix[filled++] = entry * typical_size(newton, j);
             else if (fabs(entry * newton->best.miss[j]) > COUPLED)
                 found->coupled = j;
         }
@@ -298,12 +319,8 @@ static orbit_outcome attempt(search *self, long periods_to_skip, orbit *found)
     self->anchor = problem->t + periods_to_skip * self->period;
     if (problem->section >= 0 && !measure_returns(self, periods_to_skip))
         return self->run->status < HAM_OK ? ORBIT_RUN_FAILED : ORBIT_NO_RETURN;
-    if (!choose_offset(self))
-        return ORBIT_RUN_FAILED;
-    const bool scans = problem->section < 0 && !problem->forced_period;
-    const int count = sample(self, self->base, self->period, scans ? SCANNED : SAMPLES);
-    const double period = scans ? best_return(self, count) : self->period;
-    if (!shooting_begin(&self->newton, self->anchor + self->offset, self->base, period, self->extents))
+    if (!choose_base(self) ||
+        !shooting_begin(&self->newton, self->anchor + self->offset, self->base, self->period, self->extents))
         return ORBIT_RUN_FAILED;
 
     /* Of a family, the orbit with all the start's integrals is best, and next the one with its energy. */

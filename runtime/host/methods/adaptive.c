@@ -3,7 +3,10 @@
  *
  * GSL has no dense output, and derivatives at the ends of a stiff step are too unreliable to interpolate by.
  * So a one-step method reaches a time inside its step by a shorter step of a second driver, and the multistep
- * method by the polynomial through its last points, on which it is built. */
+ * method by the polynomial through its last points, on which it is built.
+ *
+ * The multistep method starts at order 1, whose errors would keep a ball bouncing that ought to come to rest.
+ * So in a model with surfaces, the first step after a jump is one of bsimp. */
 #include "host/heap.h"
 #include "host/methods/stepper.h"
 
@@ -25,11 +28,11 @@ typedef struct {
     bool is_multistep;
     double least_tolerance;
     gsl_odeiv2_system system;
-    gsl_odeiv2_driver *driver, *inner_driver;
+    gsl_odeiv2_driver *driver, *inner_driver; /* the second is always of a one-step method */
+    bool has_history; /* the last step was one of the multistep method */
 
     ham_point origin; /* the time at which the clock is 0, the parameters and the modes */
     double clock, next_step, largest;
-    double *first_rate; /* where the clock is 0 */
 
     /* The ends of the steps, latest first, with times counted from the start of the last step. */
     int known;
@@ -85,31 +88,28 @@ static double error_allowed(const adaptive *self, double value)
     return self->base.absolute_error + self->base.relative_error * fabs(value);
 }
 
-/* Short enough to resolve the transient that follows a jump, which a stiff method could step over. */
-static double first_step(const adaptive *self, const double *x)
-{
-    const double tolerance = self->base.relative_error;
-    double time_scale = 1;
-    for (int i = 0; i < self->model->nstate; i++)
-        time_scale = fmin(time_scale, error_allowed(self, x[i]) / tolerance / fabs(self->first_rate[i]));
-    return time_scale * pow(tolerance, self->is_multistep ? 0.5 : 0.125);
-}
-
 static bool can_continue(const adaptive *self, const step_start *from)
 {
-    for (int i = 0; self->is_multistep && i < self->model->nstate; i++)
+    for (int i = 0; self->has_history && i < self->model->nstate; i++)
         if (fabs(from->at.x[i] - self->states[i]) > STRAY * error_allowed(self, self->states[i]))
             return false;
-    return from->continues;
+    return from->continues && self->has_history == self->is_multistep;
 }
 
+/* The first step is short enough to resolve the transient after a jump, which a stiff method could skip. */
 static void restart(adaptive *self, const step_start *from)
 {
+    const double tolerance = self->base.relative_error;
+    double *rate = self->states, time_scale = 1;
+    self->model->rhs(&from->at, rate);
+    for (int i = 0; i < self->model->nstate; i++)
+        time_scale = fmin(time_scale, error_allowed(self, from->at.x[i]) / tolerance / fabs(rate[i]));
     gsl_odeiv2_driver_reset(self->driver);
+    gsl_odeiv2_driver_reset(self->inner_driver);
+    self->has_history = self->is_multistep && (from->continues || self->model->nwatch == 0);
+    self->next_step = from->direction * time_scale * pow(tolerance, self->has_history ? 0.5 : 0.125);
     self->clock = 0;
     self->known = 1;
-    self->model->rhs(&from->at, self->first_rate);
-    self->next_step = from->direction * first_step(self, from->at.x);
 }
 
 /* Makes room for the end of the next step, which for now is a copy of its start. */
@@ -130,13 +130,13 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
     set_tolerances(self, from);
     if (!can_continue(self, from))
         restart(self, from);
-    if (self->known == 1 || !self->is_multistep)
+    if (self->known == 1 || !self->has_history)
         memcpy(self->states, from->at.x, n * sizeof(double));
     self->origin = from->at;
     self->origin.t -= self->clock;
     shift_history(self);
 
-    const gsl_odeiv2_driver *driver = self->driver;
+    const gsl_odeiv2_driver *driver = self->has_history == self->is_multistep ? self->driver : self->inner_driver;
     if (gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &self->system, &self->clock,
                                 from->direction * DBL_MAX, &self->next_step, self->states) != GSL_SUCCESS) {
         base->trouble = "no step meets the tolerance";
@@ -148,9 +148,8 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
     return self->times[0];
 }
 
-static void inside_by_shorter_step(stepper *base, const step_start *from, double duration, double *dx)
+static void inside_by_shorter_step(adaptive *self, const step_start *from, double duration, double *dx)
 {
-    adaptive *self = (adaptive *)base;
     const int n = self->model->nstate;
     double clock = 0;
     self->origin = from->at;
@@ -170,9 +169,8 @@ static double lagrange_weight(const double *times, int count, int k, double at)
     return weight;
 }
 
-static void inside_by_history(stepper *base, const step_start *from, double duration, double *dx)
+static void inside_by_history(const adaptive *self, const step_start *from, double duration, double *dx)
 {
-    const adaptive *self = (adaptive *)base;
     const int n = self->model->nstate, order = (int)gsl_odeiv2_step_order(self->driver->s);
     const int count = order < self->known ? order + 1 : self->known;
     const double *start = self->states + n, share = duration / self->times[0];
@@ -183,9 +181,15 @@ static void inside_by_history(stepper *base, const step_start *from, double dura
         for (int i = 0; i < n; i++)
             dx[i] += weight * (self->states[k * n + i] - start[i]);
     }
-    /* The first step must leave a wall at the true speed, so its chord is bent to have that slope. */
-    for (int i = 0; self->known == 2 && i < n; i++)
-        dx[i] += (1 - share) * (duration * self->first_rate[i] - dx[i]);
+}
+
+static void adaptive_inside(stepper *base, const step_start *from, double duration, double *dx)
+{
+    adaptive *self = (adaptive *)base;
+    if (self->has_history)
+        inside_by_history(self, from, duration, dx);
+    else
+        inside_by_shorter_step(self, from, duration, dx);
 }
 
 static void adaptive_destroy(stepper *base)
@@ -193,7 +197,6 @@ static void adaptive_destroy(stepper *base)
     adaptive *self = (adaptive *)base;
     gsl_odeiv2_driver_free(self->driver);
     gsl_odeiv2_driver_free(self->inner_driver);
-    free(self->first_rate);
     free(self->states);
     free(self);
 }
@@ -208,17 +211,16 @@ stepper *adaptive_create(const method_choice *choice, const ham_model *model)
     adaptive *self = heap_allocate(1, sizeof *self);
     *self = (adaptive){
         .base = {.step = adaptive_step,
-                 .inside = is_multistep ? inside_by_history : inside_by_shorter_step,
+                 .inside = adaptive_inside,
                  .destroy = adaptive_destroy},
         .model = model,
         .is_multistep = is_multistep,
         .least_tolerance = choice->kind->least_tolerance,
         .system = {evaluate_flow, evaluate_jacobian, model->nstate, self},
-        .first_rate = heap_allocate(model->nstate, sizeof(double)),
         .states = heap_allocate(model->nstate, HISTORY * sizeof(double)),
     };
     /* Each step sets its own size and tolerances. */
     self->driver = gsl_odeiv2_driver_alloc_y_new(&self->system, type, 1, 1, 1);
-    self->inner_driver = gsl_odeiv2_driver_alloc_y_new(&self->system, type, 1, 1, 1);
+    self->inner_driver = gsl_odeiv2_driver_alloc_y_new(&self->system, is_multistep ? gsl_odeiv2_step_bsimp : type, 1, 1, 1);
     return &self->base;
 }

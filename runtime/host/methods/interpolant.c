@@ -62,6 +62,20 @@ static void evaluate_change(const interpolant *self, double share, double *dx)
     }
 }
 
+/* After a jump, the least error in the speed at which a wall is left would feed ever shorter bounces without
+ * end. There the slope of any method's step is the flow itself, and the polynomials are made to have it. */
+static bool starts_afresh(const interpolant *self)
+{
+    return self->is_dense && self->begins == 0 && !self->from.continues;
+}
+
+static void set_slope(const interpolant *self, int row, double rate)
+{
+    double *powers = row_of(self, row);
+    powers[2] += powers[1] - rate * self->lasts;
+    powers[1] = rate * self->lasts;
+}
+
 /* ---- The watches ---- */
 
 static void sample_watches(interpolant *self, const ham_point *at, int degree)
@@ -103,6 +117,11 @@ static bool fit_watches(interpolant *self, const ham_point *at)
         if (!is_far_from_zero(curve, rounding) && !(self->is_dense && chebyshev_tail(curve) <= rounding))
             return false;
         chebyshev_to_powers(curve, rounding / 4, row_of(self, self->model->nstate + w));
+        if (starts_afresh(self) && fabs(curve->values[0]) <= rounding) {
+            ham_sized level, speed;
+            self->model->level(w, at, &level, &speed);
+            set_slope(self, self->model->nstate + w, speed.value);
+        }
     }
     return true;
 }
@@ -145,6 +164,7 @@ static bool fit_state(interpolant *self, const ham_point *at)
     const bool is_shortest = self->lasts / self->duration <= SHORTEST_FOR_STATE;
     const double relative_error = fmax(self->steps->relative_error, ROUNDING);
     sample_state(self);
+    self->model->rhs(at, self->scratch);
     for (int i = 0; i < self->model->nstate; i++) {
         chebyshev *curve = &self->curves[i];
         curve->degree = STATE_DEGREE;
@@ -155,6 +175,8 @@ static bool fit_state(interpolant *self, const ham_point *at)
             return false;
         chebyshev_to_powers(curve, ROUNDING * size / 4, row_of(self, i));
         row_of(self, i)[0] = at->x[i];
+        if (starts_afresh(self))
+            set_slope(self, i, self->scratch[i]);
     }
     return true;
 }
