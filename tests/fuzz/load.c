@@ -61,8 +61,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     const bool is_definition = option && strchr(option, '=');
 
     diagnostics report = {.stream = fopen("/dev/null", "w")};
-    hybrid_system *system =
-        model_load_text("fuzz.ham", (const char *)bytes, length, (const char *[]){option}, is_definition, &report);
+    hybrid_system *system = model_load_text("fuzz.ham", (const char *)bytes, length, (const char *[]){option},
+                                            is_definition, &report);
     expect(!system == (report.errors > 0));
     if (system)
         expect_whole(system);

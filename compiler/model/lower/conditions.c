@@ -1,8 +1,7 @@
 /* Conditions, and `if`. What a constant condition rules out is not expanded, and what any other condition
  * guards needs a value only where the guard holds. */
-#include "model/lower/lower.h"
-
 #include "algebra/algebra.h"
+#include "model/lower/lower.h"
 
 static const expr *decide_comparison(lowering *l, const expr *comparison)
 {
