@@ -13,6 +13,16 @@ static int larger(int a, size_t b)
     return a > (int)b ? a : (int)b;
 }
 
+/* The length of the sign, with its spaces, that begins here and keeps its two sides on one line; or 0. */
+static int glue_length(const char *place)
+{
+    static const char *const signs[] = {" = ", " < ", " > ", " <= ", " >= ", " +/- "};
+    for (int i = 0; i < COUNT_OF(signs); i++)
+        if (strncmp(place, signs[i], strlen(signs[i])) == 0)
+            return (int)strlen(signs[i]);
+    return 0;
+}
+
 /* Prints from `column` on, breaking lines at spaces, and ends the line. */
 PRINTF_LIKE(3) static void print_wrapped(int column, int indent, const char *format, ...)
 {
@@ -23,8 +33,8 @@ PRINTF_LIKE(3) static void print_wrapped(int column, int indent, const char *for
     va_end(arguments);
     for (bool is_first = true; *rest; is_first = false) {
         int length = (int)strcspn(rest + 1, " ") + 1;
-        while (strncmp(rest + length, " = ", 3) == 0)
-            length += 3 + (int)strcspn(rest + length + 3, " ");
+        for (int glue; (glue = glue_length(rest + length));)
+            length += glue + (int)strcspn(rest + length + glue, " ");
         if (!is_first && column + length > PAGE_WIDTH) {
             column = printf("\n%*s", indent, "") - 1;
             length -= *rest == ' ';

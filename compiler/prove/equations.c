@@ -52,7 +52,7 @@ static const char *rate_name(const lister *list, const variable *each)
     return arena_printf(list->work.memory, "%s'", each->name);
 }
 
-static const expr *shortest(const lister *list, const expr *condition, const expr *f)
+static const expr *shortest(lister *list, const expr *condition, const expr *f)
 {
     return list->simplifies ? present_shortest(&list->work, condition, f) : f;
 }
@@ -89,7 +89,7 @@ static bool is_worth_solving(const lister *list, const expr *f)
     return list->simplifies;
 }
 
-static bool simplify_all(const lister *list, const expr *condition, line_list lines, const expr **simplified)
+static bool simplify_all(lister *list, const expr *condition, line_list lines, const expr **simplified)
 {
     bool is_solved = true;
     for (int i = 0; i < lines.count; i++) {
@@ -183,7 +183,7 @@ static void push(const lister *list, line_list *lines, const char *name, const e
     LIST_PUSH(list->work.memory, *lines, (line){printed_name(list, name), "=", right});
 }
 
-static void list_definitions(const lister *list)
+static void list_definitions(lister *list)
 {
     const hybrid_system *system = list->work.system;
     json_t *lines = add_section(list, "definitions", "Definitions");

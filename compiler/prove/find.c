@@ -1,4 +1,4 @@
-/* Three tasks for a worker: the basis, the special values of parameters, and what the impacts do. The search
+/* The tasks of a worker: the basis, the special values of parameters, and what the impacts do. The search
  * only proposes; the judge proves each integral before it enters the report. More integrals can exist only
  * where a pivot of the elimination vanishes, so each pivot that reads a chosen parameter is assumed to, and
  * the search is made again. */
@@ -18,7 +18,7 @@
 
 static const double IMPACT_SECONDS = 10;
 
-enum { TASK_BASIS, TASK_SOLVE, TASK_IMPACTS, TASK_COUNT };
+enum { TASK_BASIS, TASK_SOLVE, TASK_PRESERVED, TASK_IMPACTS, TASK_COUNT };
 
 typedef struct {
     prover work;
@@ -135,34 +135,43 @@ static void keep_preserved(finder *search, const surface *on, expr_list *labels,
     *values = new_values;
 }
 
-static json_t *describe_impacts(finder *search)
+static json_t *describe_preserved(finder *search)
 {
     prover *work = &search->work;
-    term_list generators = {0};
     expr_list labels = {0}, values = {0};
     LIST_EACH (const found_integral, each, search->found.basis) {
         LIST_PUSH(work->memory, labels, each->label);
         LIST_PUSH(work->memory, values, each->value);
+    }
+    bool is_narrowed = false;
+    LIST_EACH (const surface, on, work->system->surfaces)
+        if (on->has_map && values.count > 0) {
+            keep_preserved(search, on, &labels, &values);
+            is_narrowed = true;
+        }
+    if (!is_narrowed)
+        return json_object();
+    json_t *preserved = json_array();
+    for (int i = 0; i < labels.count; i++)
+        json_array_append_new(preserved, json_string(present_text(work, labels.items[i])));
+    return json_pack("{so}", "preserved", preserved);
+}
+
+static json_t *describe_impacts(finder *search)
+{
+    prover *work = &search->work;
+    term_list generators = {0};
+    LIST_EACH (const found_integral, each, search->found.basis)
         if (each->label->kind == EXPR_SYMBOL)
             LIST_PUSH(work->memory, generators, as_term(work, &search->space, each));
-    }
-    json_t *impacts = json_array(), *entry = json_pack("{so}", "impacts", impacts);
-    LIST_EACH (const surface, on, work->system->surfaces) {
-        if (on->has_map && values.count > 0)
-            keep_preserved(search, on, &labels, &values);
+    json_t *impacts = json_array();
+    LIST_EACH (const surface, on, work->system->surfaces)
         for (int i = 0; on->has_map && i < generators.count; i++) {
             json_t *impact = json_pack("{ssss}", "surface", on->name, "integral", generators.items[i].name);
             json_object_update_new(impact, entry_impact(work, on, &generators.items[i], generators));
             json_array_append_new(impacts, impact);
         }
-    }
-    if (json_array_size(impacts) == 0)
-        return entry;
-    json_t *preserved = json_array();
-    for (int i = 0; i < labels.count; i++)
-        json_array_append_new(preserved, json_string(present_text(work, labels.items[i])));
-    json_object_set_new(entry, "preserved", preserved);
-    return entry;
+    return json_pack("{so}", "impacts", impacts);
 }
 
 /* ---- The tasks ---- */
@@ -176,8 +185,8 @@ static json_t *run_task(void *context, int task)
     }
     if (!search->found.is_complete || (task == TASK_SOLVE && search->options->solved.count == 0))
         return json_object();
-    if (task == TASK_IMPACTS)
-        return describe_impacts(search);
+    if (task != TASK_SOLVE)
+        return task == TASK_PRESERVED ? describe_preserved(search) : describe_impacts(search);
     json_t *entry = json_pack("{s[]}", "solutions");
     solve_for_more(search, expr_truth(search->work.pool, true), &search->found, 0, entry);
     return entry;
@@ -185,8 +194,11 @@ static json_t *run_task(void *context, int task)
 
 static polynomial_space space_of(prover *work, const find_options *options)
 {
-    polynomial_space space = {
-        work, expr_and(work->pool, work->allowed, work->system->flow_defined), {0}, options->degree, options->solved.count > 0};
+    polynomial_space space = {work,
+                              expr_and(work->pool, work->allowed, work->system->flow_defined),
+                              {0},
+                              options->degree,
+                              options->solved.count > 0};
     LIST_EACH (const variable, each, work->system->state)
         LIST_PUSH(work->memory, space.variables, each->symbol);
     LIST_EACH (const term, each, options->with) {
@@ -205,12 +217,12 @@ json_t *find_integrals(const hybrid_system *system, const find_options *options)
     entry_set(report, "model", system->name);
     worker tasks = {run_task, NULL, &search, TASK_COUNT, .next = 0};
     for (int task = 0; task < TASK_COUNT; task++) {
-        json_t *result = worker_next(&tasks, task == TASK_IMPACTS ? fmin(IMPACT_SECONDS, options->seconds)
-                                                                  : options->seconds);
+        json_t *result = worker_next(&tasks, task > TASK_SOLVE ? fmin(IMPACT_SECONDS, options->seconds)
+                                                               : options->seconds);
         if (result)
             json_object_update_new(report, result);
         else
-            entry_set(report, task == TASK_IMPACTS ? "impacts_failure" : "failure", tasks.failure);
+            entry_set(report, task > TASK_SOLVE ? "impacts_failure" : "failure", tasks.failure);
     }
     worker_stop(&tasks);
     prover_finish(&search.work);

@@ -3,13 +3,15 @@
  * its normal forms and its verdicts. */
 #include "prove/prover.h"
 
+#include "algebra/algebra.h"
 #include "prove/shape.h"
 
 #include <stdlib.h>
 
 typedef struct domain_record {
     domain *where;
-    expr_map verdicts; /* of judgement, by expression, pair or condition */
+    expr_map verdicts; /* of judgement, by expression or pair */
+    expr_map simplified;
 } domain_record;
 
 /* ---- Conditions ---- */
@@ -97,6 +99,7 @@ void prover_finish(prover *work)
     for (int i = 0; i < work->owned.count; i++) {
         domain_destroy(work->owned.items[i]->where);
         expr_map_clear(&work->owned.items[i]->verdicts);
+        expr_map_clear(&work->owned.items[i]->simplified);
     }
     expr_map_clear(&work->records);
 }
@@ -176,15 +179,26 @@ bool prover_shows_zero(prover *work, const expr *condition, const expr *f)
     return true;
 }
 
+/* No witness is wanted here, so it is enough to ask whether the opposite can happen. */
 bool prover_shows(prover *work, const expr *condition, const expr *consequence)
 {
-    if (consequence->kind == EXPR_TRUE)
-        return true;
+    const expr_list parts = expr_conjuncts(work->memory, consequence);
+    for (int i = 0; i < parts.count; i++) {
+        const expr *part = parts.items[i], *breach = expr_not(work->pool, part);
+        if (part->kind == EXPR_EQUAL ? !prover_shows_zero(work, condition, shape_difference(work->pool, part))
+                                     : !prover_is_empty(work, expr_and(work->pool, condition, breach)))
+            return false;
+    }
+    return true;
+}
+
+const expr *prover_simplified(prover *work, const expr *condition, const expr *f)
+{
     domain_record *record = record_of(work, condition);
-    const judgement *known = expr_map_get(&record->verdicts, consequence);
-    if (!known)
-        known = remember(work, record, consequence, judge_condition(record->where, consequence));
-    return known->verdict == VERDICT_PROVED;
+    if (!expr_map_get(&record->simplified, f))
+        expr_map_put(&record->simplified, f,
+                     algebra_simplify(work->pool, domain_condition(record->where), f));
+    return expr_map_get(&record->simplified, f);
 }
 
 static outcome outcome_of(const prover *work, const judgement *answer, const expr *condition,

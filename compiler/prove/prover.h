@@ -60,6 +60,7 @@ point *prover_point(prover *work, const expr *condition, int index); /* NULL fro
 bool prover_is_empty(prover *work, const expr *condition);
 bool prover_shows_zero(prover *work, const expr *condition, const expr *f);
 bool prover_shows(prover *work, const expr *condition, const expr *consequence);
+const expr *prover_simplified(prover *work, const expr *condition, const expr *f); /* see algebra_simplify */
 
 outcome prover_zero(prover *work, const expr *condition, const expr *f, const char *subject);
 /* These two narrow the condition to where the terms can be differentiated. */

@@ -12,6 +12,7 @@
 #include "prove/shape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A determinant's graph has a node for each set of columns. */
 enum { LARGEST_DETERMINANT = 12 };
@@ -276,8 +277,10 @@ static const char *find_relation(const chart *local, point *at, const term *depe
     if (!point_satisfies(at, shape_strict(work->pool, defined, HAS_SYMBOL)) ||
         !prover_shows_zero(work, wider, error))
         return NULL;
-    return arena_printf(work->memory, "%s = %s", dependent->name,
-                        present_text(work, known_show(work, others, found)));
+    const char *written = present_text(work, known_show(work, others, found));
+    if (strcmp(written, dependent->name) == 0)
+        return arena_printf(work->memory, "%s is a function of the others", written);
+    return arena_printf(work->memory, "%s = %s", dependent->name, written);
 }
 
 bool chart_span(const chart *local, point *at, term_list terms, matrix *basis, const char **relation)

@@ -163,16 +163,21 @@ static matrix with_signs(const continuation *c, const matrix *m, unsigned signs)
     return replaced(c->work, m, &replacements);
 }
 
+/* Every choice of signs must have the rank at one and the same point. */
 static bool has_rank_somewhere(const continuation *c, const matrix *m, int rank)
 {
     chart inside = {c->work,   c->condition, expr_truth(c->work->pool, true),
                     HAS_STATE, HAS_SYMBOL,   .interior = NULL};
     chart_prepare(&inside);
     point *at;
-    for (int i = 0; (at = prover_point(c->work, c->condition, i)); i++)
-        if (point_satisfies(at, inside.interior) && point_satisfies(at, c->hull) &&
-            point_rank(at, m->entries.items, m->rows, m->columns, NULL, NULL) >= rank)
+    for (int i = 0; (at = prover_point(c->work, c->condition, i)); i++) {
+        bool has_rank = point_satisfies(at, inside.interior) && point_satisfies(at, c->hull);
+        for (unsigned signs = 0; has_rank && signs < 1U << c->radicands.count; signs++)
+            has_rank = point_rank(at, with_signs(c, m, signs).entries.items, m->rows, m->columns, NULL,
+                                  NULL) >= rank;
+        if (has_rank)
             return true;
+    }
     return false;
 }
 
@@ -189,9 +194,12 @@ static outcome rank_by_continuation(continuation *c, const matrix *m, int rank)
     prover *work = c->work;
     const expr_list conjuncts = expr_conjuncts(work->memory, c->condition);
     c->hull = convex_hull(c, conjuncts);
-    if (!has_rank_somewhere(c, m, rank))
-        return outcome_undecided(
+    if (!has_rank_somewhere(c, m, rank)) {
+        outcome missing = outcome_undecided(
             work, "no point was found, inside the domain or a part of it, where the rank is full");
+        missing.condition = c->condition;
+        return missing;
+    }
     expr_list sides = {0};
     for (int i = 0; i < conjuncts.count; i++)
         if (conjuncts.items[i]->kind == EXPR_EQUAL)
@@ -201,14 +209,11 @@ static outcome rank_by_continuation(continuation *c, const matrix *m, int rank)
         return not_analytic(work, c->wild.count ? c->wild.items[0] : c->signed_roots.items[0]);
     classify(c, m->entries);
     const matrix usable = without_columns_that_read(work, m, c->wild);
-    for (unsigned signs = 0; signs < 1U << c->radicands.count; signs++) {
-        const matrix branch = with_signs(c, &usable, signs);
-        if (!has_rank_somewhere(c, &branch, rank))
-            return not_analytic(work, c->wild.count           ? c->wild.items[0]
-                                      : c->signed_roots.count ? c->signed_roots.items[0]
-                                                              : c->hull);
-    }
-    return OUTCOME_PROVED;
+    if (has_rank_somewhere(c, &usable, rank))
+        return OUTCOME_PROVED;
+    return not_analytic(work, c->wild.count           ? c->wild.items[0]
+                              : c->signed_roots.count ? c->signed_roots.items[0]
+                                                      : c->hull);
 }
 
 static outcome rank_without_kinks(prover *work, const expr *condition, const matrix *m, int rank)

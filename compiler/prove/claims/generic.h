@@ -5,7 +5,8 @@
 #include "prove/claims/chart.h"
 
 /* Proves that the matrix has at least this rank almost everywhere, or says what is missing. The condition is
- * one of variety_cases. */
+ * one of variety_cases. If the rank seems to be too low on an open part of it, the outcome has that
+ * condition. */
 outcome generic_rank(prover *work, const expr *condition, const matrix *m, int rank);
 
 #endif

@@ -71,24 +71,28 @@ static int rank_at(const chart *local, point *at, term_list terms, const matrix 
     return point_rank(at, all.entries.items, all.rows, all.columns, NULL, NULL) - normals->rows;
 }
 
-/* The last points are tried first: they are generic, so that a low rank there is likely to last. */
+/* A simple point makes the best witness, but its rank may be low by accident: only the highest of the low
+ * ranks is likely to last. */
 static outcome refute_independent(prover *work, const expr *condition, term_list terms, outcome otherwise)
 {
-    enum { MOST_ATTEMPTS = 3 };
+    enum { MOST_ATTEMPTS = 4 };
     const chart local = chart_along_constraints(work, condition, HAS_VARIABLE);
-    int attempts = 0, tried = 0, deficient = 0;
-    for (int i = PROVER_POINTS - 1; i >= 0; i--) {
-        point *at = prover_point(work, condition, i);
-        matrix basis;
+    matrix normals[PROVER_POINTS];
+    int ranks[PROVER_POINTS], count = 0, tried = 0, deficient = 0, highest = -1, attempts = 0;
+    point *at;
+    for (; (at = prover_point(work, condition, count)); count++) {
+        const bool is_inner = chart_open(&local, at, values_of(work, terms), terms.count, &normals[count]);
+        ranks[count] = is_inner ? rank_at(&local, at, terms, &normals[count]) : terms.count;
+        tried += is_inner;
+        deficient += ranks[count] < terms.count;
+        highest = ranks[count] < terms.count && ranks[count] > highest ? ranks[count] : highest;
+    }
+    for (int i = 0; i < count; i++) {
         const char *relation = NULL;
-        if (!at || !chart_open(&local, at, values_of(work, terms), terms.count, &basis))
-            continue;
-        tried++;
-        if (rank_at(&local, at, terms, &basis) == terms.count)
-            continue;
-        deficient++;
-        if (attempts++ < MOST_ATTEMPTS && chart_span(&local, at, terms, &basis, &relation) && relation)
-            return outcome_refuted(work, at, "they are dependent: %s, all around the point", relation);
+        at = prover_point(work, condition, i);
+        if (ranks[i] == highest && attempts++ < MOST_ATTEMPTS &&
+            chart_span(&local, at, terms, &normals[i], &relation) && relation)
+            return outcome_refuted(work, at, "they are dependent around a point, where %s", relation);
     }
     if (deficient == 0)
         return otherwise;
@@ -101,7 +105,9 @@ static outcome independent_on(prover *work, const expr *condition, const void *s
 {
     const term_list *terms = subject;
     const outcome proof = prove_independent(work, condition, *terms);
-    return proof.verdict == VERDICT_PROVED ? proof : refute_independent(work, condition, *terms, proof);
+    return proof.verdict == VERDICT_PROVED
+               ? proof
+               : refute_independent(work, proof.condition ? proof.condition : condition, *terms, proof);
 }
 
 outcome claim_independent(prover *work, const expr *when, term_list terms)

@@ -76,6 +76,34 @@ static outcome refute_locally(const transition *problem)
 /* ---- Two points ---- */
 
 /* Judges that `after` is the same at two impacts which agree in `before`, and differ in `varied` at most. */
+/* The condition that the twins, in place of `varied`, give a second impact with the same values before it.
+ * With more equations than twins, only a symmetry can solve them, and the one that is tried is a mirror. */
+static const expr *agreement(const transition *problem, expr_list varied, expr_list twins)
+{
+    prover *work = problem->work;
+    expr_pool *pool = work->pool;
+    expr_list equations = {0}, mirrored = {0}, mirror = {0};
+    for (int i = 0; i < varied.count; i++) {
+        LIST_PUSH(work->memory, mirrored, expr_neg(pool, varied.items[i]));
+        LIST_PUSH(work->memory, mirror, expr_compare(pool, EXPR_EQUAL, twins.items[i], mirrored.items[i]));
+    }
+    bool is_even = true;
+    LIST_EACH (const term, each, problem->before) {
+        const expr *value = each->formula.value;
+        if (!shape_reads_any(value, varied))
+            continue;
+        const expr *twin = expr_substitute(pool, value, varied.items, twins.items, twins.count);
+        const expr *image = expr_substitute(pool, value, varied.items, mirrored.items, twins.count);
+        LIST_PUSH(work->memory, equations, expr_compare(pool, EXPR_EQUAL, twin, value));
+        is_even = is_even && prover_shows_zero(work, problem->condition, expr_sub(pool, image, value));
+    }
+    if (equations.count > twins.count && !is_even)
+        return NULL;
+    const expr *second = expr_substitute(pool, problem->condition, varied.items, twins.items, twins.count);
+    return expr_and(pool, second, all_of(pool, equations.count > twins.count ? mirror : equations));
+}
+
+/* Looks for two impacts that differ in `varied` alone, agree before and differ after. */
 static outcome compare_twins(const transition *problem, expr_list varied)
 {
     prover *work = problem->work;
@@ -85,23 +113,17 @@ static outcome compare_twins(const transition *problem, expr_list varied)
         const char *name = arena_printf(work->memory, "second %s", varied.items[i]->symbol->name);
         LIST_PUSH(work->memory, twins, expr_new_symbol(pool, name, HAS_STATE));
     }
-    const expr *both = problem->condition;
-    both = expr_and(pool, both, expr_substitute(pool, both, varied.items, twins.items, twins.count));
-    if (varied.count == 1)
-        both = expr_and(pool, both, expr_compare(pool, EXPR_NOT_EQUAL, varied.items[0], twins.items[0]));
-    LIST_EACH (const term, each, problem->before) {
-        const expr *value = each->formula.value;
-        const expr *twin = expr_substitute(pool, value, varied.items, twins.items, twins.count);
-        both = expr_and(pool, both, expr_compare(pool, EXPR_EQUAL, twin, value));
-    }
+    const expr *agree = agreement(problem, varied, twins);
     const expr *twin = expr_substitute(pool, problem->after, varied.items, twins.items, twins.count);
-    outcome result = prover_zero(work, both, expr_sub(pool, twin, problem->after), "the difference");
+    const expr *differ = expr_compare(pool, EXPR_NOT_EQUAL, twin, problem->after);
+    const expr *both = agree ? expr_and(pool, expr_and(pool, problem->condition, agree), differ) : NULL;
+    point *at = both ? prover_point(work, both, 0) : NULL;
+    if (!at)
+        return (outcome){0};
+    outcome result = outcome_refuted(work, at, "%s: two points of one piece agree before and differ after",
+                                     statement(problem, "is not"));
     result.twins = twins;
-    result.residual = NULL;
-    if (result.verdict == VERDICT_REFUTED)
-        result.reason =
-            arena_printf(work->memory, "%s: two points of one piece agree before and differ after",
-                         statement(problem, "is not"));
+    result.condition = both;
     return result;
 }
 

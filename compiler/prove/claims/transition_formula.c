@@ -5,7 +5,6 @@
  * case gets a formula of its own. So does each side of a sign that tells pieces apart. */
 #include "prove/claims/transition.h"
 
-#include "algebra/algebra.h"
 #include "prove/claims/invert.h"
 #include "prove/claims/pieces.h"
 #include "prove/report/present.h"
@@ -109,7 +108,7 @@ static bool add_if_determined(attempt *with, const expr *candidate)
 static const expr *solve_with_determined(attempt *with, const expr *target)
 {
     prover *work = with->problem->work;
-    const expr *reduced = algebra_simplify(work->pool, with->condition, target), *shown = NULL;
+    const expr *reduced = prover_simplified(work, with->condition, target), *shown = NULL;
     expr_list candidates = expr_symbols(work->memory, &reduced, 1, HAS_VARIABLE);
     if (candidates.count > MOST_DETERMINED_CANDIDATES)
         candidates.count = 0;

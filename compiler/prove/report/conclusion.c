@@ -6,6 +6,8 @@
 #include "prove/report/entries.h"
 #include "prove/report/present.h"
 
+#include <string.h>
+
 static bool has_impacts(const hybrid_system *system)
 {
     LIST_EACH (const surface, each, system->surfaces)
@@ -14,17 +16,18 @@ static bool has_impacts(const hybrid_system *system)
     return false;
 }
 
-static void append_terms(text *out, const char *opening, term_list terms)
+/* As it was written, unless that was in a loop. */
+static const char *assumption_text(const prover *work, const term *assumption)
 {
-    for (int i = 0; i < terms.count; i++)
-        text_printf(out, "%s%s", i ? ", " : opening, terms.items[i].name);
+    return strchr(assumption->name, '[') ? present_text(work, assumption->formula.value) : assumption->name;
 }
 
 static void append_scope(text *out, const prover *work, const expr *when, bool with_impacts)
 {
     const hybrid_system *system = work->system;
-    if (system->assumptions.count > 0)
-        append_terms(out, ", whenever ", system->assumptions);
+    for (int i = 0; i < system->assumptions.count; i++)
+        text_printf(out, "%s%s", i ? ", " : ", whenever ",
+                    assumption_text(work, &system->assumptions.items[i]));
     if (when && when->kind != EXPR_TRUE)
         text_printf(out, "%s%s", system->assumptions.count ? " and " : ", whenever ",
                     present_equations(work, when));
@@ -92,7 +95,7 @@ void conclusion_add(const prover *work, json_t *report)
     const hybrid_system *system = work->system;
     json_t *assumptions = json_array();
     LIST_EACH (const term, each, system->assumptions)
-        json_array_append_new(assumptions, json_string(each->name));
+        json_array_append_new(assumptions, json_string(assumption_text(work, each)));
     json_object_set_new(report, "assumptions", assumptions);
 
     const claim *proved = integrable_claim(system, report, "proved");

@@ -129,7 +129,7 @@ static const char *describe(prover *work, json_t *entry, symmetry_list fields, c
                             present_text(work, field), present_text(work, written));
     entry_set(entry, "field", present_text(work, field));
     entry_set(entry, "moving_energy", present_text(work, written));
-    entry_set(entry, "formula", present_text(work, moving.formula.value));
+    entry_set(entry, "formula", present_text(work, present_shortest(work, NULL, moving.formula.value)));
     entry_set(entry, "integral", declared_as(work, moving.formula.value));
     return NULL;
 }

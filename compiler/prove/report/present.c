@@ -2,7 +2,6 @@
  * terms that vary first, a bracket of parameters in front of its term, and 1 - e^2 left whole. */
 #include "prove/report/present.h"
 
-#include "algebra/algebra.h"
 #include "expr/print.h"
 #include "prove/shape.h"
 
@@ -75,8 +74,32 @@ static void absorb_sign(expr_pool *pool, const expr **factors, int count)
     }
 }
 
+static bool has_factor(const expr *f, const expr *factor)
+{
+    for (int i = 0; f->kind == EXPR_PRODUCT && i < f->count; i++)
+        if (f->operands[i] == factor)
+            return true;
+    return f == factor;
+}
+
+/* m*g*l - m*g*l*e^2 becomes m*g*l*(1 - e^2). */
+static const expr *with_common_factor(expr_pool *pool, const expr *sum)
+{
+    const expr *first = sum->operands[0], *common = expr_integer(pool, 1);
+    for (int i = 0; i < (first->kind == EXPR_PRODUCT ? first->count : 1); i++) {
+        const expr *factor = first->kind == EXPR_PRODUCT ? first->operands[i] : first;
+        bool is_common = factor->kind != EXPR_NUMBER;
+        for (int k = 1; k < sum->count; k++)
+            is_common = is_common && has_factor(sum->operands[k], factor);
+        common = is_common ? expr_mul(pool, common, factor) : common;
+    }
+    return expr_is_one(common) ? sum
+                               : expr_mul(pool, common, distribute(pool, sum, expr_powi(pool, common, -1)));
+}
+
 const expr *present_compact(expr_pool *pool, const expr *f)
 {
+    f = f->kind == EXPR_SUM ? with_common_factor(pool, f) : f;
     if (f->kind != EXPR_PRODUCT)
         return f;
     const expr **factors = arena_copy(expr_pool_arena(pool), f->operands, (size_t)f->count, sizeof *factors);
@@ -85,9 +108,10 @@ const expr *present_compact(expr_pool *pool, const expr *f)
     return expr_product(pool, factors, f->count);
 }
 
-const expr *present_simplified(const prover *work, const expr *condition, const expr *f)
+const expr *present_simplified(prover *work, const expr *condition, const expr *f)
 {
-    return present_compact(work->pool, algebra_simplify(work->pool, condition, f));
+    return present_compact(work->pool,
+                           prover_simplified(work, condition ? condition : expr_truth(work->pool, true), f));
 }
 
 static size_t length_of(const prover *work, const expr *f)
@@ -99,7 +123,7 @@ static size_t length_of(const prover *work, const expr *f)
     return length;
 }
 
-const expr *present_shortest(const prover *work, const expr *condition, const expr *f)
+const expr *present_shortest(prover *work, const expr *condition, const expr *f)
 {
     const expr *simplified = present_simplified(work, condition, f);
     return length_of(work, simplified) < length_of(work, f) ? simplified : f;
@@ -171,6 +195,8 @@ static const expr *leading_bracket(const expr *f)
         else
             above += factor->kind != EXPR_NUMBER && !is_below;
     }
+    if (f->count == 2 && f->operands[0]->kind == f->operands[1]->kind)
+        return NULL; /* what is left would need brackets */
     return above > 0 ? bracket : NULL;
 }
 

@@ -6,10 +6,10 @@
 
 /* Of a factored form: -(e - 1)*(e + 1) becomes 1 - e^2. */
 const expr *present_compact(expr_pool *pool, const expr *f);
-/* The factored normal form on the condition, made compact. */
-const expr *present_simplified(const prover *work, const expr *condition, const expr *f);
+/* The factored normal form on the condition, if there is one, made compact. */
+const expr *present_simplified(prover *work, const expr *condition, const expr *f);
 /* That, or f as it is if that is shorter. */
-const expr *present_shortest(const prover *work, const expr *condition, const expr *f);
+const expr *present_shortest(prover *work, const expr *condition, const expr *f);
 /* With the model's own names for its square roots, as in k/r^3. */
 const expr *present_abbreviated(const prover *work, const expr *f);
 

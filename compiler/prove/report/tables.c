@@ -8,20 +8,52 @@
 #include "prove/search/ansatz.h"
 #include "prove/shape.h"
 
-/* Finding a bracket among products of integrals pays for small systems only. */
-enum { LARGEST_EXPRESSED_BRACKET = 600 };
+/* Products of integrals swell with their size, and above all with the number of their denominators. */
+enum { MOST_NODES_MULTIPLIED = 200, MOST_DENOMINATORS_MULTIPLIED = 2 };
 
+static bool are_small(prover *work, term_list integrals)
+{
+    expr_list values = {0};
+    LIST_EACH (const term, each, integrals)
+        LIST_PUSH(work->memory, values, each->formula.value);
+    const expr_list nodes = expr_nodes(work->memory, values.items, values.count);
+    int denominators = 0;
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        denominators += node->kind == EXPR_POWER && node->content & HAS_STATE &&
+                        node->operands[1]->kind == EXPR_NUMBER && fmpq_sgn(&node->operands[1]->number) < 0;
+    }
+    return nodes.count <= MOST_NODES_MULTIPLIED && denominators <= MOST_DENOMINATORS_MULTIPLIED;
+}
+
+static chart ambient_chart(prover *work, const expr *condition)
+{
+    chart local = {work, condition, expr_truth(work->pool, true), HAS_STATE, HAS_STATE, .interior = NULL};
+    chart_prepare(&local);
+    return local;
+}
+
+static bool look_parallel(const chart *local, const expr *f, const expr *g)
+{
+    point *at = prover_point(local->work, local->condition, PROVER_POINTS / 2);
+    matrix basis = {.columns = local->coordinates.count};
+    return at && matrix_extend(local->work, &basis, at, chart_differential(local, f)) &&
+           !matrix_extend(local->work, &basis, at, chart_differential(local, g));
+}
+
+/* f in products of small integrals, or as a multiple of a large one; else NULL. */
 static const expr *in_terms_of(prover *work, const expr *condition, const expr *f, term_list integrals)
 {
+    const bool takes_all = are_small(work, integrals);
+    const chart local = ambient_chart(work, condition);
     known_list knowns = {0};
-    expr_list all = {0};
-    LIST_EACH (const term, each, integrals) {
-        LIST_PUSH(work->memory, knowns, known_term(work, each));
-        LIST_PUSH(work->memory, all, each->formula.value);
-    }
-    if (expr_nodes(work->memory, all.items, all.count).count > LARGEST_EXPRESSED_BRACKET)
+    LIST_EACH (const term, each, integrals)
+        if (takes_all || look_parallel(&local, each->formula.value, f))
+            LIST_PUSH(work->memory, knowns, known_term(work, each));
+    if (knowns.count == 0)
         return NULL;
-    const expr *found = ansatz_express(&(ansatz){work, condition, knowns, ANSATZ_QUICK}, f);
+    const expr *found =
+        ansatz_express(&(ansatz){work, condition, knowns, takes_all ? ANSATZ_QUICK : ANSATZ_LINEAR}, f);
     if (!found ||
         !prover_shows(work, condition, known_evaluate(work, knowns, shape_defined(work->pool, found))) ||
         !prover_shows_zero(work, condition, expr_sub(work->pool, f, known_evaluate(work, knowns, found))))
@@ -71,6 +103,14 @@ static const expr *in_the_state(prover *work, const surface *on, const term *f)
     return expr_add(work->pool, present_name(work, f), change);
 }
 
+/* Of dependent integrals a formula uses the first. It reads best with f itself, and without H. */
+static int place_in_formula(const prover *work, const term *integral, const term *f)
+{
+    if (integral->formula.value == f->formula.value)
+        return 0;
+    return integral->formula.value == work->system->generator.formula.value ? 2 : 1;
+}
+
 json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals)
 {
     const expr *always = expr_truth(work->pool, true), *after;
@@ -80,11 +120,10 @@ json_t *entry_impact(prover *work, const surface *on, const term *f, term_list i
     const outcome by_itself = claim_transition(work, always, on, f, (term_list){&alone, 1, 0}, &after);
     if (by_itself.verdict == VERDICT_PROVED)
         return graded(work, "generalized", after);
-    /* With f first, the formula found is f and what is added to it. */
     term_list ordered = {0};
-    for (int is_f = 1; is_f >= 0; is_f--)
+    for (int place = 0; place <= 2; place++)
         LIST_EACH (const term, each, integrals)
-            if ((each->formula.value == f->formula.value) == is_f)
+            if (place_in_formula(work, each, f) == place)
                 LIST_PUSH(work->memory, ordered, *each);
     const bool is_alone = ordered.count == 1 && ordered.items[0].formula.value == f->formula.value;
     const outcome jointly = is_alone ? by_itself : claim_transition(work, always, on, f, ordered, &after);
@@ -126,8 +165,7 @@ json_t *entry_poisson_structure(prover *work, term_list quantities)
 static term_list commuting_list(prover *work, term_list integrals, int first)
 {
     const expr *condition = expr_and(work->pool, work->allowed, work->system->flow_defined);
-    chart local = {work, condition, expr_truth(work->pool, true), HAS_STATE, HAS_STATE, .interior = NULL};
-    chart_prepare(&local);
+    const chart local = ambient_chart(work, condition);
     point *at = prover_point(work, condition, PROVER_POINTS / 2);
     matrix basis = {.columns = local.coordinates.count};
     term_list chosen = {0};

@@ -14,7 +14,7 @@ static const struct {
     int numerator, denominator;
     ansatz_effort effort;
 } attempts[] = {
-    {1, 0, ANSATZ_QUICK},    {2, 0, ANSATZ_QUICK},    {1, 1, ANSATZ_THOROUGH},
+    {1, 0, ANSATZ_LINEAR},   {2, 0, ANSATZ_QUICK},    {1, 1, ANSATZ_THOROUGH},
     {3, 0, ANSATZ_THOROUGH}, {2, 2, ANSATZ_THOROUGH}, {4, 0, ANSATZ_THOROUGH},
     {3, 3, ANSATZ_THOROUGH}, {6, 0, ANSATZ_THOROUGH}, {4, 4, ANSATZ_THOROUGH},
 };

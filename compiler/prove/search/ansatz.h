@@ -20,7 +20,7 @@ known known_value(prover *work, const expr *value, const expr *shown, bool is_co
 const expr *known_evaluate(prover *work, known_list list, const expr *form);
 const expr *known_show(prover *work, known_list list, const expr *form);
 
-typedef enum { ANSATZ_QUICK, ANSATZ_THOROUGH } ansatz_effort;
+typedef enum { ANSATZ_LINEAR, ANSATZ_QUICK, ANSATZ_THOROUGH } ansatz_effort;
 
 typedef struct {
     prover *work;
