@@ -77,6 +77,7 @@ int main(int count, char **words)
     prepare_process();
     invocation call = {.memory = arena_create(), .report = {.stream = stderr}};
     exit_status status = dispatch(&call, words + (count > 0));
+    errno = EIO; /* for an earlier failure whose reason is lost */
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_error(&call, "cannot write standard output: %s", strerror(errno));
         status = STATUS_ENVIRONMENT;
