@@ -138,7 +138,8 @@ static const char *write_residuals(checker *check, expr_list residuals, const ch
 static void add_probe(checker *check, const char *title, int on, const expr *condition, expr_list residuals)
 {
     const hybrid_system *system = check->unit->system;
-    if (on != FREE_MOTION)
+    /* A run applies a map even where its `given` fails, so the map itself is compared at ordinary points. */
+    if (on != FREE_MOTION && residuals.count > 0)
         condition = expr_and(system->pool, condition, impact_domain(system, &system->surfaces.items[on]));
     const point_table *points = write_points(check, condition);
     text literal = {0};

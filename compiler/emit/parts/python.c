@@ -7,18 +7,14 @@
 
 static void add_name(text *list, const char *name)
 {
-    text_append(list, list->length ? " b" : "b");
+    text_append(list, "    b");
     spell_string(list, name);
-    text_append(list, ",");
+    text_append(list, ",\n");
 }
 
 static void write_list(text *out, const char *title, text *list)
 {
-    if (list->length > 0)
-        list->characters[--list->length] = '\0'; /* the last comma */
-    text_printf(out, "%s = _names(%s", title, list->length ? "\n" : "");
-    spell_line(out, 1, "%s", text_string(list));
-    text_append(out, ")\n");
+    text_printf(out, "%s = _names(%s%s)\n", title, list->length ? "\n" : "", text_string(list));
     text_clear(list);
 }
 
