@@ -19,7 +19,7 @@ static int solve_forces_at(ham_sim *sim, const ham_walls *walls, const ham_point
         walls->lcp.offset[c] = walls->accelerations[c].value;
         walls->lcp.slack[c] = HAM_LENIENCE * HAM_ROUNDING * walls->accelerations[c].size;
     }
-    return ham_lcp_solve(&walls->lcp);
+    return sim->model->contacts->law->solve(&walls->lcp);
 }
 
 static void note_loads(ham_sim *sim, const ham_walls *walls)
@@ -81,7 +81,7 @@ static void pivot(ham_sim *sim, const ham_walls *walls, int wall)
         walls->lcp.role[c] = HAM_LCP_IDLE;
         ham_lcp_factor(&walls->lcp);
     } else {
-        is_possible &= ham_lcp_enter(&walls->lcp, c);
+        is_possible &= sim->model->contacts->law->enter(&walls->lcp, c);
     }
     if (!is_possible)
         ham_walls_fail(sim, walls);
@@ -159,7 +159,8 @@ static const ham_real *forces(ham_sim *sim, const ham_point *at, unsigned flag)
     sim->has_forces = flag == HAM_IS_RESTING;
     ham_clear(walls.forces, walls.lcp.n);
     if (ham_walls_choose(sim, &walls, flag) > 0 && solve_forces_at(sim, &walls, at)) {
-        ham_lcp_least_norm(&walls.lcp, walls.projector);
+        if (sim->model->contacts->law->least_norm)
+            sim->model->contacts->law->least_norm(&walls.lcp, walls.projector);
         if (ham_all_finite(walls.lcp.z, walls.lcp.n))
             ham_copy(walls.forces, walls.lcp.z, walls.lcp.n);
     }
@@ -180,4 +181,32 @@ static void push(ham_sim *sim, const ham_point *at, ham_real s, ham_real *dxdt)
 }
 
 const struct ham_contact_law ham_frictionless = {
-    ham_impulse_strike, ham_impulse_absorb, ham_walls_hold, seat, review, announce, forces, push};
+    ham_impulse_strike, ham_impulse_absorb, ham_walls_hold,    seat, review, announce, forces, push,
+    ham_lcp_solve,      ham_lcp_enter,      ham_lcp_least_norm};
+
+static int solve_alone(const ham_lcp *lcp)
+{
+    ham_lcp_factor(lcp);
+    const int responds = lcp->role[0] == HAM_LCP_BASIC;
+    ham_lcp_relax(lcp);
+    return responds || lcp->offset[0] >= -lcp->slack[0];
+}
+
+static int enter_alone(const ham_lcp *lcp, int row)
+{
+    lcp->role[row] = HAM_LCP_BASIC;
+    ham_lcp_factor(lcp);
+    return 1;
+}
+
+const struct ham_contact_law ham_frictionless_alone = {ham_impulse_strike_alone,
+                                                       ham_impulse_absorb,
+                                                       ham_walls_hold,
+                                                       seat,
+                                                       review,
+                                                       announce,
+                                                       forces,
+                                                       push,
+                                                       solve_alone,
+                                                       enter_alone,
+                                                       0};

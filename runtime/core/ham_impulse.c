@@ -109,6 +109,24 @@ int ham_impulse_strike(ham_sim *sim, int wall, int plastic)
     return 1;
 }
 
+static void bring_to_rest(ham_sim *sim)
+{
+    ham_walls_hold(sim);
+    ham_instant_jump(sim, sim->x);
+    ham_gauges_renew(sim, HAM_E_MAP);
+}
+
+int ham_impulse_strike_alone(ham_sim *sim, int wall, int plastic)
+{
+    if (!plastic && (sim->model->watches[wall].flags & HAM_HAS_RESTITUTION))
+        return 0;
+    sim->gauges[wall].flags |= HAM_IS_RESTING | HAM_IS_STRUCK;
+    sim->has_news = 1;
+    ham_copy(sim->before, sim->x, sim->model->nstate);
+    bring_to_rest(sim);
+    return 1;
+}
+
 /* Walls that are struck without end have no speed left in the limit, whatever the impacts in between. */
 void ham_impulse_absorb(ham_sim *sim, int wall)
 {
@@ -127,7 +145,5 @@ void ham_impulse_absorb(ham_sim *sim, int wall)
         gauge->slack = ham_max(gauge->slack, 2 * ham_abs(gauge->level));
         gauge->speed_slack = ham_max(gauge->speed_slack, HAM_LENIENCE * HAM_ROUNDING * ham_abs(gauge->speed));
     }
-    ham_walls_hold(sim);
-    ham_instant_jump(sim, sim->x);
-    ham_gauges_renew(sim, HAM_E_MAP);
+    bring_to_rest(sim);
 }

@@ -9,7 +9,7 @@
 enum {
     MOST_ROUNDS = 20000, /* of events at one instant, before they count as endless */
     MOST_EXPANSIONS = 256,
-    FLIPS_PER_KINK = 4,
+    EXPANSIONS_PER_WATCH = 4,
     JUST_BEFORE = 32, /* slacks, which is beyond what a guard takes for equal */
     BLUR_RANGE = 4096 /* slacks, within which a level may blur the time of a bounce */
 };
@@ -39,8 +39,7 @@ static int is_closing(const ham_gauge *gauge)
     return (gauge->flags & HAM_IS_ON) && gauge->speed < 0;
 }
 
-/* Are the events of this watch over, as far as the numbers can follow them? */
-static int has_accumulated(const ham_gauge *gauge, ham_real speed_before)
+int ham_has_accumulated(const ham_gauge *gauge, ham_real speed_before)
 {
     const ham_rhythm *rhythm = &gauge->rhythm;
     if (!ham_rhythm_converges(rhythm))
@@ -64,7 +63,7 @@ static void note_accumulation(ham_sim *sim, int watch, ham_real speed_before)
     ham_gauge *gauge = &sim->gauges[watch];
     const int repeats = gauge->rhythm.age == 0 && sim->model->watches[watch].contact < 0;
     ham_rhythm_beat(&gauge->rhythm);
-    if (has_accumulated(gauge, speed_before) || (repeats && ham_rhythm_converges(&gauge->rhythm))) {
+    if (ham_has_accumulated(gauge, speed_before) || (repeats && ham_rhythm_converges(&gauge->rhythm))) {
         gauge->flags |= HAM_IS_ENDED;
         sim->has_news = 1;
     }
@@ -247,32 +246,6 @@ static outcome next_impulse(ham_sim *sim)
     return QUIET;
 }
 
-/* Returns whether a mode has changed. */
-static int flip_kink(ham_sim *sim)
-{
-    const ham_model *model = sim->model;
-    for (int w = model->nsurface; w < model->nsurface + model->nkink; w++) {
-        ham_gauge *gauge = &sim->gauges[w];
-        const ham_real speed = gauge->speed;
-        const int is_due = gauge->flags & HAM_IS_DUE;
-        gauge->flags &= (unsigned char)~HAM_IS_DUE;
-        if (!(gauge->flags & HAM_IS_ON) || !(gauge->side * speed < 0 || (is_due && speed == 0)))
-            continue;
-        if (sim->follower && (model->watches[w].flags & HAM_JUMPS))
-            sim->follower->jump(sim, w);
-        gauge->side = (signed char)-gauge->side;
-        sim->mode[w - model->nsurface] = gauge->side;
-        ham_instant_jump(sim, sim->x);
-        sim->trusted = 0;
-        ham_gauges_renew(sim, HAM_E_MAP);
-        ham_rhythm_beat(&gauge->rhythm);
-        if (++sim->flips > FLIPS_PER_KINK * model->nkink + 1 || has_accumulated(gauge, speed))
-            ham_fail(sim, HAM_E_STICKS, w);
-        return 1;
-    }
-    return 0;
-}
-
 static int next_event(ham_sim *sim)
 {
     const int has_impulses = sim->model->contacts && sim->request.unit > 0;
@@ -284,7 +257,7 @@ static int next_event(ham_sim *sim)
             continue;
         if (impulse == REPORTED || next_map(sim))
             return 1;
-        if (sim->failure || !flip_kink(sim))
+        if (sim->failure || !HAM_HIDDEN || !HAM_HIDDEN->flip_kink(sim))
             break;
     }
     return 0;
@@ -294,7 +267,7 @@ int ham_instant_next(ham_sim *sim)
 {
     if (next_event(sim))
         return 1;
-    if (++sim->expansions > MOST_EXPANSIONS + FLIPS_PER_KINK * sim->model->nwatch)
+    if (++sim->expansions > MOST_EXPANSIONS + EXPANSIONS_PER_WATCH * sim->model->nwatch)
         ham_fail(sim, HAM_E_UNRESOLVED, sim->cause);
     if (sim->in_contact && !sim->failure)
         sim->model->contacts->law->seat(sim);

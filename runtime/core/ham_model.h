@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     int count;
     int is_constant;                   /* the speeds' response to impulses depends on the parameters alone */
-    const struct ham_contact_law *law; /* &ham_frictionless; only a model that names it links it */
+    const struct ham_contact_law *law; /* one of the two below */
     const ham_jets *jets;
     ham_real (*restitution)(int surface, const ham_point *at);
     /* The linear response to impulses: the jump of the state, the jump of the configuration's rate (laid out
@@ -50,7 +50,10 @@ typedef struct {
     void (*acceleration)(const ham_point *at, ham_sized *acceleration);
 } ham_contacts;
 
-extern const struct ham_contact_law ham_frictionless;
+/* Parts of the runtime that only a model that names them links. */
+extern const struct ham_contact_law ham_frictionless;       /* for any number of walls */
+extern const struct ham_contact_law ham_frictionless_alone; /* for one */
+extern const struct ham_hidden_law ham_hidden_watches;
 
 /* Derivatives along a tangent. */
 typedef struct {
@@ -88,8 +91,9 @@ typedef struct ham_model {
     int (*broken_invariant)(const ham_point *at);      /* constraints and unit quaternions */
     void (*project)(const ham_point *at, ham_real *x); /* back onto them; x is at->x */
 
-    const ham_contacts *contacts;     /* NULL without such walls */
-    const ham_variations *variations; /* NULL unless asked for */
+    const struct ham_hidden_law *hidden; /* &ham_hidden_watches; NULL if all watches are surfaces */
+    const ham_contacts *contacts;        /* NULL without such walls */
+    const ham_variations *variations;    /* NULL unless asked for */
     /* NULL unless asked for. dfdx is row-major; dfdt may be NULL. */
     void (*jacobian)(const ham_point *at, ham_real *dfdx, ham_real *dfdt);
 } ham_model;

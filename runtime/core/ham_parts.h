@@ -2,13 +2,13 @@
  *
  * A run goes round three phases. At an instant, events are settled one at a time (ham_instant.c). Then the
  * motion is expanded in a series, and a step along it is planned up to the first crossing (ham_step.c,
- * ham_survey.c). The step stays until the caller asks for a time beyond it. Contact and tangents are reached
- * only through the two tables below, so a program that needs neither links neither. */
+ * ham_survey.c). The step stays until the caller asks for a time beyond it. Contact, hidden watches and
+ * tangents are reached only through the tables below, so a program links just those that it needs. */
 #ifndef HAM_PARTS_H
 #define HAM_PARTS_H
 
 #include "ham.h"
-#include "ham_rhythm.h"
+#include "ham_lcp.h"
 #include "ham_roots.h"
 
 enum { HAM_SETTLING, HAM_EXPANDING, HAM_STEPPING };
@@ -30,11 +30,11 @@ enum {
 /* What is known of one watched function. Its level and speed are those of the last instant; the speed is in
  * the direction of travel, and exactly 0 if it is within rounding. A slack is how far rounding reaches. */
 typedef struct ham_gauge {
-    ham_real level, slack, speed, speed_slack;
-    ham_rhythm rhythm;
     signed char side; /* that the motion is on; 0 on a surface, until it is seen to leave */
     unsigned char flags;
     unsigned char lead; /* the order of the derivative by which a released wall opens, or 0 */
+    ham_real level, slack, speed, speed_slack;
+    ham_rhythm rhythm;
 } ham_gauge;
 
 struct ham_contact_law {
@@ -54,7 +54,22 @@ struct ham_contact_law {
     const ham_real *(*forces)(ham_sim *sim, const ham_point *at, unsigned flag);
     /* Adds to a rate what the series' forces at s do to it. */
     void (*push)(ham_sim *sim, const ham_point *at, ham_real s, ham_real *dxdt);
+    /* As in ham_lcp.h. One wall has no use for most of that. */
+    int (*solve)(const ham_lcp *lcp);
+    int (*enter)(const ham_lcp *lcp, int row);
+    void (*least_norm)(const ham_lcp *lcp, ham_real *projector); /* may be NULL */
 };
+
+struct ham_hidden_law {
+    int (*flip_kink)(ham_sim *sim); /* at an instant; returns whether a mode has changed */
+    /* Keeps the step short of the edges. Returns 0 if the motion is at one, and has passed it or failed. */
+    int (*survey_edges)(ham_sim *sim);
+    /* The steps collapse, or there is no series. Returns whether an edge has been passed or blamed for it, or
+     * a pace if a smaller unit is certain not to help. */
+    int (*meet_singularity)(ham_sim *sim, int has_series, int is_certain);
+};
+
+#define HAM_HIDDEN (sim->model->nwatch > sim->model->nsurface ? &ham_hidden_watches : 0)
 
 struct ham_follower {
     void (*plan)(ham_sim *sim);              /* the step has been planned */
@@ -102,18 +117,12 @@ void ham_step_arrive(ham_sim *sim);          /* at `to` */
 ham_real ham_step_place(const ham_sim *sim, ham_real t); /* of a time on the series, at least `from` */
 ham_time ham_time_after(ham_time time, ham_real duration);
 
-/* ham_singular.c */
-int ham_singular_watch(ham_sim *sim, ham_watch_kind kind,
-                       int has_series); /* that shows a singularity, or -1 */
-/* The series gives out, at this edge if it is not -1. Either fails, or asks for a series just beyond. */
-void ham_singular_meet(ham_sim *sim, int edge, int has_series);
-
 /* ham_defect.c: the greatest s, up to the given one, at which the series still solves the equations. */
 ham_real ham_defect_limit(ham_sim *sim, ham_real s);
 ham_real ham_cancellation_limit(ham_sim *sim, ham_real s); /* and at which its terms do not cancel */
 
 /* ham_survey.c */
-/* Cuts the step short at the first crossing. Returns an edge that the motion is already at, or -1. */
+/* Cuts the step short at the first crossing. Returns 0 if there is no step to take. */
 int ham_survey(ham_sim *sim);
 ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */
 /* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first].
@@ -131,6 +140,8 @@ void ham_gauges_renew(ham_sim *sim, ham_status status);
 /* ham_instant.c */
 int ham_instant_next(ham_sim *sim); /* returns 1 with an event, or 0 when the instant is over */
 void ham_instant_open(ham_sim *sim);
+/* Are the events of this watch over, as far as the numbers can follow them? */
+int ham_has_accumulated(const ham_gauge *gauge, ham_real speed_before);
 void ham_instant_jump(ham_sim *sim, const ham_real *x_after);
 
 #endif

@@ -12,8 +12,18 @@ typedef struct {
 
 enum { HAM_MET_KINDS = 4 };
 
+/* What is read most comes first, where small processors reach it with their short instructions. */
 typedef struct ham_sim {
+    unsigned char at_start;     /* no time has passed yet */
+    unsigned char has_jumped;   /* at this instant */
+    unsigned char keeps_series; /* nothing at this instant has made it stale */
+    unsigned char is_unbounded; /* its reach is a horizon, not a limit of accuracy */
+    unsigned char continues;    /* the last one was followed to its end */
+    unsigned char in_contact, has_news, has_forces, knows_response;
+    int phase, failure;
+
     const ham_model *model;
+    const ham_jets *jets;
     ham_real *store;     /* holds no pointers, and begins with the state */
     const ham_real *par; /* the caller's */
 
@@ -23,42 +33,36 @@ typedef struct ham_sim {
     ham_real *before; /* the state just before the last event */
     ham_real *mode, *levels, *swings, *work, *polynomials, *series, *contact_store;
     struct ham_gauge *gauges;
-    ham_point here; /* the present */
-
-    /* The series, and the step along it. Places on a series are in its unit. */
-    ham_request request;
-    const ham_jets *jets;
-    ham_time start, end; /* of the series; of the step */
-    ham_real reach;      /* as far as the series may be followed */
-    ham_real from, to;   /* the step */
-    int cause;           /* the watch that ends it, or -1 */
-    ham_real trusted;    /* a duration that needs no second look; 0 without history */
-    ham_real longest;    /* duration of a step since the last jump */
-    ham_real last;       /* duration of the step that led here */
-    long steps;
 
     /* The instant. Its counts bound the work that is done without the time moving on. */
-    int phase, failure;
+    int cause;      /* the watch that ends the step, or -1 */
     int rounds;     /* of jumps */
     int expansions; /* of series that led nowhere */
     int turn;       /* the surface whose map is next in order */
     int flips;      /* of modes */
     int pivots;     /* among the resting walls */
     int event_kind, event_surface;
-    unsigned char at_start, has_jumped, keeps_series, is_unbounded, continues;
-    unsigned char in_contact, has_news, has_forces, knows_response;
+
+    const struct ham_follower *follower; /* of tangents, or NULL */
+    const ham_jets *method;              /* or NULL */
+    ham_point here;                      /* the present */
+
+    /* The series, and the step along it. Places on a series are in its unit. */
+    ham_request request;
+    ham_time start, end; /* of the series; of the step */
+    ham_real reach;      /* as far as the series may be followed */
+    ham_real from, to;   /* the step */
+    ham_real trusted;    /* a duration that needs no second look; 0 without history */
+    ham_real longest;    /* duration of a step since the last jump */
+    ham_real last;       /* duration of the step that led here */
+    long steps;
 
     ham_rhythm accumulations; /* which may themselves accumulate, as in the bottom of a wedge */
-
     unsigned met;
     int met_where[HAM_MET_KINDS];
 
-    /* Optional parts, in storage of their own. */
-    const ham_jets *method;
     void *method_context;
-    ham_real *method_store;
-    const struct ham_follower *follower;
-    ham_real *tangent_store;
+    ham_real *method_store, *tangent_store;
     int ntangent;
 } ham_sim;
 

@@ -64,14 +64,28 @@ void ham_step_prepare(ham_sim *sim)
     sim->phase = HAM_EXPANDING;
 }
 
+/* Either asks for another series, or fails. */
+static void give_out(ham_sim *sim, int has_series)
+{
+    const ham_model *model = sim->model;
+    const int is_certain = has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT;
+    if (HAM_HIDDEN && HAM_HIDDEN->meet_singularity(sim, has_series, is_certain))
+        return;
+    if (!is_certain) {
+        sim->request.unit *= RETRY_SHRINK;
+        return;
+    }
+    model->rhs(&sim->here, sim->work);
+    for (int i = 0; i < model->nstate; i++)
+        if (sim->work[i] != sim->work[i])
+            ham_fail(sim, HAM_E_DOMAIN, -1);
+    ham_fail(sim, HAM_E_BLOW_UP, -1);
+}
+
 void ham_sim_supply(ham_sim *sim, ham_real reach)
 {
     if (!(reach > 0)) {
-        const int edge = ham_singular_watch(sim, HAM_WATCH_EDGE, 0);
-        if (edge >= 0 || sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT)
-            ham_singular_meet(sim, edge, 0);
-        else
-            sim->request.unit *= RETRY_SHRINK;
+        give_out(sim, 0);
         return;
     }
     sim->is_unbounded = sim->jets->exact || !(reach <= HAM_HUGE);
@@ -123,18 +137,15 @@ void ham_step_plan(ham_sim *sim)
     sim->cause = -1;
     if (sim->in_contact && !sim->model->contacts->law->review(sim))
         return;
-    const int edge = ham_survey(sim);
-    if (edge >= 0) {
-        ham_singular_meet(sim, edge, 1);
+    if (!ham_survey(sim))
         return;
-    }
     if (!sim->jets->exact && sim->jets != sim->method)
         confirm(sim);
 
     const ham_real duration = sim->reach * ham_abs(sim->request.unit);
     sim->longest = ham_max(sim->longest, duration);
     if (!(duration > HAM_ROUNDING * sim->longest) && !sim->is_unbounded && !sim->failure) {
-        ham_singular_meet(sim, -1, 1);
+        give_out(sim, 1);
         return;
     }
     if (sim->follower)

@@ -6,9 +6,6 @@
  * quotient has the later roots, however close they are; so there is no dead time. */
 #include "ham_parts.h"
 
-#define EDGE_APPROACH HAM_REAL(0.75) /* of the way there, in one step */
-#define EDGE_MARGIN 64 /* an edge's own series converges slowly near it, so its swing is small */
-
 ham_real *ham_survey_row(ham_sim *sim, int row)
 {
     sim->jets->row(sim->series, row, sim->polynomials);
@@ -122,28 +119,6 @@ static void leave(ham_sim *sim, int watch, ham_real *p, ham_real slack, ham_real
     }
 }
 
-/* Nothing may be evaluated beyond an edge, so it is approached until the steps collapse. A touch counts.
- * Returns 0 if the motion is there already. */
-static int approach_edge(ham_sim *sim, int watch)
-{
-    const int order = sim->jets->order;
-    ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
-    ham_sized level, speed;
-    sim->model->level(watch, &sim->here, &level, &speed);
-    for (int k = 0; k <= order; k++)
-        p[k] -= 2 * HAM_ROUNDING * ham_abs(p[k]);
-    if (!(p[0] > HAM_LENIENCE * HAM_ROUNDING * level.size))
-        return 0;
-    p[0] -= HAM_ROUNDING * level.size;
-    const ham_real s = first_crossing(sim, p, order, 0);
-    if (s < HAM_INFINITY) {
-        sim->reach = sim->to = sim->from + EDGE_APPROACH * s;
-        sim->cause = -1;
-        sim->is_unbounded = 0;
-    }
-    return s > 0;
-}
-
 static void examine(ham_sim *sim, int watch)
 {
     ham_gauge *gauge = &sim->gauges[watch];
@@ -168,7 +143,7 @@ int ham_survey(ham_sim *sim)
     const ham_model *model = sim->model;
     const int count = model->nsurface + model->nkink;
     if (model->nwatch == 0 || model->watches[0].kind == HAM_WATCH_PACE)
-        return -1;
+        return 1;
     sim->jets->bounds(sim->series, sim->to, sim->levels, sim->swings);
     for (int i = 0; i < count; i++) {
         const int w = ham_watch_in_order(model, i);
@@ -178,10 +153,7 @@ int ham_survey(ham_sim *sim)
             continue;
         examine(sim, w);
         if (sim->to == sim->from && sim->cause >= 0)
-            return -1;
+            return 1;
     }
-    for (int w = count; w < model->nwatch && model->watches[w].kind == HAM_WATCH_EDGE; w++)
-        if (!(sim->levels[w] > EDGE_MARGIN * sim->swings[w]) && !approach_edge(sim, w))
-            return w;
-    return -1;
+    return !HAM_HIDDEN || HAM_HIDDEN->survey_edges(sim);
 }

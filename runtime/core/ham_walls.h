@@ -41,6 +41,7 @@ int ham_walls_hold(ham_sim *sim);
 
 /* ham_impulse.c: the members of ham_contact_law. */
 int ham_impulse_strike(ham_sim *sim, int wall, int plastic);
+int ham_impulse_strike_alone(ham_sim *sim, int wall, int plastic);
 void ham_impulse_absorb(ham_sim *sim, int wall);
 
 #endif

@@ -1,4 +1,5 @@
-/* Places where the series gives out: passing those that can be passed, and naming the cause of the others.
+/* The watches that the compiler adds: kinks, where a mode flips, and edges and paces, where the series gives
+ * out.
  *
  * At the edge of a root's domain the flow may well go on, as with Hertz's force max(0, d)^(3/2), or a drag
  * that holds sqrt(u^2 + v^2) in a throw from rest. There is no series there, but the steps close in until
@@ -10,8 +11,11 @@ enum {
     NEAR_IN_STEPS = 4096, /* a singularity is blamed on what would vanish or double within this many steps */
     CLEAR_IN_HOPS = 256,  /* an edge is passed when it is not this near ahead */
     MOST_HOPS = 64,       /* tried, each twice as long as the last */
-    HOP_ALLOWANCE = 256
+    HOP_ALLOWANCE = 256,
+    EDGE_MARGIN = 64,  /* an edge's own series converges slowly near it, so its swing is small */
+    FLIPS_PER_KINK = 4 /* at one instant, before the motion counts as stuck */
 };
+#define EDGE_APPROACH HAM_REAL(0.75) /* of the way there, in one step */
 
 static int first_edge(const ham_model *model)
 {
@@ -34,7 +38,7 @@ static int is_singular(ham_sim *sim, int watch, int has_series)
     return is_edge ? growth < -1 : growth > 1;
 }
 
-int ham_singular_watch(ham_sim *sim, ham_watch_kind kind, int has_series)
+static int singular_watch(ham_sim *sim, ham_watch_kind kind, int has_series)
 {
     for (int w = first_edge(sim->model); w < sim->model->nwatch; w++)
         if (sim->model->watches[w].kind == kind && is_singular(sim, w, has_series))
@@ -121,22 +125,80 @@ static int hop_over(ham_sim *sim)
     return 0;
 }
 
-void ham_singular_meet(ham_sim *sim, int edge, int has_series)
+static void pass_edge(ham_sim *sim, int edge)
+{
+    if (!hop_over(sim))
+        ham_fail(sim, HAM_E_DOMAIN, edge);
+}
+
+static int meet_singularity(ham_sim *sim, int has_series, int is_certain)
+{
+    const int edge = has_series && state_explodes(sim) ? -1 : singular_watch(sim, HAM_WATCH_EDGE, has_series);
+    const int pace = is_certain ? singular_watch(sim, HAM_WATCH_PACE, has_series) : -1;
+    if (edge >= 0)
+        pass_edge(sim, edge);
+    else if (pace >= 0)
+        ham_fail(sim, HAM_E_RANK, pace);
+    return edge >= 0 || pace >= 0;
+}
+
+/* Nothing may be evaluated beyond an edge, so it is approached until the steps collapse. A touch counts.
+ * Returns 0 if the motion is there already. */
+static int approach_edge(ham_sim *sim, int watch)
+{
+    const int order = sim->jets->order;
+    ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
+    ham_sized level, speed;
+    sim->model->level(watch, &sim->here, &level, &speed);
+    for (int k = 0; k <= order; k++)
+        p[k] -= 2 * HAM_ROUNDING * ham_abs(p[k]);
+    if (!(p[0] > HAM_LENIENCE * HAM_ROUNDING * level.size))
+        return 0;
+    p[0] -= HAM_ROUNDING * level.size;
+    const ham_real s = ham_first_crossing(p, order, sim->to - sim->from, 0, p + order + 1);
+    if (s < HAM_INFINITY) {
+        sim->reach = sim->to = sim->from + EDGE_APPROACH * s;
+        sim->cause = -1;
+        sim->is_unbounded = 0;
+    }
+    return s > 0;
+}
+
+static int survey_edges(ham_sim *sim)
 {
     const ham_model *model = sim->model;
-    if (edge < 0 && !(has_series && state_explodes(sim)))
-        edge = ham_singular_watch(sim, HAM_WATCH_EDGE, has_series);
-    if (edge >= 0) {
-        if (!hop_over(sim))
-            ham_fail(sim, HAM_E_DOMAIN, edge);
-        return;
+    for (int w = first_edge(model); w < model->nwatch && model->watches[w].kind == HAM_WATCH_EDGE; w++) {
+        if (!(sim->levels[w] > EDGE_MARGIN * sim->swings[w]) && !approach_edge(sim, w)) {
+            pass_edge(sim, w);
+            return 0;
+        }
     }
-    const int pace = ham_singular_watch(sim, HAM_WATCH_PACE, has_series);
-    if (pace >= 0)
-        ham_fail(sim, HAM_E_RANK, pace);
-    model->rhs(&sim->here, sim->work);
-    for (int i = 0; i < model->nstate; i++)
-        if (sim->work[i] != sim->work[i])
-            ham_fail(sim, HAM_E_DOMAIN, -1);
-    ham_fail(sim, HAM_E_BLOW_UP, -1);
+    return 1;
 }
+
+static int flip_kink(ham_sim *sim)
+{
+    const ham_model *model = sim->model;
+    for (int w = model->nsurface; w < model->nsurface + model->nkink; w++) {
+        ham_gauge *gauge = &sim->gauges[w];
+        const ham_real speed = gauge->speed;
+        const int is_due = gauge->flags & HAM_IS_DUE;
+        gauge->flags &= (unsigned char)~HAM_IS_DUE;
+        if (!(gauge->flags & HAM_IS_ON) || !(gauge->side * speed < 0 || (is_due && speed == 0)))
+            continue;
+        if (sim->follower && (model->watches[w].flags & HAM_JUMPS))
+            sim->follower->jump(sim, w);
+        gauge->side = (signed char)-gauge->side;
+        sim->mode[w - model->nsurface] = gauge->side;
+        ham_instant_jump(sim, sim->x);
+        sim->trusted = 0;
+        ham_gauges_renew(sim, HAM_E_MAP);
+        ham_rhythm_beat(&gauge->rhythm);
+        if (++sim->flips > FLIPS_PER_KINK * model->nkink + 1 || ham_has_accumulated(gauge, speed))
+            ham_fail(sim, HAM_E_STICKS, w);
+        return 1;
+    }
+    return 0;
+}
+
+const struct ham_hidden_law ham_hidden_watches = {flip_kink, survey_edges, meet_singularity};
