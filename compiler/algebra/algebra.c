@@ -3,8 +3,9 @@
 
 #include "algebra/enclose.h"
 #include "algebra/ring.h"
+#include "expr/print.h"
 
-enum { LOW_PRECISION = 128, HIGH_PRECISION = 8192 };
+enum { LOW_PRECISION = 128, HIGH_PRECISION = 8192, SHORT_TEXT = 200, LONG_TEXT = 4000, SWELLING = 3 };
 static const double display_work = 3e7, search_work = 1e10;
 
 typedef struct {
@@ -73,11 +74,23 @@ sign_set algebra_constant_signs(expr_pool *pool, const expr *f)
     return sign != SIGN_ANY ? sign : asked.is_zero ? SIGN_ZERO : constant_sign(pool, f, HIGH_PRECISION);
 }
 
+/* As a sum over pairs of particles does over a common denominator. */
+static bool has_swollen(const expr *before, const expr *after)
+{
+    text first = {0}, second = {0};
+    bool is_longer = !(before->content & HAS_SOLUTION) && expr_print(&first, before, (expr_format){.limit = LONG_TEXT});
+    is_longer = is_longer && !expr_print(&second, after, (expr_format){.limit = SWELLING * first.length + SHORT_TEXT});
+    text_clear(&first);
+    text_clear(&second);
+    return is_longer;
+}
+
 static void simplify(ring *r, void *context)
 {
     request *asked = context;
     const expr *simplified = form_display(r, ring_generic_form(r, asked->f));
-    asked->simplified = ring_has_stopped(r) || simplified->kind == EXPR_UNDEFINED ? asked->f : simplified;
+    const bool has_failed = ring_has_stopped(r) || simplified->kind == EXPR_UNDEFINED;
+    asked->simplified = has_failed || has_swollen(asked->f, simplified) ? asked->f : simplified;
 }
 
 const expr *algebra_simplify(expr_pool *pool, const expr *condition, const expr *f)
@@ -137,8 +150,11 @@ static void list_relations(ring *r, void *context)
 {
     relations_request *asked = context;
     const form **items = ARENA_NEW(r->memory, const form *, asked->count);
+    bool *is_unrelated = ARENA_NEW(r->memory, bool, asked->count);
+    if (!asked->with_pivots)
+        ring_sample_relations(r, asked->items, asked->count, asked->variables, is_unrelated);
     for (int i = 0; i < asked->count; i++)
-        items[i] = ring_generic_form(r, asked->items[i]);
+        items[i] = is_unrelated[i] ? NULL : ring_generic_form(r, asked->items[i]);
     asked->found =
         ring_relations(r, items, asked->count, ring_select(r, asked->variables), asked->with_pivots);
 }

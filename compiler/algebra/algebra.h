@@ -10,7 +10,7 @@
 /* The proved sign of an expression without symbols, or SIGN_ANY. This one is not merely generic. */
 sign_set algebra_constant_signs(expr_pool *pool, const expr *f);
 
-/* The normal form of f, factored, with implicit blocks solved; f itself if that outgrows the limits.
+/* The normal form of f, factored, with implicit blocks solved; f itself if that is far longer.
  * Equations eliminate state variables before parameters, and later symbols before earlier ones. */
 const expr *algebra_simplify(expr_pool *pool, const expr *condition, const expr *f);
 

@@ -55,15 +55,18 @@ static sign_set sign_from_range(ring *r, const form *angle, long first)
     return sign;
 }
 
+sign_set sine_sign_from_range(ring *r, const generator *g)
+{
+    const form *angle = form_reduce(r, g->arguments[0]);
+    return is_bounded_by_facts(r, angle) ? sign_from_range(r, angle, g->kind == GENERATOR_SIN ? 0 : -1)
+                                         : SIGN_ANY;
+}
+
 generator *ring_add_sine(ring *r, const form *argument)
 {
-    const bool is_bounded = is_bounded_by_facts(r, argument);
-    const sign_set sine_sign = is_bounded ? sign_from_range(r, argument, 0) : SIGN_ANY;
-    const sign_set cosine_sign = is_bounded ? sign_from_range(r, argument, -1) : SIGN_ANY;
     const expr *angle = form_expression(r, argument);
-    generator *sine = ring_add_generator(r, GENERATOR_SIN, expr_call1(r->pool, CALL_SIN, angle), sine_sign);
-    generator *cosine =
-        ring_add_generator(r, GENERATOR_COS, expr_call1(r->pool, CALL_COS, angle), cosine_sign);
+    generator *sine = ring_add_generator(r, GENERATOR_SIN, expr_call1(r->pool, CALL_SIN, angle), SIGN_ANY);
+    generator *cosine = ring_add_generator(r, GENERATOR_COS, expr_call1(r->pool, CALL_COS, angle), SIGN_ANY);
     if (!sine || !cosine)
         return NULL;
     sine->arguments[0] = cosine->arguments[0] = argument;

@@ -14,6 +14,8 @@ enum {
 
 static bool is_undone_by(generator_kind kind, const generator *g)
 {
+    if (g->degree == 1)
+        return false;
     return kind == GENERATOR_EXP ? g->kind == GENERATOR_LOG
                                  : g->kind == GENERATOR_ANGLE || g->kind == GENERATOR_PI;
 }

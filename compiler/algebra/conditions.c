@@ -83,6 +83,35 @@ static int compare_conditions(const void *first, const void *second)
                                   : a->id - b->id;
 }
 
+/* A known sine and cosine fix an angle that cannot be a whole turn away from theirs. */
+static void impose_on_angle(ring *r, const generator *sine)
+{
+    if (sine[1].degree != 1 || !form_is_constant(r, sine->value) || !form_is_constant(r, sine[1].value))
+        return;
+    const form *turns = form_sub(r, sine->arguments[0], form_atan2(r, sine->value, sine[1].value));
+    if (form_between_quarters(r, turns, -4, 4) == SIGN_POSITIVE)
+        ring_impose(r, turns);
+}
+
+/* An equation that gives a function's value says something of its argument. */
+static void impose_on_argument(ring *r, const generator *g)
+{
+    const form *value = form_reduce(r, g->value), *u = g->arguments[0];
+    if (g->kind == GENERATOR_EXP) {
+        ring_impose(r, form_sub(r, u, form_log(r, value)));
+    } else if (g->kind == GENERATOR_LOG) {
+        const form *size = form_exp(r, value);
+        ring_impose(r, form_mul(r, form_sub(r, u, size), form_add(r, u, size)));
+    } else if (g->kind == GENERATOR_ANGLE) {
+        const rotation turn = form_rotation(r, value);
+        const form *x = g->arguments[1];
+        ring_learn(r, form_add(r, form_mul(r, x, turn.cos), form_mul(r, u, turn.sin)), SIGN_POSITIVE);
+        ring_impose(r, form_sub(r, form_mul(r, u, turn.cos), form_mul(r, x, turn.sin)));
+    } else if (g->kind == GENERATOR_SIN) {
+        impose_on_angle(r, g);
+    }
+}
+
 static void assume_one(ring *r, const expr *condition)
 {
     if (condition->kind == EXPR_FALSE)
@@ -96,10 +125,11 @@ static void assume_one(ring *r, const expr *condition)
     }
     const int rule_version = r->rule_version;
     ring_impose(r, ring_solve_blocks(r, form_top(r, gap), &(form_list){0}));
-
-    /* Arguments are to be normalized anew under the new rules. */
+    for (int i = 0, count = r->count; i < count && r->rule_version != rule_version; i++)
+        if (r->generators[i].degree == 1 && !r->generators[i].is_replaced && !ring_has_stopped(r))
+            impose_on_argument(r, &r->generators[i]);
     if (r->rule_version != rule_version)
-        expr_map_clear(&r->converted);
+        ring_forget_forms(r);
 }
 
 void ring_assume(ring *r, expr_list conditions)

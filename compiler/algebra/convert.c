@@ -218,17 +218,10 @@ static const form *convert_branch(ring *r, const expr *node)
 /* The operands have been converted, so that this is only arithmetic. */
 static const form *multiply_out(ring *r, const expr *product)
 {
-    const int mark = r->forms.count;
-    const form **factors = memory_allocate((size_t)product->count, sizeof *factors), *value = r->one;
-    for (int i = 0; i < product->count; i++) {
-        const form *next = expr_map_get(&r->converted, product->operands[i]);
-        int place = i;
-        for (; place > 0 && form_length(r, factors[place - 1]) > form_length(r, next); place--)
-            factors[place] = factors[place - 1];
-        factors[place] = next;
-    }
+    const form **factors = memory_allocate((size_t)product->count, sizeof *factors);
     for (int i = 0; i < product->count; i++)
-        value = ring_release(r, mark, form_mul(r, value, factors[i]));
+        factors[i] = expr_map_get(&r->converted, product->operands[i]);
+    const form *value = form_product(r, factors, product->count);
     free(factors);
     return value;
 }
@@ -298,38 +291,4 @@ const form *ring_convert(ring *r, const expr *f)
     if (value != known)
         expr_map_put(&r->converted, f, value);
     return value;
-}
-
-/* Angles that occur alone make the better basis: x - y has two terms in x and y, but along a chain of
- * differences each further link would double them. */
-static void convert_plain_angles(ring *r, const expr *f)
-{
-    arena *scratch = arena_create();
-    const expr_list nodes = expr_nodes(scratch, &f, 1);
-    LIST_EACH (const expr *, node, nodes)
-        if ((*node)->kind == EXPR_CALL && ((*node)->call == CALL_SIN || (*node)->call == CALL_COS) &&
-            (*node)->operands[0]->kind == EXPR_SYMBOL)
-            ring_convert(r, *node);
-    arena_destroy(scratch);
-}
-
-static int count_replaced(const ring *r)
-{
-    int count = 0;
-    for (int i = 0; i < r->count; i++)
-        count += r->generators[i].is_replaced;
-    return count;
-}
-
-const form *ring_normalize(ring *r, const expr *f)
-{
-    const int replaced = count_replaced(r);
-    convert_plain_angles(r, f);
-    const form *value = ring_convert(r, f);
-    if (count_replaced(r) == replaced || form_is_zero(r, value))
-        return value;
-
-    /* In the finer basis, radicands may have become squares. */
-    expr_map_clear(&r->converted);
-    return ring_convert(r, f);
 }

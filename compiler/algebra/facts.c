@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_SIGNED_TERMS = 4000, CONSTANT_PRECISION = 512 };
+enum { MAX_SIGNED_TERMS = 4000, MAX_QUADRATIC_TERMS = 24, MAX_SIGN_DEPTH = 3, CONSTANT_PRECISION = 512 };
 
 static bool is_settled(sign_set sign)
 {
@@ -53,6 +53,57 @@ static sign_set sign_by_rule(ring *r, const generator *g)
     return degree % 2 ? power : (power & SIGN_ZERO) | (power & SIGN_POSITIVE ? SIGN_NONZERO : 0);
 }
 
+/* With f = a g^2 + b g + c, 4 a f is a square plus this: 4 a c - b^2. NULL if f is not of that shape. */
+const form *form_beyond_square(ring *r, const form *f, int index)
+{
+    if (form_length(r, f) > MAX_QUADRATIC_TERMS || form_degree(r, f, index) != 2)
+        return NULL;
+    const form *a = form_coefficient(r, f, index, 2), *b = form_coefficient(r, f, index, 1);
+    if (form_is_zero(r, b) || form_length(r, a) > 1 || !signs_within(term_sign(r, a, 0), SIGN_NONZERO))
+        return NULL;
+    const form *product = form_mul(r, form_ratio(r, 4, 1), form_mul(r, a, form_coefficient(r, f, index, 0)));
+    return form_sub(r, product, form_mul(r, b, b));
+}
+
+static sign_set sign_by_completing_square(ring *r, const form *f)
+{
+    for (int i = 0; i < r->count; i++) {
+        const form *rest = form_beyond_square(r, f, i);
+        if (rest)
+            return signs_of_product(term_sign(r, form_coefficient(r, f, i, 2), 0),
+                                    signs_of_sum(SIGN_NONNEGATIVE, form_sign(r, rest)));
+    }
+    return SIGN_ANY;
+}
+
+/* a + b g, where g^2 has a rule, has the sign of the term with the greater square. */
+static sign_set sign_by_greater_term(ring *r, const form *f)
+{
+    int index = r->count - 1;
+    while (index >= 0 && (r->generators[index].kind != GENERATOR_ROOT || form_degree(r, f, index) == 0))
+        index--;
+    if (index < 0 || r->generators[index].degree != 2 || form_length(r, f) > MAX_QUADRATIC_TERMS)
+        return SIGN_ANY;
+    const form *first = form_coefficient(r, f, index, 0), *second = form_sub(r, f, first);
+    const sign_set excess = form_sign(r, form_mul(r, f, form_sub(r, first, second)));
+    if (signs_are_open(excess))
+        return SIGN_ANY;
+    const sign_set greater = form_sign(r, excess & SIGN_NEGATIVE ? second : first);
+    return excess & SIGN_ZERO ? greater | SIGN_ZERO : greater & SIGN_NONZERO;
+}
+
+static sign_set sign_by_shape(ring *r, const form *f)
+{
+    if (r->sign_depth == MAX_SIGN_DEPTH)
+        return SIGN_ANY;
+    r->sign_depth++;
+    sign_set sign = sign_by_completing_square(r, f);
+    if (signs_are_open(sign))
+        sign &= sign_by_greater_term(r, f);
+    r->sign_depth--;
+    return sign;
+}
+
 static sign_set narrow(ring *r, int index, sign_set sign)
 {
     r->factors.items[index].sign &= sign;
@@ -76,6 +127,11 @@ sign_set factor_sign(ring *r, int index)
                 narrow(r, index, constant_sign(r->pool, form_expression(r, known.value), CONSTANT_PRECISION));
         if (!is_settled(sign))
             sign = narrow(r, index, farkas_sign(r, known.value, sign));
+        const generator *g = known.generator >= 0 ? &r->generators[known.generator] : NULL;
+        if (!is_settled(sign) && !g)
+            sign = narrow(r, index, sign_by_shape(r, known.value));
+        else if (!is_settled(sign) && (g->kind == GENERATOR_SIN || g->kind == GENERATOR_COS))
+            sign = narrow(r, index, sine_sign_from_range(r, g));
     }
     r->used_signs |= sign != SIGN_ANY;
     return sign;
@@ -183,8 +239,6 @@ void ring_learn(ring *r, const form *f, sign_set sign)
 void ring_provide_nonzero(ring *r, const form *f)
 {
     f = form_reduce(r, f);
-    if (form_is_zero(r, f))
-        ring_fail(r, "a divisor vanishes");
     const factorization parts = form_factor(r, form_top(r, f));
     LIST_EACH (const factor_power, power, parts.powers) {
         if (signs_within(factor_sign(r, power->factor), SIGN_NONZERO))

@@ -8,7 +8,7 @@
 
 enum { MAX_GOAL_TERMS = 60, MAX_FACT_TERMS = 60, MAX_FACTS = 60, MAX_COLUMNS = 200, MAX_SQUARED_TERMS = 3 };
 
-typedef LIST(fact) fact_list;
+
 
 static void pivot(fmpq_mat_t table, slong row, slong column)
 {
@@ -126,9 +126,9 @@ static void add_if_signed(ring *r, arena *scratch, fact_list *known, const form 
 }
 
 /* A fact that has been reduced may have a denominator, whose square is positive. */
-static fact_list all_facts(ring *r, arena *scratch)
+static fact_list all_facts(ring *r)
 {
-    fact_list all = {0};
+fact_list all = {.items = r->usable.items, .capacity = r->usable.capacity};
     LIST_EACH (const fact, each, r->facts) {
         if (form_length(r, each->value) > MAX_FACT_TERMS)
             continue;
@@ -139,18 +139,18 @@ static fact_list all_facts(ring *r, arena *scratch)
                 top = below.sign & SIGN_POSITIVE ? form_mul_unreduced(r, top, below.value) : form_neg(r, top);
         }
         if (form_length(r, top) <= MAX_FACT_TERMS)
-            LIST_PUSH(scratch, all, (fact){top, each->is_strict});
+            LIST_PUSH(r->memory, all, (fact){top, each->is_strict});
     }
     for (const generator *g = r->generators; g < r->generators + r->count; g++)
         if (g->degree > 1 && form_length(r, g->value) <= MAX_FACT_TERMS)
-            add_if_signed(r, scratch, &all, ring_rule_polynomial(r, g), SIGN_ZERO);
+            add_if_signed(r, r->memory, &all, ring_rule_polynomial(r, g), SIGN_ZERO);
     return all;
 }
 
 /* Those that share a generator with the goal, then with these, and so on. */
 static fact_list related_facts(ring *r, arena *scratch, const form *goal)
 {
-    const fact_list all = all_facts(r, scratch);
+    const fact_list all = r->usable;
     bool *is_related = ARENA_NEW(scratch, bool, r->capacity), *is_taken = ARENA_NEW(scratch, bool, all.count);
     bool *uses = ARENA_NEW(scratch, bool, all.count * r->capacity);
     for (int j = 0; j < all.count; j++)
@@ -220,9 +220,48 @@ static sign_set combine(ring *r, arena *scratch, const form *goal, sign_set sign
     return sign;
 }
 
+/* Whether some term of some fact, other than a constant, divides this monomial. */
+static bool is_divided_by_a_fact(const ring *r, const ulong *monomial, ulong *own)
+{
+    LIST_EACH (const fact, each, r->usable)
+        for (slong u = 0; u < form_length(r, each->value); u++) {
+            fmpq_mpoly_get_term_exp_ui(own, each->value->top, u, r->context);
+            bool divides = true, is_constant = true;
+            for (int i = 0; i < r->count && divides; i++) {
+                divides = own[i] <= monomial[i];
+                is_constant &= own[i] == 0;
+            }
+            if (divides && !is_constant)
+                return true;
+        }
+    return false;
+}
+
+/* Most questions end here: a term of unknown sign that nothing can cancel. A constant term lets the square of
+ * the goal cancel it. */
+static bool can_cancel_open_terms(const ring *r, const form *goal)
+{
+    ulong *exponents = memory_allocate(2 * (size_t)r->capacity, sizeof *exponents);
+    const slong length = form_length(r, goal);
+    const bool has_square = length <= MAX_SQUARED_TERMS && fmpz_mpoly_get_coeff_si_ui(goal->top->zpoly, exponents, r->context->zctx);
+    bool can_cancel = r->usable.count > 0;
+    for (slong t = 0; t < length && can_cancel && !has_square; t++) {
+        fmpq_mpoly_get_term_exp_ui(exponents, goal->top, t, r->context);
+        can_cancel = !signs_are_open(term_sign(r, goal, t)) || is_divided_by_a_fact(r, exponents, exponents + r->capacity);
+    }
+    free(exponents);
+    return can_cancel;
+}
+
 sign_set farkas_sign(ring *r, const form *polynomial, sign_set known)
 {
     if (form_length(r, polynomial) > MAX_GOAL_TERMS || ring_has_stopped(r))
+        return known;
+    if (r->usable_version != r->version) {
+        r->usable = all_facts(r);
+        r->usable_version = r->version;
+    }
+    if (!can_cancel_open_terms(r, polynomial))
         return known;
     const int mark = r->forms.count;
     arena *scratch = arena_create();

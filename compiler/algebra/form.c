@@ -232,6 +232,20 @@ const form *form_mul(ring *r, const form *a, const form *b)
     return ring_release(r, mark, form_reduce(r, cancel_and_finish(r, product)));
 }
 
+const form *form_product(ring *r, const form **factors, int count)
+{
+    const int mark = r->forms.count;
+    const form *product = r->one;
+    for (int left = count; left > 0; left--) {
+        int shortest = 0;
+        for (int i = 1; i < left; i++)
+            shortest = form_length(r, factors[i]) < form_length(r, factors[shortest]) ? i : shortest;
+        product = ring_release(r, mark, form_mul(r, product, factors[shortest]));
+        factors[shortest] = factors[left - 1];
+    }
+    return product;
+}
+
 /* A root w with w^n = u leaves the denominator, as w^(n - 1)/u, so that it cancels against u. */
 static const form *invert_factor(ring *r, int index)
 {

@@ -5,12 +5,10 @@
  * chance of about the degree over 2^62; it cannot give a false one. */
 #include "algebra/ring.h"
 
-#include <flint/nmod_vec.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DENSE_ENTRIES = 1 << 26 };
-static const ulong prime = (UWORD(1) << (FLINT_BITS - 2)) - (FLINT_BITS == 64 ? 57 : 35);
 
 typedef struct {
     int row;
@@ -28,7 +26,7 @@ static sparse_matrix compare_coefficients(ring *r, const form *const *items, int
 {
     const form **reduced = ARENA_NEW(r->memory, const form *, 2 * count), **tops = reduced + count;
     for (int j = 0; j < count; j++)
-        reduced[j] = form_reduce(r, items[j]);
+reduced[j] = items[j] ? form_reduce(r, items[j]) : r->zero;
     form_common_denominator(r, reduced, count, tops);
     part_list *parts = ARENA_NEW(r->memory, part_list, count);
     form_list monomials = {0};
@@ -59,23 +57,11 @@ typedef struct {
 typedef LIST(residue) sparse_vector;
 
 typedef struct {
-    ring *r;
     nmod_t modulus;
     ulong *values;          /* of the generators */
     ulong *work;            /* a column, followed by its weights on the original columns */
     sparse_vector *reduced; /* for each row, the column that starts there with 1, if there is one */
 } image;
-
-static ulong image_of(const image *at, const form *polynomial)
-{
-    const fmpq *content = polynomial->top->content;
-    const ulong bottom = fmpz_fdiv_ui(fmpq_denref(content), prime);
-    const ulong scale = nmod_div(fmpz_fdiv_ui(fmpq_numref(content), prime), bottom ? bottom : 1, at->modulus);
-    return nmod_mul(
-        scale,
-        fmpz_mpoly_evaluate_all_nmod(polynomial->top->zpoly, at->values, at->r->context->zctx, at->modulus),
-        at->modulus);
-}
 
 /* Reduces the column in `work`. Returns the row at which it then starts, or `rows` if nothing is left. */
 static int reduce_image(image *at, int rows)
@@ -95,17 +81,17 @@ static int reduce_image(image *at, int rows)
 static void mark_related_columns(ring *r, const sparse_matrix *matrix, bool *is_related)
 {
     const int length = matrix->rows + matrix->count;
-    image at = {.r = r,
+    image at = {.modulus = image_modulus(),
                 .values = ARENA_NEW(r->memory, ulong, r->capacity),
                 .work = ARENA_NEW(r->memory, ulong, length),
                 .reduced = ARENA_NEW(r->memory, sparse_vector, matrix->rows)};
-    nmod_init(&at.modulus, prime);
+    ulong seed = 2;
     for (int i = 0; i < r->capacity; i++)
-        at.values[i] = nmod_pow_ui((ulong)i + 2, prime / 3 + 2 * (ulong)i, at.modulus) ^ 1;
+        at.values[i] = image_random(&seed, at.modulus);
     for (int j = 0; j < matrix->count; j++) {
         memset(at.work, 0, (size_t)length * sizeof *at.work);
         LIST_EACH (const entry, each, matrix->columns[j])
-            at.work[each->row] = image_of(&at, each->value);
+            at.work[each->row] = image_of_top(r, each->value, at.values, at.modulus);
         at.work[matrix->rows + j] = 1;
         const int row = reduce_image(&at, matrix->rows);
         const ulong scale = row < matrix->rows ? nmod_inv(at.work[row], at.modulus) : 0;
@@ -173,7 +159,7 @@ linear_relations ring_relations(ring *r, const form *const *items, int count, co
         mark_related_columns(r, &matrix, is_related);
     int *columns = ARENA_NEW(r->memory, int, count), taken = 0;
     for (int j = 0; j < count; j++)
-        if (takes_all || is_related[j])
+        if (items[j] && (takes_all || is_related[j]))
             columns[taken++] = j;
 
     form_matrix dense = dense_part(r, &matrix, columns, taken);

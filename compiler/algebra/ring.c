@@ -86,7 +86,7 @@ void ring_destroy(ring *r)
     ring_release(r, 0, NULL);
     LIST_EACH (factor, each, r->factors)
         free_form(r, each->value);
-    expr_map_clear(&r->converted);
+    ring_forget_forms(r);
     expr_map_clear(&r->atoms);
     expr_map_clear(&r->assumed);
     fmpq_mpoly_ctx_clear(r->context);

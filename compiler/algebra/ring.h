@@ -15,6 +15,8 @@
 #include "algebra/signs.h"
 #include "expr/walk.h"
 
+#include <flint/nmod_vec.h>
+
 typedef struct {
     int factor; /* its place in the ring's table */
     int exponent;
@@ -54,8 +56,9 @@ typedef enum {
     GENERATOR_EXP,
     GENERATOR_SIN, /* the next generator is the cosine of the same argument */
     GENERATOR_COS,
-    GENERATOR_COS_PI, /* cos(pi/order) */
-    GENERATOR_ANGLE,  /* atan2 of two arguments */
+    GENERATOR_COS_PI,  /* cos(pi/order) */
+    GENERATOR_ANGLE,   /* atan2 of two arguments */
+    GENERATOR_INVERSE, /* of the factor numbered `order`; it appears only within normalize.c */
 } generator_kind;
 
 typedef struct {
@@ -81,6 +84,8 @@ typedef struct {
     bool is_strict;
 } fact;
 
+typedef LIST(fact) fact_list;
+
 /* A condition that would let the ring say more, if it were known to hold or to fail. */
 typedef struct {
     const expr *condition;
@@ -97,15 +102,19 @@ typedef struct ring {
 
     LIST(form *) forms;
     LIST(factor) factors;
-    LIST(fact) facts;
+    fact_list facts;
+fact_list usable; /* the facts and rules as farkas.c needs them */
+int usable_version;
     LIST(question) questions;
     expr_list provisos; /* conditions f != 0, taken for granted: what lies outside them is a separate case */
     expr_map converted; /* to forms */
+    expr_map expanded;  /* to forms that hold inverse generators */
     expr_map atoms;     /* symbols and unknowns, to their generators */
     expr_map assumed;   /* the conditions */
 
     int version;      /* counts the changes to facts and rules */
     int rule_version; /* and those to rules alone */
+    int sign_depth;   /* of the questions of sign that are open */
     double work_left; /* in products of two terms */
     double words;     /* held by the forms */
 
@@ -153,6 +162,7 @@ const form *form_add(ring *r, const form *a, const form *b);
 const form *form_sub(ring *r, const form *a, const form *b);
 const form *form_sum(ring *r, const form *const *terms, int count);
 const form *form_mul(ring *r, const form *a, const form *b);
+const form *form_product(ring *r, const form **factors, int count); /* overwrites `factors` */
 const form *form_mul_unreduced(ring *r, const form *a, const form *b);
 const form *form_cancel(ring *r, const form *f);
 /* These three need a divisor that is not zero at any point. */
@@ -195,6 +205,7 @@ void ring_impose(ring *r, const form *zero);
 sign_set form_sign(ring *r, const form *f);
 sign_set factor_sign(ring *r, int index);
 sign_set term_sign(const ring *r, const form *f, slong place);
+const form *form_beyond_square(ring *r, const form *f, int index);
 void ring_learn(ring *r, const form *f, sign_set sign);
 /* Takes f != 0 for granted, with a proviso for each factor that might vanish. */
 void ring_provide_nonzero(ring *r, const form *f);
@@ -203,11 +214,15 @@ sign_set farkas_sign(ring *r, const form *polynomial, sign_set known);
 /* Finds facts that contradict each other, or can hold only as equations. */
 void ring_tighten(ring *r);
 
-/* ---- convert.c and conditions.c: from expressions ---- */
+/* ---- convert.c, normalize.c and conditions.c: from expressions ---- */
 
 const form *ring_convert(ring *r, const expr *f);
-/* The same for a whole formula, with more care for the order in which generators are made. */
+void ring_forget_forms(ring *r); /* so that arguments are normalized anew, under new rules */
+/* ring_convert for a whole formula, with more care for the order of the work. */
 const form *ring_normalize(ring *r, const expr *f);
+bool is_arithmetic(const expr *node); /* a sum, a product or a positive integer power */
+/* Converts what lies below the arithmetic. Returns whether that brings many denominators. */
+bool ring_convert_leaves(ring *r, const expr *const *roots, int count);
 sign_set ring_sign(ring *r, const expr *f);
 /* Learns the signs that show in how f is written, as that of a sum of squares. */
 sign_set ring_learn_structure(ring *r, const expr *f);
@@ -229,6 +244,7 @@ rotation form_rotation(ring *r, const form *angle);
 const form *form_atan2(ring *r, const form *y, const form *x);
 const form *ring_pi(ring *r);
 generator *ring_add_sine(ring *r, const form *argument);
+sign_set sine_sign_from_range(ring *r, const generator *g); /* or a cosine's */
 rotation rotation_pow(ring *r, rotation turn, long times);
 /* Positive if the angle lies between these multiples of pi/2, nonnegative if it may touch them, else any. */
 sign_set form_between_quarters(ring *r, const form *angle, long from, long to);
@@ -292,8 +308,17 @@ void ring_run(expr_pool *pool, const expr *condition, double work, ring_task *ta
 const form *ring_generic_form(ring *r, const expr *f); /* with its blocks solved */
 bool *ring_select(ring *r, unsigned content);          /* the generators that hold any of it */
 void ring_list_factors(ring *r, const form *f, expr_list *found);
+/* Items that are NULL are left out. */
 linear_relations ring_relations(ring *r, const form *const *items, int count, const bool *varies,
                                 bool with_pivots);
+
+/* ---- sample.c: images modulo a prime ---- */
+
+nmod_t image_modulus(void);
+ulong image_random(ulong *seed, nmod_t modulus);
+ulong image_of_top(const ring *r, const form *f, const ulong *values, nmod_t modulus);
+/* Marks items that, in all likelihood, take part in no linear relation. */
+void ring_sample_relations(ring *r, const expr *const *items, int count, unsigned variables, bool *is_unrelated);
 
 /* ---- display.c: back to expressions ---- */
 

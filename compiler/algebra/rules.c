@@ -237,6 +237,28 @@ static bool terms_share_a_sign(const ring *r, const form *polynomial)
     return !signs_are_open(signs);
 }
 
+/* Real terms of one sign add up to zero only if each is zero. */
+static bool split_real_equation(ring *r, const form *equation, form_list *pending)
+{
+    const bool is_termwise = form_length(r, equation) > 1 && terms_share_a_sign(r, equation);
+    for (slong t = 0; is_termwise && t < form_length(r, equation); t++) {
+        const form *term = form_term(r, equation, t);
+        LIST_PUSH(r->memory, *pending, term);
+    }
+    for (int i = 0; i < r->count && !is_termwise; i++) {
+        const form *rest = form_beyond_square(r, equation, i);
+        if (!rest || (form_sign(r, rest) & SIGN_NEGATIVE))
+            continue;
+        form *slope = form_new(r, 0);
+        fmpq_mpoly_derivative(slope->top, equation->top, i, r->context);
+        const form *root = form_finish(r, slope);
+        LIST_PUSH(r->memory, *pending, root);
+        LIST_PUSH(r->memory, *pending, rest);
+        return true;
+    }
+    return is_termwise;
+}
+
 /* The product of the factors that can vanish, each once. */
 static const form *essential_part(ring *r, const form *equation)
 {
@@ -268,12 +290,7 @@ void ring_impose(ring *r, const form *zero)
         equation = essential_part(r, equation);
         if (equation == r->one) {
             ring_set_empty(r);
-        } else if (form_length(r, equation) > 1 && terms_share_a_sign(r, equation)) {
-            for (slong t = 0; t < form_length(r, equation); t++) {
-                const form *term = form_term(r, equation, t);
-                LIST_PUSH(r->memory, pending, term);
-            }
-        } else {
+        } else if (!split_real_equation(r, equation, &pending)) {
             install_rule(r, equation, &pending);
         }
     }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_FACTORED_DEGREE = 400 };
+enum { MAX_FACTORED_DEGREE = 400, MAX_FACTORED_GENERATORS = 48 };
 
 bool form_is_zero(const ring *r, const form *f)
 {
@@ -98,39 +98,77 @@ static void pull_out_cosines(ring *r, factorization *parts, fmpq_mpoly_t rest)
     fmpq_mpoly_clear(quotient, r->context);
 }
 
-/* Nothing rests on a factor being irreducible, so what is too hard to factor is left in larger pieces. */
-static bool find_factors(ring *r, fmpq_mpoly_factor_t found, const fmpq_mpoly_t polynomial)
+static void pull_out_generators(ring *r, factorization *parts, fmpq_mpoly_t rest)
 {
-    const bool is_hard = fmpq_mpoly_total_degree_si(polynomial, r->context) > MAX_FACTORED_DEGREE;
-    if (is_hard && fmpq_mpoly_length(polynomial, r->context) > 1)
+    ulong *exponents = memory_allocate((size_t)r->capacity, sizeof *exponents);
+    fmpq_mpoly_t monomial;
+    fmpq_mpoly_init(monomial, r->context);
+    fmpq_mpoly_term_content(monomial, rest, r->context);
+    if (!fmpq_mpoly_is_fmpq(monomial, r->context)) {
+        fmpq_mpoly_get_term_exp_ui(exponents, monomial, 0, r->context);
+        fmpq_mpoly_div(rest, rest, monomial, r->context);
+    }
+    for (int i = 0; i < r->count; i++)
+        if (exponents[i])
+            add_power(r, parts, r->generators[i].factor, (int)exponents[i]);
+    fmpq_mpoly_clear(monomial, r->context);
+    free(exponents);
+}
+
+/* Nothing rests on a factor being irreducible, so what is too hard to factor is left whole. */
+static bool is_worth_factoring(const ring *r, const fmpq_mpoly_t primitive)
+{
+    LIST_EACH (const factor, known, r->factors)
+        if (fmpq_mpoly_equal(known->value->top, primitive, r->context))
+            return false;
+    int *is_used = memory_allocate((size_t)r->capacity, sizeof *is_used), used = 0;
+    fmpq_mpoly_used_vars(is_used, primitive, r->context);
+    for (int i = 0; i < r->count; i++)
+        used += is_used[i] != 0;
+    free(is_used);
+    if (used > MAX_FACTORED_GENERATORS)
         return false;
-    return fmpq_mpoly_factor(found, polynomial, r->context) &&
-           fmpq_mpoly_factor_make_integral(found, r->context);
+    const slong degree = fmpq_mpoly_total_degree_si(primitive, r->context);
+    return degree > 1 && degree <= MAX_FACTORED_DEGREE;
+}
+
+static void add_factors(ring *r, factorization *parts, const fmpq_mpoly_t primitive)
+{
+    fmpz_mpoly_factor_t found;
+    fmpq_mpoly_t base;
+    fmpz_mpoly_factor_init(found, r->context->zctx);
+    fmpq_mpoly_init(base, r->context);
+    const bool is_factored = is_worth_factoring(r, primitive) &&
+                             fmpz_mpoly_factor(found, primitive->zpoly, r->context->zctx) && fmpz_is_one(found->constant);
+    for (slong i = 0; is_factored && i < found->num; i++) {
+        fmpz_mpoly_set(base->zpoly, found->poly + i, r->context->zctx);
+        fmpq_one(base->content);
+        add_power(r, parts, ring_intern_factor(r, base), (int)fmpz_get_si(found->exp + i));
+    }
+    if (!is_factored)
+        add_power(r, parts, ring_intern_factor(r, primitive), 1);
+    fmpq_mpoly_clear(base, r->context);
+    fmpz_mpoly_factor_clear(found, r->context->zctx);
 }
 
 factorization form_factor(ring *r, const form *f)
 {
     factorization parts = {.constant = r->one};
+    if (form_is_zero(r, f))
+        ring_fail(r, "a divisor vanishes");
     if (ring_has_stopped(r))
         return parts;
     fmpq_mpoly_t rest;
-    fmpq_mpoly_factor_t found;
     fmpq_mpoly_init(rest, r->context);
-    fmpq_mpoly_factor_init(found, r->context);
     fmpq_mpoly_set(rest, f->top, r->context);
+    pull_out_generators(r, &parts, rest);
     pull_out_cosines(r, &parts, rest);
-    if (find_factors(r, found, rest)) {
-        parts.constant = form_number(r, found->constant);
-        for (slong i = 0; i < found->num; i++)
-            add_power(r, &parts, ring_intern_factor(r, found->poly + i), (int)fmpz_get_si(found->exp + i));
-    } else {
-        parts.constant = form_number(r, rest->content);
-        fmpq_one(rest->content);
-        add_power(r, &parts, ring_intern_factor(r, rest), 1);
-    }
+    parts.constant = form_number(r, rest->content);
+    fmpq_one(rest->content);
+    if (!fmpq_mpoly_is_one(rest, r->context))
+        add_factors(r, &parts, rest);
     for (int i = 0; i < f->count; i++)
         add_power(r, &parts, f->below[i].factor, -f->below[i].exponent);
-    fmpq_mpoly_factor_clear(found, r->context);
     fmpq_mpoly_clear(rest, r->context);
     return parts;
 }

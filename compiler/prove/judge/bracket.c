@@ -37,7 +37,7 @@ void bracket_cache_destroy(struct bracket_cache *cache)
 static bool is_meromorphic_node(const expr *node)
 {
     if (node->kind == EXPR_POWER)
-        return expr_is_integer(node->operands[1]);
+        return is_arithmetic(node) || (expr_is_integer(node->operands[1]) && node->operands[0]->kind == EXPR_SYMBOL);
     if (node->kind == EXPR_CALL)
         return node->call == CALL_EXP || (node->call >= CALL_SIN && node->call <= CALL_TAN) ||
                (node->call >= CALL_SINH && node->call <= CALL_TANH);
@@ -197,7 +197,8 @@ static const expr *bracket_expression(domain *where, const expr *f, const expr *
 judgement judge_bracket(domain *where, const expr *f, const expr *g, const bracket_pair *pairs, int count)
 {
     const expr *bracket = bracket_expression(where, f, g, pairs, count);
-    if (!domain_first_witness(where, bracket) && proves_by_forms(where, f, g, pairs, count))
+    if (!getenv("TREE") && !domain_first_witness(where, bracket) &&
+        proves_by_forms(where, f, g, pairs, count))
         return judgement_of_proof(where, &(proof){.is_proved = true});
     return judge_zero(where, bracket);
 }

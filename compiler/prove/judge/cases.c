@@ -68,7 +68,7 @@ static outcome try_in(ring *r, const expr *f, expr_list conditions)
     r->is_narrowed = r->used_signs = true;
     ring_tighten(r);
     if (r->rule_version != rule_version) {
-        expr_map_clear(&r->converted);
+        ring_forget_forms(r);
         if (ring_shows_zero(r, f, &residual))
             return (outcome){.is_shown = true};
     }

@@ -3,7 +3,7 @@
  * it lies there. */
 #include "prove/judge/kernel.h"
 
-enum { MAX_STEPS = 60, MAX_HALVINGS = 7, SPARE_BITS = 48 };
+enum { MAX_STEPS = 90, MAX_HALVINGS = 7, SPARE_BITS = 48 };
 
 typedef struct {
     view seen;

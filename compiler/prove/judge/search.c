@@ -95,6 +95,26 @@ static const expr *just_inside(attempt *a, const expr *inequality, const expr *s
     return simplest_number(home->pool, edge);
 }
 
+/* For an edge that no one symbol reaches, such as that of a small disk far away: moves them all close to it.
+ */
+static bool approach_edge(attempt *a, const expr *inequality)
+{
+    domain *home = a->at->home;
+    const unsigned roles = inequality->content & HAS_MOTION ? HAS_MOTION : HAS_SYMBOL;
+    const expr_list symbols = expr_symbols(home->memory, &inequality, 1, roles);
+    arb_ptr x = point_values(a->at, symbols);
+    const bool is_near = symbols.count > 1 &&
+                         newton_descend(a->at, (expr_list){&inequality, 1, 1}, symbols, x, FIRST_PRECISION);
+    for (int j = 0; j < symbols.count && is_near; j++) {
+        arb_add_error_2exp_si(x + j, -2 - 2 * a->at->attempt);
+        const expr *number = simplest_number(home->pool, x + j);
+        if (number)
+            point_set(a->at, symbols.items[j], number);
+    }
+    _arb_vec_clear(x, symbols.count);
+    return is_near;
+}
+
 static bool repair(attempt *a, const expr *condition)
 {
     point *at = a->at;
@@ -112,6 +132,8 @@ static bool repair(attempt *a, const expr *condition)
         if (newton_descend(at, (expr_list){&condition, 1, 1}, symbols, x, FIRST_PRECISION))
             value = just_inside(a, condition, symbol, x);
         _arb_vec_clear(x, 1);
+        if (!value && next_random(a) % 2 && approach_edge(a, condition))
+            return true;
     }
     if (value)
         LIST_PUSH(at->home->memory, a->pinned, symbol);

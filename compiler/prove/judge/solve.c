@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-enum { MAX_CANDIDATES = 4, SNAP_BITS = 3, MAX_RATIONAL_BITS = 110 };
+enum { MAX_CANDIDATES = 4, SNAP_BITS = 3, SNAP_LEVELS = 11, MAX_RATIONAL_BITS = 110 };
 
 static expr_list extended(arena *memory, expr_list list, const expr *item)
 {
@@ -76,12 +76,12 @@ static bool approach(point *at, const expr *equation, expr_list moved)
         symbols = extended(memory, symbols, *symbol);
     arb_ptr x = point_values(at, symbols);
     const bool is_near =
-        newton_descend(at, extended(memory, equations, equation), symbols, x, FIRST_PRECISION / 4);
+        newton_descend(at, extended(memory, equations, equation), symbols, x, FIRST_PRECISION);
     for (int j = unknowns.count; j < symbols.count && is_near; j++) {
         arb_get_mag(arb_radref(x + j), x + j);
         mag_mul_2exp_si(arb_radref(x + j), arb_radref(x + j),
-                        point_is_simple(at) ? -SNAP_BITS : -2 * SNAP_BITS);
-        arb_add_error_2exp_si(x + j, -FIRST_PRECISION / 10);
+                        -SNAP_BITS * (point_is_simple(at) ? 1 : 1 + at->attempt % SNAP_LEVELS));
+
         const expr *number = simplest_number(at->home->pool, x + j);
         if (number)
             point_set(at, symbols.items[j], number);
