@@ -251,6 +251,33 @@ static bool go_back_to_start(search *self, orbit *found)
     return true;
 }
 
+static double distance_from_start(const search *self, const double *x)
+{
+    double *away = memcpy(self->samples, x, self->size * sizeof *x), distance = 0;
+    orbit_unwind(self->problem, self->size, self->problem->x, away, NULL, 0);
+    for (int i = 0; i < self->size; i++)
+        if (!self->problem->variables[i].is_ignored)
+            distance = hypot(distance, (away[i] - self->problem->x[i]) / self->newton.scales[i]);
+    return distance;
+}
+
+/* Without a clock or a section the phase is free, and the shooting may have moved it. Any other point of the
+ * orbit that is clearly nearer the start is the better answer. */
+static void prefer_nearest(search *self, orbit *found)
+{
+    const shooting *newton = &self->newton;
+    double nearest = distance_from_start(self, found->x) / 2;
+    motion_start(self->run, newton->t, newton->best.x);
+    for (int k = 1; k <= SAMPLES && self->run->status >= HAM_OK; k += self->run->status != HAM_EVENT) {
+        motion_next_event(self->run, newton->t + found->period * k / SAMPLES);
+        const double *x = ham_sim_state(&self->run->sim), distance = distance_from_start(self, x);
+        if (distance < nearest) {
+            nearest = distance;
+            memcpy(found->x, x, self->size * sizeof *x);
+        }
+    }
+}
+
 static void tidy_state(const search *self, double *x)
 {
     const orbit_problem *problem = self->problem;
@@ -305,6 +332,8 @@ static orbit_outcome conclude(search *self, bool is_closed, orbit *found)
         return ORBIT_RUN_FAILED;
     if (self->problem->section >= 0 && found->returns != self->problem->returns)
         return ORBIT_OTHER_RETURNS;
+    if (self->problem->section < 0 && !self->problem->forced_period)
+        prefer_nearest(self, found);
     tidy_state(self, found->x);
     find_multipliers(self, found);
     return isnan(found->resolution) ? ORBIT_NO_CONVERGENCE : ORBIT_FOUND;

@@ -29,7 +29,7 @@ typedef struct {
     double least_tolerance;
     gsl_odeiv2_system system;
     gsl_odeiv2_driver *driver, *inner_driver; /* the second is always of a one-step method */
-    bool has_history; /* the last step was one of the multistep method */
+    bool has_history;                         /* the last step was one of the multistep method */
 
     ham_point origin; /* the time at which the clock is 0, the parameters and the modes */
     double clock, next_step, largest;
@@ -136,10 +136,15 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
     self->origin.t -= self->clock;
     shift_history(self);
 
-    const gsl_odeiv2_driver *driver = self->has_history == self->is_multistep ? self->driver : self->inner_driver;
-    if (gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &self->system, &self->clock,
-                                from->direction * DBL_MAX, &self->next_step, self->states) != GSL_SUCCESS) {
-        base->trouble = "no step meets the tolerance";
+    const gsl_odeiv2_driver *driver =
+        self->has_history == self->is_multistep ? self->driver : self->inner_driver;
+    const int status = gsl_odeiv2_evolve_apply(driver->e, driver->c, driver->s, &self->system, &self->clock,
+                                               from->direction * DBL_MAX, &self->next_step, self->states);
+    if (status != GSL_SUCCESS) {
+        base->trouble =
+            status == GSL_EDOM
+                ? "every step leaves the domain of a function, or overflows"
+                : "no step meets the tolerance, as at a blow-up or at the edge of a function's domain";
         return 0;
     }
     for (int i = 0; i < n; i++)
@@ -210,9 +215,7 @@ stepper *adaptive_create(const method_choice *choice, const ham_model *model)
                                                                    : gsl_odeiv2_step_bsimp;
     adaptive *self = heap_allocate(1, sizeof *self);
     *self = (adaptive){
-        .base = {.step = adaptive_step,
-                 .inside = adaptive_inside,
-                 .destroy = adaptive_destroy},
+        .base = {.step = adaptive_step, .inside = adaptive_inside, .destroy = adaptive_destroy},
         .model = model,
         .is_multistep = is_multistep,
         .least_tolerance = choice->kind->least_tolerance,
@@ -221,6 +224,7 @@ stepper *adaptive_create(const method_choice *choice, const ham_model *model)
     };
     /* Each step sets its own size and tolerances. */
     self->driver = gsl_odeiv2_driver_alloc_y_new(&self->system, type, 1, 1, 1);
-    self->inner_driver = gsl_odeiv2_driver_alloc_y_new(&self->system, is_multistep ? gsl_odeiv2_step_bsimp : type, 1, 1, 1);
+    self->inner_driver =
+        gsl_odeiv2_driver_alloc_y_new(&self->system, is_multistep ? gsl_odeiv2_step_bsimp : type, 1, 1, 1);
     return &self->base;
 }

@@ -200,7 +200,7 @@ static bool take_step(interpolant *self, const ham_request *request)
     self->is_dense = false;
     for (int i = 0; i < model->nstate; i++)
         if (self->duration != 0 && !isfinite(self->start[i] + self->whole[i]))
-            self->steps->trouble = "a step gives a state that is not finite";
+            self->steps->trouble = "a step blows up, or leaves the domain of a function";
     return !self->steps->trouble;
 }
 
