@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-/* Optimisers take more than linear time. A body this long belongs to a model whose steps cost far more. */
-enum { MOST_OPTIMISED_STATEMENTS = 500 };
+/* Optimisers take more than linear time over one stretch of code, and about linear time over the cases of a
+ * switch. What is this long, even after rolling, belongs to a model whose steps cost far more. */
+enum { MOST_OPTIMISED_STATEMENTS = 1500, MOST_OPTIMISED_IN_SWITCH = 20000 };
 
 static void store(routine *function, place target, const expr *value)
 {
@@ -214,9 +215,10 @@ void routine_finish(routine *function, const char *comment, const char *signatur
     print_conversions(function, signature, &opening);
     print_unused(function, signature, &opening);
     text_append(&unit->out, "\n");
-    spell_comment(&unit->out, 0, "%s%s", comment,
-                  describe_cost(function, mentions(text_string(&function->body), "switch")));
-    if (count_statements(&function->body) > MOST_OPTIMISED_STATEMENTS) {
+    const bool has_cases = mentions(text_string(&function->body), "switch");
+    spell_comment(&unit->out, 0, "%s%s", comment, describe_cost(function, has_cases));
+    if (count_statements(&function->body) >
+        (has_cases ? MOST_OPTIMISED_IN_SWITCH : MOST_OPTIMISED_STATEMENTS)) {
         unit->needs_cold = true;
         text_append(&unit->out, "HAM_UNOPTIMISED\n");
     }
