@@ -189,7 +189,8 @@ static const char *write_contacts(table *all)
     text entries = {0};
     add_count(&entries, "count", all->model->contacts.count);
     add_count(&entries, "is_constant", has_constant_response(all->model));
-    add_entry(&entries, "law", "&ham_frictionless");
+    add_entry(&entries, "law",
+              all->model->contacts.count == 1 ? "&ham_frictionless_alone" : "&ham_frictionless");
     add_entry(&entries, "jets", write_jets(all, JETS_CONTACT));
     add_entry(&entries, "restitution", write_restitution(unit));
     add_entry(&entries, "respond", write_respond(unit, all->model));
@@ -318,6 +319,8 @@ table_sizes write_table(c_unit *unit, const plan *model)
     add_entry(entries, "jets", write_jets(&all, JETS_FREE));
     add_entry(entries, "contacts", write_contacts(&all));
     add_entry(entries, "variations", write_variations(&all));
+    add_entry(entries, "hidden",
+              model->watches.count > unit->system->surfaces.count ? "&ham_hidden_watches" : NULL);
     write_names(&all);
     add_entry(entries, "watches", write_watches(unit, model));
     write_struct(unit, arena_printf(unit->memory, "const ham_model %s_model", unit->options->prefix),
