@@ -133,7 +133,7 @@ static const expr *find_symbol(lowering *l, const node *written)
     if (!read_target(l, written, TARGET_INDEXED | TARGET_PRIMED, &read) ||
         (read.indexed && !member_name(l, read.indexed, full_name)))
         return NULL;
-    if (!strcmp(read.name->text, "t") || !strcmp(read.name->text, "pi"))
+    if (is_reserved(read.name->text))
         return fail(l, written->where, "'%s' is not a parameter or a state variable", read.name->text);
     const entry *named = find_target(l, &read, full_name);
     if (!named)

@@ -122,7 +122,8 @@ static const char *explain_misspelling(parser *in, expectations expected)
 static const char *explain_slip(parser *in, expectations expected)
 {
     const token found = in->recent[0], previous = in->recent[1];
-    const bool is_word = found.text && (found.kind == TOKEN_FOR || found.kind >= TOKEN_INVOLUTION);
+    const bool is_word =
+        found.kind == TOKEN_FOR || (found.kind >= TOKEN_INVOLUTION && found.kind <= TOKEN_FALLING);
     if (found.kind == TOKEN_INVALID)
         return explain_character(in, found.where);
     if (expects(expected, TOKEN_PARAM))
@@ -130,7 +131,7 @@ static const char *explain_slip(parser *in, expectations expected)
     if (has_decimal_comma(in->recent[2], previous, found) || has_decimal_comma(previous, found, in->ahead[0]))
         return "a number is written with a decimal point, not a comma";
     if (is_word && expects(expected, TOKEN_NAME) && !expects(expected, TOKEN_NUMBER))
-        return arena_printf(in->memory, "'%s' is a reserved word, and cannot be a name", found.text);
+        return arena_printf(in->memory, "%s is a reserved word, and cannot be a name", describe(in, found));
     const char *misspelling = explain_misspelling(in, expected);
     if (misspelling)
         return misspelling;

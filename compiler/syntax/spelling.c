@@ -105,6 +105,14 @@ char *name_spelling(arena *memory, const char *written, int length)
     return text_finish(&out, memory);
 }
 
+bool name_has_dot(const char *name)
+{
+    char *decomposed = (char *)utf8proc_NFD((const uint8_t *)name);
+    const bool has_dot = decomposed && strstr(decomposed, "\u0307");
+    free(decomposed);
+    return has_dot;
+}
+
 static int least(int a, int b)
 {
     return a < b ? a : b;

@@ -40,11 +40,11 @@ BELOW_THE_LIMITS = {
     "deep brackets": FLOW + "sin(" * 999 + "x" + ")" * 999,
     "a long chain of names": doubling("state x; let a0 = x", "let a{0} = a{1} + 1", 20000) + "flow x' = a20000",
     "a long condition": FLOW + "1\nassume " + " and ".join(f"x < {i + 1}" for i in range(20000)),
-    "a lattice with walls": """const N = 1000
+    "a lattice with surfaces": """const N = 1000
         coords q[1..N]
         momenta p[1..N]
         hamiltonian H = sum(i in 1..N, p[i]^2/2 + exp(q[i] - q[i % N + 1]))
-        for i in 1..200 { wall gap: q[i + 1] >= q[i] restitution 1 }""",
+        for i in 1..200 { surface gap: q[i + 1] = q[i] }""",
 }
 
 

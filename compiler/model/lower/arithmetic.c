@@ -106,8 +106,7 @@ const expr *combine(lowering *l, const node *written, bool is_sum, expr_list *op
 static const expr *lower_sum(lowering *l, const node *written)
 {
     expr_list terms = {0};
-    EACH_CHILD(child, written)
-    {
+    EACH_CHILD (child, written) {
         const expr *value = lower_number(l, child);
         operands_push(&terms, value && child->joint == JOINT_MINUS ? expr_neg(l->pool, value) : value);
     }
@@ -133,8 +132,7 @@ static const expr *remainder_of(lowering *l, const expr *dividend, const expr *d
 static const expr *lower_product(lowering *l, const node *written)
 {
     expr_list factors = {0};
-    EACH_CHILD(child, written)
-    {
+    EACH_CHILD (child, written) {
         const expr *value = lower_number(l, child);
         if (child->joint == JOINT_REMAINDER) {
             const span where = {written->where.source, written->where.begin, child->where.end};

@@ -5,6 +5,18 @@
 
 #include <string.h>
 
+/* Runs need the body with the functions that it calls written out, so that must be within the limits too. */
+static bool check_function(lowering *l, const expr_function *function, span where)
+{
+    const char *subject = "apart from its arguments, a function";
+    if (!check_roles(l, function->body, HAS_PARAMETER | HAS_AUXILIARY, where, subject) ||
+        !check_roles(l, function->defined, HAS_PARAMETER | HAS_AUXILIARY, where, subject))
+        return false;
+    enum { PASSES = 8 }; /* the next function may call this one several times before it is checked */
+    const expr *in_full = checked(l, where, expr_inline_functions(l->pool, function->body));
+    return in_full && spend(l, where, PASSES * cost_of_pass(in_full));
+}
+
 void define_function(lowering *l, entry *named)
 {
     expr_function *function = ARENA_NEW(l->memory, expr_function, 1);
@@ -17,8 +29,7 @@ void define_function(lowering *l, entry *named)
     const node *formal = named->signature->first->next;
     for (int i = 0; i < function->arity; i++, formal = formal->next) {
         function->formals[i] = expr_new_symbol(l->pool, formal->text, HAS_AUXILIARY);
-        arguments[i] = (entry){formal->text, .origin = STATEMENT_LET, .context = CONTEXT_ANY,
-                               .formula.value = function->formals[i]};
+        arguments[i] = formal_entry(function->formals[i]);
     }
 
     const trail outer = trail_begin(l);
@@ -26,22 +37,10 @@ void define_function(lowering *l, entry *named)
     function->body = as_number(l, lower_body(l, named, arguments), where);
     named->rough = l->trail.rough;
     function->defined = trail_end(l, outer);
-    const char *subject = "apart from its arguments, a function";
-    if (function->body && check_roles(l, function->body, HAS_PARAMETER | HAS_AUXILIARY, where, subject) &&
-        check_roles(l, function->defined, HAS_PARAMETER | HAS_AUXILIARY, where, subject)) {
+    if (function->body && check_function(l, function, where)) {
         named->function = function;
         LIST_PUSH(l->memory, l->system->functions, function);
     }
-}
-
-static bool is_predefined(const char *name)
-{
-    const char *names[MAX_BUILTIN_NAMES + 2] = {"t", "pi"};
-    const int count = 2 + builtin_names(names + 2);
-    for (int i = 0; i < count; i++)
-        if (!strcmp(names[i], name))
-            return true;
-    return false;
 }
 
 static void check_names(lowering *l, const node *written, int depth);
@@ -66,7 +65,8 @@ static void check_names(lowering *l, const node *written, int depth)
     const char *called =
         written->kind == NODE_CALL && written->first->kind == NODE_NAME ? written->first->text : "";
     if (written->kind == NODE_NAME) {
-        if (!find_local(l, written->text) && !find_visible(l, written->text) && !is_predefined(written->text))
+        if (!find_local(l, written->text) && !find_visible(l, written->text) && !is_reserved(written->text) &&
+            !is_builtin(written->text))
             fail_unknown(l, &l->values, written);
     } else if (!strcmp(called, "if") && written->count > 1) {
         check_names(l, written->first->next, depth + 1); /* a branch may never be expanded */

@@ -44,8 +44,7 @@ static term lower_term(lowering *l, const node *written)
 static void lower_list(lowering *l, const node *list, claim *made)
 {
     const int errors = l->log.errors;
-    EACH_CHILD(item, list)
-    {
+    EACH_CHILD (item, list) {
         const entry *table = item->kind == NODE_NAME ? find_visible(l, item->text) : NULL;
         if (!table || !table->rank) {
             const term added = lower_term(l, item);
@@ -71,8 +70,7 @@ static void lower_identity(lowering *l, const node *written, claim *made)
         fail(l, written->where, "expected one equation, lhs == rhs, or a claim such as 'involution f, g'");
         return;
     }
-    EACH_CHILD(side, equation)
-    {
+    EACH_CHILD (side, equation) {
         const term added = lower_term(l, side);
         LIST_PUSH(l->memory, made->terms, added);
     }
@@ -178,8 +176,7 @@ void lower_claims(lowering *l)
     if (system->form == FORM_CANONICAL || system->form == FORM_POISSON)
         LIST_PUSH(l->memory, system->quantities, (quantity){QUANTITY_HAMILTONIAN, system->generator});
     int brackets = 0;
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         const statement_kind kind = each->statement->kind;
         if (kind == STATEMENT_INTEGRAL)
             lower_column(l, each, QUANTITY_INTEGRAL);

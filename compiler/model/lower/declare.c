@@ -1,5 +1,5 @@
 /* The first pass: it unrolls the loops, declares the names, and leaves a task for whatever a later pass has
- * to lower. Only constants and functions are lowered here.
+ * to lower. Only ranges and functions are lowered here.
  *
  * In a loop, a `let` or `const` without indices lasts for one round. Anything else that needs a name of its
  * own (a surface, a symmetry, a column) takes the loops' indices: gap[3]. */
@@ -197,10 +197,8 @@ static bool check_signature(lowering *l, const node *signature)
 static bool read_declared(lowering *l, statement_kind kind, const node *written, target *read)
 {
     const bool is_generator = kind == STATEMENT_HAMILTONIAN || kind == STATEMENT_LAGRANGIAN;
-    const unsigned allowed = kind == STATEMENT_FUNCTION ? TARGET_CALLED
-                             : kind == STATEMENT_LET    ? TARGET_CALLED | TARGET_INDEXED
-                             : is_generator             ? 0
-                                                        : TARGET_INDEXED;
+    const unsigned allowed = (kind == STATEMENT_FUNCTION || kind == STATEMENT_LET ? TARGET_CALLED : 0) |
+                             (kind == STATEMENT_FUNCTION || is_generator ? 0 : TARGET_INDEXED);
     if (!read_target(l, written, allowed, read) || !may_bind(l, read->name->text, read->name->where))
         return false;
     if (find_local(l, read->name->text))
@@ -213,25 +211,26 @@ static bool read_declared(lowering *l, statement_kind kind, const node *written,
 static void declare_single(lowering *l, const statement *written, const target *read, const node *value)
 {
     const statement_kind kind = written->kind;
-    const bool is_local =
-        l->scope.locals && (kind == STATEMENT_LET || kind == STATEMENT_CONST || kind == STATEMENT_FUNCTION);
-    const bool is_column = l->scope.locals && (kind == STATEMENT_OUTPUT || kind == STATEMENT_INTEGRAL ||
-                                               kind == STATEMENT_CANDIDATE);
-    entry *named = is_local && kind != STATEMENT_FUNCTION ? add_local(l, read->name, kind)
-                   : is_column || is_local
-                       ? add_for_this_round(l, &l->values, read->name, kind)
-                       : add_name(l, &l->values, read->name->text, read->name->where, kind);
-    if (!named)
-        return;
-    define(l, written, read, named, value);
-    if (is_local || is_column)
+    const bool is_passing = kind == STATEMENT_LET || kind == STATEMENT_CONST;
+    const bool is_numbered = kind == STATEMENT_OUTPUT || kind == STATEMENT_INTEGRAL ||
+                             kind == STATEMENT_CANDIDATE || kind == STATEMENT_FUNCTION;
+    const bool is_of_round = l->scope.locals && (is_passing || is_numbered);
+    entry *named;
+    if (!is_of_round)
+        named = add_name(l, &l->values, read->name->text, read->name->where, kind);
+    else if (is_numbered)
+        named = add_for_this_round(l, &l->values, read->name, kind);
+    else
+        named = add_local(l, read->name, kind);
+    if (named)
+        define(l, written, read, named, value);
+    if (named && is_of_round)
         bind_local(l, read->name->text, named);
 }
 
 static void declare_items(lowering *l, const statement *written)
 {
-    EACH_CHILD(definition, written->items)
-    {
+    EACH_CHILD (definition, written->items) {
         target read;
         const node *value = definition->first->next;
         if (!read_declared(l, written->kind, definition->first, &read))
@@ -281,23 +280,29 @@ static void declare_attitude(lowering *l, const statement *written)
               (attitude){name->text, written->where, .is_spatial = written->is_spatial});
 }
 
+static entry *add_label(lowering *l, name_table *names, const target *read, const char *full_name,
+                        statement_kind kind)
+{
+    if (!read->indexed && l->scope.locals)
+        return add_for_this_round(l, names, read->name, kind);
+    if (!read->indexed)
+        return add_name(l, names, full_name, read->where, kind);
+    entry *table = open_table(l, names, read->name, kind, read->indexed->count - 1);
+    return table ? add_member(l, names, table, full_name, read->where) : NULL;
+}
+
+/* A surface or a symmetry. */
 static void declare_labelled(lowering *l, const statement *written, name_table *names)
 {
     target read;
-    if (!read_target(l, written->name, TARGET_INDEXED, &read)) {
+    const bool is_valid = read_target(l, written->name, TARGET_INDEXED, &read);
+    const instance_list instances = is_valid ? expand_target(l, &read) : (instance_list){.has_failed = true};
+    if (instances.has_failed)
         doubt_names(l, written->name->where);
-        return;
-    }
-    instance_list instances = expand_target(l, &read);
-    entry *table =
-        read.indexed ? open_table(l, names, read.name, written->kind, read.indexed->count - 1) : NULL;
     const scope outer = l->scope;
     LIST_EACH (const instance, each, instances) {
         l->scope = each->scope;
-        entry *named = table          ? add_member(l, names, table, each->name, read.where)
-                       : read.indexed ? NULL
-                       : outer.locals ? add_for_this_round(l, names, read.name, written->kind)
-                                      : add_name(l, names, each->name, read.where, written->kind);
+        entry *named = add_label(l, names, &read, each->name, written->kind);
         if (!named || l->has_halted)
             break;
         named->index = -1;

@@ -94,16 +94,15 @@ static void lower_force(lowering *l, const node *definition, gathered *all)
 static void lower_each(lowering *l, statement_kind kind, void (*lower)(lowering *, const node *, gathered *),
                        gathered *all)
 {
-    EACH_TASK(each, l)
-    if (each->statement->kind == kind)
-        EACH_CHILD(item, each->statement->items)
-    lower(l, item, all);
+    EACH_TASK (each, l)
+        if (each->statement->kind == kind)
+            EACH_CHILD (item, each->statement->items)
+                lower(l, item, all);
 }
 
 static void lower_generator(lowering *l, gathered *all)
 {
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         if (each->statement->kind != STATEMENT_HAMILTONIAN && each->statement->kind != STATEMENT_LAGRANGIAN)
             continue;
         const formula value = entry_formula(l, each->declared, WANT_SMOOTH);

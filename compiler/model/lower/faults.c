@@ -82,7 +82,8 @@ long cost_of_pass(const expr *traversed)
     LIST_EACH (const expr *, each, nodes) {
         const long count = (*each)->count;
         /* The product rule builds a new product for each factor. */
-        operands += 1 + count + ((*each)->kind == EXPR_PRODUCT ? OPERANDS_PER_STEP * count * (count - 2) : 0);
+        operands +=
+            1 + count + ((*each)->kind == EXPR_PRODUCT ? OPERANDS_PER_STEP * 2 * count * (count - 2) : 0);
     }
     arena_destroy(scratch);
     return operands / OPERANDS_PER_STEP;

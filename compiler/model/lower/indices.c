@@ -47,9 +47,9 @@ bool lower_index(lowering *l, const node *written, long *value)
 
 bool may_bind(lowering *l, const char *name, span where)
 {
-    if (!strcmp(name, "t"))
-        return fail(l, where, "'t' is reserved for time");
-    return strcmp(name, "pi") != 0 || fail(l, where, "'pi' is reserved for the number");
+    if (is_reserved(name))
+        return fail(l, where, "'%s' is reserved for %s", name, name[0] == 't' ? "time" : "the number");
+    return true;
 }
 
 /* Pays for the rounds in advance, so that a vast range is refused at once. */

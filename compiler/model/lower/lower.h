@@ -49,6 +49,8 @@ struct entry {
     int context;       /* the value holds in this one only, unless it is CONTEXT_ANY */
     formula formula;   /* the value is NULL after an error */
     const node *rough; /* see `trail` */
+    bool reads_override;
+    int highest_order; /* of a function's derivatives in use */
     union {
         const expr_function *function;
         int index; /* of a surface or symmetry; -1 after an error */
@@ -71,6 +73,7 @@ typedef struct {
     int first_condition; /* its domain is lowering.conditions from here on */
     const node *rough;   /* a part that a flow or a surface may not have */
     bool reads_context;
+    bool reads_override; /* a parameter that -D replaced */
 } trail;
 
 /* A statement, in one round of the loops around it. For a statement that declares, one of its entries. */
@@ -148,6 +151,7 @@ entry *find_entry(lowering *l, const node *name);
 entry *find_member(lowering *l, const name_table *names, const entry *table, const char *name, span where);
 /* The place of the surface or symmetry that a name or an indexed name stands for, or -1. */
 int find_labelled(lowering *l, const name_table *table, const node *reference);
+bool is_reserved(const char *name);             /* t and pi */
 const char *describe_entry(const entry *named); /* "a parameter" */
 void doubt_names(lowering *l, span where);
 
@@ -211,7 +215,7 @@ bool check_roles(lowering *l, const expr *value, unsigned roles, span where, con
 const node *without_groups(const node *written);
 bool is_equation(const node *written);
 
-/* ---- arithmetic.c, conditions.c, calls.c, motion.c: one node of an expression ---- */
+/* ---- arithmetic.c, conditions.c, calls.c, builtins.c, motion.c: one node of an expression ---- */
 
 const expr *lower_any(lowering *l, const node *written);
 const expr *lower_number(lowering *l, const node *written);
@@ -234,6 +238,12 @@ const expr *lower_if(lowering *l, const node *call);
 const expr *lower_call(lowering *l, const node *call);
 /* The body of what has arguments, with an entry for each of them. */
 const expr *lower_body(lowering *l, const entry *named, entry *arguments);
+entry formal_entry(const expr *symbol);
+
+bool check_arity(lowering *l, const node *call, const char *name, int least, int most);
+bool lower_arguments(lowering *l, const node *call, const expr **arguments);
+bool is_builtin(const char *name);
+const expr *call_builtin(lowering *l, const node *call);
 int builtin_names(const char **names); /* at most MAX_BUILTIN_NAMES */
 enum { MAX_BUILTIN_NAMES = 64 };
 
@@ -265,8 +275,8 @@ void lower_surfaces(lowering *l);
 void lower_claims(lowering *l);
 
 /* Runs over the tasks, each in its scope. */
-#define EACH_TASK(each, l) /* NOLINT */ \
-    for (const task *each = next_task(l, NULL); each; each = next_task(l, each))
+#define EACH_TASK(each, l) \
+    for (const task *each = next_task(l, NULL); each; each = next_task(l, each)) /* NOLINT */
 const task *next_task(lowering *l, const task *previous);
 
 /* ---- assignments.c ---- */

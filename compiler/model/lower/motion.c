@@ -64,7 +64,14 @@ static const expr_function *function_reading(lowering *l, const expr *f, const e
 
 const expr *lower_diff(lowering *l, const node *call)
 {
-    const expr *f = lower_number(l, call->first->next), *by = lower_number(l, call->last);
+    const expr *f = lower_number(l, call->first->next);
+    const trail outer = trail_begin(l);
+    const expr *by = lower_number(l, call->last);
+    const bool is_overridden = l->trail.reads_override;
+    trail_end(l, outer);
+    if (by && is_overridden)
+        return fail(l, call->last->where,
+                    "after -D, this is no longer a parameter, so diff() cannot be by it");
     if (by && by->kind != EXPR_SYMBOL)
         return fail(l, call->last->where, "diff() is by a state variable, a parameter or t%s",
                     by->content & HAS_SYMBOL ? "" : ", and this is a constant");

@@ -78,6 +78,11 @@ entry *find_visible(lowering *l, const char *name)
     return near ? near->bound : visible(l, table_find(&l->values, name));
 }
 
+bool is_reserved(const char *name)
+{
+    return !strcmp(name, "t") || !strcmp(name, "pi");
+}
+
 const char *describe_entry(const entry *named)
 {
     switch (named->origin) {
@@ -157,6 +162,9 @@ void *fail_unknown(lowering *l, const name_table *table, const node *name)
         return NULL;
     if (later)
         return fail_too_early(l, later, name->where);
+
+    if (name_has_dot(name->text))
+        return fail(l, name->where, "a velocity is written with a prime, not a dot: x'");
 
     const char *kind = table == &l->values ? "name" : table == &l->surfaces ? "surface" : "symmetry";
     const char *nearest = nearest_visible(l, table, name->text);

@@ -27,8 +27,7 @@ static void lower_period(lowering *l, const task *declaration)
 
 void lower_parameters(lowering *l)
 {
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         entry *named = each->declared;
         const statement_kind kind = each->statement->kind;
         if (kind == STATEMENT_CONST || (kind == STATEMENT_PARAM && named->body))
@@ -66,12 +65,10 @@ bool lower_assumptions(lowering *l)
 {
     bool are_all_done = true;
     l->system->assumptions.count = 0;
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         if (each->statement->kind != STATEMENT_ASSUME)
             continue;
-        EACH_CHILD(item, each->statement->items)
-        {
+        EACH_CHILD (item, each->statement->items) {
             l->may_postpone = l->stage < STAGE_SYMMETRIES;
             lower_assumption(l, item);
             are_all_done &= end_attempt(l);
@@ -80,27 +77,36 @@ bool lower_assumptions(lowering *l)
     return are_all_done;
 }
 
-/* A value may read the state that earlier definitions give, and the other entries of its own. */
+/* `giver` is the entry that gives the variable, or NULL. An entry of `init` may read those of earlier
+ * definitions and of its own. A discrete variable is declared above the `init`, so its value may read any. */
+static void check_reading(lowering *l, const assignment *reader, const variable *read,
+                          const assignment *giver)
+{
+    const bool is_velocity = read->kind == VARIABLE_VELOCITY || read->kind == VARIABLE_ANGULAR_VELOCITY;
+    const bool is_declaration = l->system->state.items[reader->variable].where.begin == reader->where.begin;
+    if (!giver && is_velocity && l->system->constraints.count)
+        fail(l, reader->where, "this reads %s, which is left to the constraints; give it first", read->name);
+    else if (giver == reader)
+        fail(l, reader->where, "the start of %s depends on itself", read->name);
+    else if (giver && giver->where.begin > reader->where.begin && !is_declaration)
+        fail_with_note(l, reader->where, giver->where, "it is given here",
+                       "this reads %s, whose start is given only later", read->name);
+}
+
 static void check_order(lowering *l, const assignment_list *start)
 {
-    const hybrid_system *system = l->system;
+    const unsigned roles = HAS_STATE | HAS_DISCRETE;
     arena *scratch = arena_create();
-    int *place = ARENA_NEW(scratch, int, system->state.count);
-    for (int i = 0; i < start->count; i++)
-        place[start->items[i].variable] = i + 1;
-    for (int i = 0; i < start->count; i++) {
-        const assignment *reader = &start->items[i];
-        if (!(reader->formula.value->content & (HAS_STATE | HAS_DISCRETE)) ||
-            !pay_for(l, reader->where, reader->formula.value))
+    const assignment **givers = ARENA_NEW(scratch, const assignment *, l->system->state.count);
+    LIST_EACH (const assignment, each, *start)
+        givers[each->variable] = each;
+    LIST_EACH (const assignment, reader, *start) {
+        if (!(reader->formula.value->content & roles) || !pay_for(l, reader->where, reader->formula.value))
             continue;
-        const expr_list read = expr_symbols(scratch, &reader->formula.value, 1, HAS_STATE | HAS_DISCRETE);
+        const expr_list read = expr_symbols(scratch, &reader->formula.value, 1, roles);
         LIST_EACH (const expr *, symbol, read) {
-            const int given = place[(*symbol)->symbol->index] - 1;
-            if (given == i)
-                fail(l, reader->where, "the start of %s depends on itself", (*symbol)->symbol->name);
-            else if (given > i && start->items[given].where.begin != reader->where.begin)
-                fail_with_note(l, reader->where, start->items[given].where, "it is given here",
-                               "this reads %s, whose start is given only later", (*symbol)->symbol->name);
+            const int index = (*symbol)->symbol->index;
+            check_reading(l, reader, &l->system->state.items[index], givers[index]);
         }
     }
     arena_destroy(scratch);
@@ -134,13 +140,12 @@ bool lower_start(lowering *l)
     assignment_list start = {0};
     expr_map given = {0};
     l->may_postpone = l->stage < STAGE_SYMMETRIES;
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         if (each->statement->kind == STATEMENT_DISCRETE && each->value)
             add_discrete_start(l, each, &given, &start);
         else if (each->statement->kind == STATEMENT_INIT)
-            EACH_CHILD(definition, each->statement->items)
-        lower_assignments(l, definition, ASSIGN_VALUE, WANT_NUMBER, &given, &start);
+            EACH_CHILD (definition, each->statement->items)
+                lower_assignments(l, definition, ASSIGN_VALUE, WANT_NUMBER, &given, &start);
     }
     expr_map_clear(&given);
     if (!end_attempt(l))

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define IN_FORM(form) (1U << (form))
+#define KIND(statement) (1U << (statement))
 
 /* The forms that a statement may stand in; 0 for all. */
 static const unsigned forms_allowed[STATEMENT_KIND_COUNT] = {
@@ -29,12 +30,10 @@ static const char *const form_descriptions[] = {
     [FORM_VECTOR_FIELD] = "'state' and 'flow'",
 };
 
-static const statement *first_of(const lowering *l, statement_kind kind, statement_kind or_kind,
-                                 statement_kind third)
+static const statement *first_of(const lowering *l, unsigned kinds)
 {
     LIST_EACH (const task, each, l->tasks)
-        if (each->statement->kind == kind || each->statement->kind == or_kind ||
-            each->statement->kind == third)
+        if (kinds & KIND(each->statement->kind))
             return each->statement;
     return NULL;
 }
@@ -55,18 +54,21 @@ static bool is_complete(const lowering *l)
 static const statement *choose_form(lowering *l)
 {
     hybrid_system *system = l->system;
-    const statement *dynamics = first_of(l, STATEMENT_HAMILTONIAN, STATEMENT_LAGRANGIAN, STATEMENT_FLOW);
-    const statement *variables = first_of(l, STATEMENT_COORDS, STATEMENT_MOMENTA, STATEMENT_STATE);
+    const statement *dynamics =
+        first_of(l, KIND(STATEMENT_HAMILTONIAN) | KIND(STATEMENT_LAGRANGIAN) | KIND(STATEMENT_FLOW));
+    const statement *variables =
+        first_of(l, KIND(STATEMENT_COORDS) | KIND(STATEMENT_MOMENTA) | KIND(STATEMENT_STATE));
     if (!dynamics && is_complete(l)) {
         const span start = {system->source, 0, 0};
         fail(l, variables ? variables->where : start,
              "the model has no dynamics: it needs a 'hamiltonian', a 'lagrangian' or a 'flow'");
     }
-    if (dynamics)
-        system->form = dynamics->kind == STATEMENT_LAGRANGIAN            ? FORM_LAGRANGIAN
-                       : dynamics->kind == STATEMENT_FLOW                ? FORM_VECTOR_FIELD
-                       : variables && variables->kind == STATEMENT_STATE ? FORM_POISSON
-                                                                         : FORM_CANONICAL;
+    if (!dynamics)
+        return NULL;
+    if (dynamics->kind == STATEMENT_HAMILTONIAN)
+        system->form = variables && variables->kind == STATEMENT_STATE ? FORM_POISSON : FORM_CANONICAL;
+    else
+        system->form = dynamics->kind == STATEMENT_LAGRANGIAN ? FORM_LAGRANGIAN : FORM_VECTOR_FIELD;
     return dynamics;
 }
 
@@ -105,7 +107,7 @@ static bool check_variables(lowering *l, const statement *dynamics)
     const hybrid_system *system = l->system;
     const int coordinates = count_of_kind(system, VARIABLE_COORDINATE),
               momenta = count_of_kind(system, VARIABLE_MOMENTUM);
-    const statement *pairing = first_of(l, STATEMENT_MOMENTA, STATEMENT_MOMENTA, STATEMENT_MOMENTA);
+    const statement *pairing = first_of(l, KIND(STATEMENT_MOMENTA));
     if (system->state.count == count_of_kind(system, VARIABLE_DISCRETE))
         return is_complete(l) &&
                fail(l, keyword_of(dynamics), "nothing moves: the model has no 'coords' or 'state'");
@@ -114,8 +116,7 @@ static bool check_variables(lowering *l, const statement *dynamics)
                fail(l, pairing ? pairing->where : keyword_of(dynamics),
                     "each coordinate needs one momentum, but 'coords' lists %d and 'momenta' %d", coordinates,
                     momenta);
-    if (system->form == FORM_POISSON && is_complete(l) &&
-        !first_of(l, STATEMENT_BRACKET, STATEMENT_BRACKET, STATEMENT_BRACKET))
+    if (system->form == FORM_POISSON && is_complete(l) && !first_of(l, KIND(STATEMENT_BRACKET)))
         return fail(l, keyword_of(dynamics),
                     "a Hamiltonian on 'state' needs 'bracket' statements; for canonical "
                     "pairs, declare 'coords' and 'momenta'");

@@ -33,8 +33,7 @@ static void check_clauses(lowering *l, const statement *written)
 
 static void lower_given(lowering *l, const node *equations, surface *made)
 {
-    EACH_CHILD(each, equations)
-    {
+    EACH_CHILD (each, equations) {
         const node *equation = without_groups(each);
         if (equation->kind == NODE_AND) {
             lower_given(l, equation, made);
@@ -50,8 +49,7 @@ static void lower_given(lowering *l, const node *equations, surface *made)
 
 static void lower_map(lowering *l, const node *entries, surface *made, expr_map *given)
 {
-    EACH_CHILD(each, entries)
-    {
+    EACH_CHILD (each, entries) {
         if (!spend(l, each->where, 1))
             return;
         made->stops |= each->kind == NODE_STOP;
@@ -100,8 +98,7 @@ static surface lower_surface(lowering *l, const statement *written, const char *
 void lower_surfaces(lowering *l)
 {
     hybrid_system *system = l->system;
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         if (each->statement->kind != STATEMENT_SURFACE && each->statement->kind != STATEMENT_WALL)
             continue;
         if (system->surfaces.count == LIMIT_SURFACES)

@@ -23,8 +23,7 @@ static symmetry lower_symmetry(lowering *l, const task *declaration)
 {
     symmetry made = {declaration->declared->name, .where = declaration->statement->where};
     expr_map given = {0};
-    EACH_CHILD(definition, declaration->statement->items)
-    {
+    EACH_CHILD (definition, declaration->statement->items) {
         const int first = made.components.count;
         lower_assignments(l, definition, ASSIGN_RATE, WANT_NUMBER, &given, &made.components);
         for (int i = first; i < made.components.count; i++)
@@ -37,8 +36,7 @@ static symmetry lower_symmetry(lowering *l, const task *declaration)
 void lower_symmetries(lowering *l, diagnostics *report)
 {
     hybrid_system *system = l->system;
-    EACH_TASK(each, l)
-    {
+    EACH_TASK (each, l) {
         if (each->statement->kind != STATEMENT_SYMMETRY)
             continue;
         symmetry made = lower_symmetry(l, each);

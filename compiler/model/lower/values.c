@@ -77,6 +77,7 @@ static void lower_entry(lowering *l, entry *named)
     named->progress = l->is_postponed ? ENTRY_UNSEEN : ENTRY_DONE;
     named->context = l->trail.reads_context ? l->context : CONTEXT_ANY;
     named->rough = l->trail.rough;
+    named->reads_override = l->trail.reads_override || named->origin == STATEMENT_PARAM;
     named->formula.defined = trail_end(l, outer);
     l->scope = here;
 }
@@ -139,6 +140,7 @@ const expr *entry_value(lowering *l, entry *named, span use)
     if (named->formula.defined)
         require(l, named->formula.defined);
     l->trail.reads_context |= named->context != CONTEXT_ANY;
+    l->trail.reads_override |= named->reads_override;
     if (!l->trail.rough)
         l->trail.rough = named->rough;
     return named->formula.value;
@@ -158,9 +160,9 @@ static const expr *lower_name(lowering *l, const node *name)
 }
 
 /* Apart from its caller, so that the buffer is not on the stack while the entry is lowered. */
-__attribute__((noinline)) static entry *find_indexed(lowering *l, const node *indexed, const node *name)
+__attribute__((noinline)) static entry *find_indexed(lowering *l, const node *indexed)
 {
-    const entry *table = find_entry(l, name);
+    const entry *table = find_entry(l, indexed->first);
     char full[FULL_NAME_BYTES];
     if (!member_name(l, indexed, full) || !table)
         return NULL;
@@ -184,7 +186,7 @@ const expr *lower_reference(lowering *l, const node *written)
     }
     if (table->kind != NODE_NAME)
         return fail(l, written->where, "only a name takes indices, all in one bracket: A[i, j]");
-    entry *member = find_indexed(l, written, table);
+    entry *member = find_indexed(l, written);
     return member ? entry_value(l, member, written->where) : NULL;
 }
 
