@@ -1,8 +1,12 @@
 /* hamc gen: proves the claims, then writes the model as C. */
 #include "cli/check.h"
 #include "cli/cli.h"
+#include "cli/files.h"
 #include "emit/spell.h"
 
+#include <dirent.h>
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 200 }; /* leaves room in a file's name */
@@ -19,13 +23,51 @@ static const option gen_options[] = {
     {NULL, NULL, NULL},
 };
 
-static bool read_real(invocation *call, bool *single)
+static const char *output_directory(const invocation *call)
+{
+    const char *directory = option_text(call, "-o");
+    return directory ? directory : ".";
+}
+
+static bool holds_float_model(invocation *call, const char *directory)
+{
+    DIR *listing = opendir(directory);
+    bool found = false;
+    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+        const char *extension = strrchr(entry->d_name, '.');
+        text header = {0};
+        found = extension && strcmp(extension, ".h") == 0 &&
+                files_read(&header, arena_printf(call->memory, "%s/%s", directory, entry->d_name)) &&
+                emit_is_float_header(text_string(&header));
+        text_clear(&header);
+    }
+    if (listing)
+        closedir(listing);
+    return found;
+}
+
+/* A runtime that is written by itself should suit the models that it joins. */
+static bool read_real(invocation *call, bool has_model, bool *single)
 {
     static const char *const types[] = {"double", "float"};
     const char *type = option_text(call, "--real");
-    *single = type && strcmp(type, "float") == 0;
+    *single =
+        type ? strcmp(type, "float") == 0 : !has_model && holds_float_model(call, output_directory(call));
     return !type || *single || strcmp(type, "double") == 0 ||
            cli_reject_name(call, "--real", "type", type, types, COUNT_OF(types));
+}
+
+static void warn_of_shadowed_header(invocation *call, const char *prefix)
+{
+    static const char *const headers[] = {"assert", "complex", "errno",  "features", "float",
+                                          "limits", "math",    "signal", "stddef",   "stdint",
+                                          "stdio",  "stdlib",  "string", "time"};
+    for (int i = 0; i < COUNT_OF(headers); i++)
+        if (strcmp(prefix, headers[i]) == 0)
+            cli_warning(call,
+                        "%s.h will hide C's own header wherever its folder is given to -I; choose another "
+                        "name with --name",
+                        prefix);
 }
 
 static bool read_prefix(invocation *call, const char **prefix)
@@ -34,6 +76,7 @@ static bool read_prefix(invocation *call, const char **prefix)
     if (name && !*name)
         return cli_error(call, "--name is empty");
     *prefix = spell_prefix(call->memory, name ? name : call->system->name);
+    warn_of_shadowed_header(call, *prefix);
     return strlen(*prefix) <= LONGEST_NAME ||
            cli_error(call, "the name is longer than %d characters; give a shorter one with --name",
                      LONGEST_NAME);
@@ -50,11 +93,38 @@ static exit_status list_files(const emit_options *options, emitted_files runtime
     return STATUS_DONE;
 }
 
+static void warn_of_range(invocation *call)
+{
+    const hybrid_system *system = call->system;
+    expr_list roots = {0};
+    LIST_EACH (const variable, each, system->state)
+        LIST_PUSH(call->memory, roots, each->flow);
+    LIST_EACH (const parameter, each, system->parameters)
+        LIST_PUSH(call->memory, roots, each->default_value.value);
+    LIST_EACH (const assignment, each, system->start)
+        LIST_PUSH(call->memory, roots, each->formula.value);
+    LIST_EACH (const surface, each, system->surfaces)
+        LIST_PUSH(call->memory, roots, each->level.value);
+    const expr_list nodes = expr_nodes(call->memory, roots.items, roots.count);
+    for (int i = 0; i < nodes.count; i++) {
+        const double size =
+            nodes.items[i]->kind == EXPR_NUMBER ? fabs(expr_number_to_double(nodes.items[i])) : 0;
+        if (size > FLT_MAX || (size > 0 && size < FLT_MIN)) {
+            cli_warning(
+                call, "the model holds the number %g, which is outside the range of float; change its units",
+                size);
+            return;
+        }
+    }
+}
+
 static exit_status add_model(invocation *call, const emit_options *options, emitted_files *files)
 {
     const exit_status verdict = cli_require_claims(call);
     if (verdict != STATUS_DONE)
         return verdict;
+    if (options->single)
+        warn_of_range(call);
     const emitted_files model = emit_model(call->system, options);
     LIST_EACH (const emitted_file, file, model)
         LIST_PUSH(call->memory, *files, *file);
@@ -68,8 +138,7 @@ static exit_status add_model(invocation *call, const emit_options *options, emit
 static exit_status write_files(invocation *call, const emit_options *options, emitted_files *files)
 {
     const exit_status status = options->prefix ? add_model(call, options, files) : STATUS_DONE;
-    const char *directory = option_text(call, "-o");
-    return status == STATUS_DONE ? cli_write_files(call, directory ? directory : ".", files) : status;
+    return status == STATUS_DONE ? cli_write_files(call, output_directory(call), files) : status;
 }
 
 static exit_status generate(invocation *call)
@@ -77,7 +146,7 @@ static exit_status generate(invocation *call)
     emit_options options = {.variations = option_count(call, "--sensitivity") > 0,
                             .python = option_count(call, "--python") > 0};
     const bool has_model = option_count(call, "--runtime-only") == 0;
-    if (!read_real(call, &options.single) ||
+    if (!read_real(call, has_model, &options.single) ||
         (has_model && !(cli_load_model(call) && read_prefix(call, &options.prefix))))
         return STATUS_BAD_INPUT;
     if (has_model && option_count(call, "--set") > 0)

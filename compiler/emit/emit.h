@@ -28,6 +28,9 @@ emitted_files emit_model(const hybrid_system *system, const emit_options *option
 /* The sources and headers of runtime/core, which are built into the compiler. */
 emitted_files emit_runtime(arena *memory, bool single);
 
+/* Is this the text of a NAME.h that computes in float? */
+bool emit_is_float_header(const char *header);
+
 void emitted_files_clear(emitted_files *files);
 
 #endif

@@ -113,6 +113,11 @@ static const char *enums(const hybrid_system *system, const char *prefix)
     return text_finish(&writer.out, system->memory);
 }
 
+bool emit_is_float_header(const char *header)
+{
+    return strstr(header, "#ifndef HAM_FLOAT\n#error \"this model computes in float") != NULL;
+}
+
 emitted_file emit_header(const plan *model, const emit_options *options, table_sizes sizes)
 {
     const hybrid_system *system = model->system;
