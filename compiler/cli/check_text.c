@@ -2,8 +2,10 @@
  */
 #include "cli/check.h"
 
+#include "base/text.h"
 #include "prove/report/entries.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { PAGE_WIDTH = 100, DETAIL_INDENT = 20, LONGEST_FORMULA = 400, LONGEST_CELL = 14 };
@@ -47,10 +49,12 @@ PRINTF_LIKE(3) static void print_wrapped(int column, int indent, const char *for
     arena_destroy(scratch);
 }
 
+/* A long one is cut at a space. */
 static void print_formula(int column, const char *written)
 {
-    print_wrapped(column, DETAIL_INDENT, "%.*s%s", LONGEST_FORMULA, written,
-                  strlen(written) > LONGEST_FORMULA ? "..." : "");
+    const size_t whole = strlen(written);
+    const size_t length = whole > LONGEST_FORMULA ? LONGEST_FORMULA + strcspn(written + LONGEST_FORMULA, " ") : whole;
+    print_wrapped(column, DETAIL_INDENT, "%.*s%s", (int)length, written, length < whole ? " ..." : "");
 }
 
 static int indent_detail(void)
@@ -185,6 +189,33 @@ static void print_structure(const json_t *report)
 
 /* ---- Impacts and energies ---- */
 
+static bool has_only_letters_for_names(const char *written)
+{
+    for (; *written; written++)
+        if (*written & 0x80 || (isalpha((unsigned char)*written) &&
+                                (isalnum((unsigned char)written[1]) || (written[1] && strchr("_[('", written[1])))))
+            return false;
+    return true;
+}
+
+/* As a paper sets it: e²H + (1 − e²)mgl. Longer names get a dot between them. */
+static void append_typeset(text *out, const char *written)
+{
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    const bool juxtaposes = has_only_letters_for_names(written);
+    for (const char *next = written; *next; next++) {
+        if (*next == '^' && isdigit((unsigned char)next[1]))
+            while (isdigit((unsigned char)next[1]))
+                text_append(out, raised[*++next - '0']);
+        else if (*next == '*')
+            text_append(out, juxtaposes && !isdigit((unsigned char)next[1]) ? "" : "·");
+        else if (*next == '-')
+            text_append(out, "−");
+        else
+            text_append_bytes(out, next, 1);
+    }
+}
+
 void check_print_impacts(const json_t *impacts)
 {
     const char *current = NULL;
@@ -196,10 +227,13 @@ void check_print_impacts(const json_t *impacts)
         }
         const char *name = entry_text(entry, "integral"), *after = entry_text(entry, "after");
         const int column = printf("  %-11s  %s⁺", entry_text(entry, "grade"), name);
+        text typeset = {0};
+        append_typeset(&typeset, after);
         if (strncmp(after, "after(", strlen("after(")) == 0)
-            puts(" is too large to work out");
+            puts(" is not worked out within the budget");
         else
-            print_formula(column + printf(" = "), after);
+            print_formula(column + printf(" = "), text_string(&typeset));
+        text_clear(&typeset);
     }
 }
 

@@ -177,6 +177,15 @@ bool shape_is_meromorphic(const expr *node)
     return false;
 }
 
+bool shape_is_rational(expr_pool *pool, const expr *f)
+{
+    const expr_list nodes = expr_nodes(expr_pool_arena(pool), &f, 1);
+    for (int i = 0; i < nodes.count; i++)
+        if (nodes.items[i]->kind > EXPR_POWER || !shape_is_meromorphic(nodes.items[i]))
+            return false;
+    return true;
+}
+
 /* ---- Dependence ---- */
 
 enum { CONSTANT, AFFINE, NONLINEAR };

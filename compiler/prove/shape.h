@@ -34,6 +34,7 @@ const expr *shape_defined(expr_pool *pool, const expr *f);
 const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles);
 /* Whether this one operation is single-valued on the complex numbers, with poles at worst. */
 bool shape_is_meromorphic(const expr *node);
+bool shape_is_rational(expr_pool *pool, const expr *f);
 
 /* ---- Dependence ---- */
 

@@ -23,7 +23,7 @@ def page(hamc, text, *words, status=0):
 
 def test_the_pendulum_reads_as_in_the_paper(hamc):
     said = page(hamc, PENDULUM)
-    assert "generalized H⁺ = e^2*H + (1 - e^2)*m*g*l" in said
+    assert "generalized H⁺ = e²H + (1 − e²)mgl" in said
     assert said.endswith("completely integrable, with H, whenever m > 0, g > 0, l > 0, 0 <= e <= 1.")
 
 

@@ -186,16 +186,22 @@ static void add_coordinate(chart *local, const expr *symbol)
         LIST_PUSH(local->work->memory, local->coordinates, symbol);
 }
 
-/* The inequalities hold strictly, and their two sides are continuous. */
+/* The inequalities hold strictly, and their two sides are continuous. One that follows from the equations,
+ * as e <= 1 does from e = 1, bounds nothing. */
 static const expr *interior_of(const chart *local)
 {
     prover *work = local->work;
     const expr_list conjuncts = expr_conjuncts(work->memory, local->condition);
-    expr_list open = {0};
-    for (int i = 0; i < conjuncts.count; i++) {
+    expr_list equations = {0}, open = {0};
+    for (int i = 0; i < conjuncts.count; i++)
         if (conjuncts.items[i]->kind == EXPR_EQUAL)
-            continue;
+            LIST_PUSH(work->memory, equations, conjuncts.items[i]);
+    const expr_list tied = expr_symbols(work->memory, equations.items, equations.count, local->open_roles);
+    for (int i = 0; i < conjuncts.count; i++) {
         const expr *each = chart_restrict(local, conjuncts.items[i]);
+        if (conjuncts.items[i]->kind == EXPR_EQUAL ||
+            (each->kind == EXPR_LESS_EQUAL && shape_reads_any(each, tied) && prover_shows(work, all_of(work->pool, equations), each)))
+            continue;
         LIST_PUSH(work->memory, open, shape_strict(work->pool, each, local->open_roles));
         if (shape_jump(work->pool, each, local->open_roles))
             LIST_PUSH(work->memory, open, shape_smoothness(work->pool, &each, 1, local->open_roles));

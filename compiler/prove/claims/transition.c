@@ -77,7 +77,7 @@ static outcome refute_locally(const transition *problem)
 
 /* Judges that `after` is the same at two impacts which agree in `before`, and differ in `varied` at most. */
 /* The condition that the twins, in place of `varied`, give a second impact with the same values before it.
- * With more equations than twins, only a symmetry can solve them, and the one that is tried is a mirror. */
+ * Where those equations are too many or too hard, only a mirror image is tried. */
 static const expr *agreement(const transition *problem, expr_list varied, expr_list twins)
 {
     prover *work = problem->work;
@@ -87,7 +87,7 @@ static const expr *agreement(const transition *problem, expr_list varied, expr_l
         LIST_PUSH(work->memory, mirrored, expr_neg(pool, varied.items[i]));
         LIST_PUSH(work->memory, mirror, expr_compare(pool, EXPR_EQUAL, twins.items[i], mirrored.items[i]));
     }
-    bool is_even = true;
+    bool is_even = true, is_rational = true;
     LIST_EACH (const term, each, problem->before) {
         const expr *value = each->formula.value;
         if (!shape_reads_any(value, varied))
@@ -95,12 +95,14 @@ static const expr *agreement(const transition *problem, expr_list varied, expr_l
         const expr *twin = expr_substitute(pool, value, varied.items, twins.items, twins.count);
         const expr *image = expr_substitute(pool, value, varied.items, mirrored.items, twins.count);
         LIST_PUSH(work->memory, equations, expr_compare(pool, EXPR_EQUAL, twin, value));
-        is_even = is_even && prover_shows_zero(work, problem->condition, expr_sub(pool, image, value));
+        is_rational = is_rational && shape_is_rational(pool, value);
+ is_even = is_even && prover_shows_zero(work, problem->condition, expr_sub(pool, image, value));
     }
-    if (equations.count > twins.count && !is_even)
+    const bool is_solvable = equations.count <= twins.count && (twins.count == 1 || is_rational);
+ if (!is_solvable && !is_even)
         return NULL;
     const expr *second = expr_substitute(pool, problem->condition, varied.items, twins.items, twins.count);
-    return expr_and(pool, second, all_of(pool, equations.count > twins.count ? mirror : equations));
+    return expr_and(pool, second, all_of(pool, is_solvable ? equations : mirror));
 }
 
 /* Looks for two impacts that differ in `varied` alone, agree before and differ after. */

@@ -1,7 +1,7 @@
 /* One point speaks for a whole domain only if the domain's equations do not fall apart into components, as
  * a*b = 0 does. Disjunctions and reducible equations are split into cases. In each case the equations are
  * peeled off one by one, each with symbols of its own that no other reads: it must give one of them as a
- * graph, or hold several on an ellipsoid. Constraints on the velocities leave an affine space over each
+ * graph, or hold several on a hyperplane or an ellipsoid. Constraints on the velocities leave an affine space over each
  * configuration, which is irreducible too. */
 #include "prove/claims/variety.h"
 
@@ -80,14 +80,6 @@ expr_list variety_cases(prover *work, const expr *condition)
 
 /* ---- Irreducibility ---- */
 
-static bool is_polynomial(prover *work, const expr *f)
-{
-    const expr_list nodes = expr_nodes(work->memory, &f, 1);
-    for (int i = 0; i < nodes.count; i++)
-        if (nodes.items[i]->kind > EXPR_POWER || !shape_is_meromorphic(nodes.items[i]))
-            return false;
-    return true;
-}
 
 static bool is_graph(prover *work, const expr *condition, const expr *f, const expr *symbol, bool is_alone)
 {
@@ -95,7 +87,17 @@ static bool is_graph(prover *work, const expr *condition, const expr *f, const e
     if (!shape_solve(work->pool, f, symbol, &coefficient))
         return false;
     return prover_shows(work, condition, is_nonzero(work->pool, coefficient)) ||
-           (is_alone && is_polynomial(work, f) && algebra_factors(work->pool, NULL, f).count == 1);
+           (is_alone && shape_is_rational(work->pool, f) && algebra_factors(work->pool, NULL, f).count == 1);
+}
+
+/* Whether f = 0 is a hyperplane in these symbols, whatever the others are. */
+static bool is_hyperplane(prover *work, const expr *condition, const expr *f, expr_list own)
+{
+    if (own.count < 2 || !shape_is_affine(f, own))
+        return false;
+    const expr **normal = ARENA_NEW(work->memory, const expr *, own.count);
+    expr_gradient(work->pool, f, own.items, own.count, normal);
+    return prover_shows(work, condition, is_positive(work->pool, expr_dot(work->pool, normal, normal, own.count)));
 }
 
 /* The symbols on which f is a sum of squares, one for each, with weights of one sign. */
@@ -106,7 +108,7 @@ static expr_list ellipsoid_axes(prover *work, const expr *condition, const expr 
     const expr *first = NULL;
     for (int i = 0; i < own.count; i++) {
         const expr *slope = expr_diff(pool, f, own.items[i]), *weight;
-        if (!(own.items[i]->content & HAS_STATE) || !is_polynomial(work, f) ||
+        if (!(own.items[i]->content & HAS_STATE) || !shape_is_rational(work->pool, f) ||
             !shape_solve(pool, slope, own.items[i], &weight) || shape_reads_any(slope, axes) ||
             weight->content & HAS_STATE)
             continue;
@@ -133,7 +135,7 @@ static expr_list fibre_of(prover *work, const expr *condition, expr_list equatio
             return (expr_list){&symbols.items[k], 1, 0};
         LIST_PUSH(work->memory, own, symbols.items[k]);
     }
-    return ellipsoid_axes(work, condition, f, own);
+    return is_hyperplane(work, condition, f, own) ? own : ellipsoid_axes(work, condition, f, own);
 }
 
 static expr_list velocities_of(prover *work)

@@ -82,10 +82,24 @@ static bool has_factor(const expr *f, const expr *factor)
     return f == factor;
 }
 
+static const expr *numeric_content(expr_pool *pool, const expr *sum)
+{
+    fmpq_t content;
+    fmpq_init(content);
+    for (int i = 0; i < sum->count; i++) {
+        const expr *coefficient;
+        expr_split_coefficient(pool, sum->operands[i], &coefficient);
+        fmpq_gcd(content, content, &coefficient->number);
+    }
+    const expr *number = expr_number(pool, content);
+    fmpq_clear(content);
+    return number;
+}
+
 /* m*g*l - m*g*l*e^2 becomes m*g*l*(1 - e^2). */
 static const expr *with_common_factor(expr_pool *pool, const expr *sum)
 {
-    const expr *first = sum->operands[0], *common = expr_integer(pool, 1);
+    const expr *first = sum->operands[0], *common = numeric_content(pool, sum);
     for (int i = 0; i < (first->kind == EXPR_PRODUCT ? first->count : 1); i++) {
         const expr *factor = first->kind == EXPR_PRODUCT ? first->operands[i] : first;
         bool is_common = factor->kind != EXPR_NUMBER;
@@ -99,7 +113,9 @@ static const expr *with_common_factor(expr_pool *pool, const expr *sum)
 
 const expr *present_compact(expr_pool *pool, const expr *f)
 {
-    f = f->kind == EXPR_SUM ? with_common_factor(pool, f) : f;
+    const expr *coefficient, *rest = expr_split_coefficient(pool, f, &coefficient);
+    if (rest->kind == EXPR_SUM)
+        f = expr_mul(pool, coefficient, with_common_factor(pool, rest));
     if (f->kind != EXPR_PRODUCT)
         return f;
     const expr **factors = arena_copy(expr_pool_arena(pool), f->operands, (size_t)f->count, sizeof *factors);
@@ -217,7 +233,7 @@ static void print_term(text *out, expr_pool *pool, const expr *f, bool is_first,
 
 static int place_of(expr_pool *pool, const expr *f)
 {
-    return f->content & (HAS_VARIABLE | HAS_AUXILIARY) ? is_negated(pool, f) : 2;
+    return f->content & HAS_AUXILIARY ? is_negated(pool, f) : 2;
 }
 
 static const char *print_within(const prover *work, const expr *f, size_t limit)
