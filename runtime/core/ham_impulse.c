@@ -101,29 +101,10 @@ int ham_impulse_strike(ham_sim *sim, int wall, int plastic)
         return 1;
     ham_copy(sim->before, sim->x, n);
     ham_walls_respond(sim, &walls, &sim->here, walls.lcp.z);
-    for (int i = 0; i < n; i++)
-        walls.kick[i] += sim->x[i];
+    ham_add(walls.kick, sim->x, 1, n);
     ham_instant_jump(sim, walls.kick);
     ham_gauges_renew(sim, HAM_E_MAP);
     sim->has_news = 1;
-    return 1;
-}
-
-static void bring_to_rest(ham_sim *sim)
-{
-    ham_walls_hold(sim);
-    ham_instant_jump(sim, sim->x);
-    ham_gauges_renew(sim, HAM_E_MAP);
-}
-
-int ham_impulse_strike_alone(ham_sim *sim, int wall, int plastic)
-{
-    if (!plastic && (sim->model->watches[wall].flags & HAM_HAS_RESTITUTION))
-        return 0;
-    sim->gauges[wall].flags |= HAM_IS_RESTING | HAM_IS_STRUCK;
-    sim->has_news = 1;
-    ham_copy(sim->before, sim->x, sim->model->nstate);
-    bring_to_rest(sim);
     return 1;
 }
 
@@ -135,15 +116,11 @@ void ham_impulse_absorb(ham_sim *sim, int wall)
     const ham_real nested =
         ham_rhythm_is_spent(&sim->accumulations) ? INTERVAL_SPREAD * sim->accumulations.interval : -1;
     for (int w = 0; w < sim->model->nsurface; w++) {
-        ham_gauge *gauge = &sim->gauges[w];
-        const ham_rhythm *rhythm = &gauge->rhythm;
+        const ham_rhythm *rhythm = &sim->gauges[w].rhythm;
         const int shares = rhythm->marks >= LEAST_MARKS && rhythm->age <= interval &&
                            rhythm->interval <= INTERVAL_SPREAD * interval;
-        if (sim->model->watches[w].contact < 0 || (w != wall && !shares && rhythm->age > nested))
-            continue;
-        gauge->flags = (unsigned char)((gauge->flags & ~HAM_IS_ENDED) | HAM_IS_ON | HAM_IS_RESTING);
-        gauge->slack = ham_max(gauge->slack, 2 * ham_abs(gauge->level));
-        gauge->speed_slack = ham_max(gauge->speed_slack, HAM_LENIENCE * HAM_ROUNDING * ham_abs(gauge->speed));
+        if (sim->model->watches[w].contact >= 0 && (w == wall || shares || rhythm->age <= nested))
+            ham_resting_begin(&sim->gauges[w]);
     }
-    bring_to_rest(sim);
+    ham_resting_halt(sim);
 }

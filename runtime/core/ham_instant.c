@@ -257,7 +257,7 @@ static int next_event(ham_sim *sim)
             continue;
         if (impulse == REPORTED || next_map(sim))
             return 1;
-        if (sim->failure || !HAM_HIDDEN || !HAM_HIDDEN->flip_kink(sim))
+        if (sim->failure || !sim->model->hidden || !sim->model->hidden->flip_kink(sim))
             break;
     }
     return 0;

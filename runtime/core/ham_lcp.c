@@ -134,7 +134,8 @@ int ham_lcp_enter(const ham_lcp *lcp, int row)
     return 1;
 }
 
-void ham_lcp_relax(const ham_lcp *lcp)
+/* Makes rows idle until the balance has no negative z. */
+static void drop_negative(const ham_lcp *lcp)
 {
     for (;;) {
         int dropped = 0;
@@ -175,7 +176,7 @@ int ham_lcp_solve(const ham_lcp *lcp)
 {
     ham_lcp_factor(lcp);
     for (int count = 0; count < ENTRIES_PER_ROW * lcp->n; count++) {
-        ham_lcp_relax(lcp);
+        drop_negative(lcp);
         const int row = most_violated(lcp);
         if (row < 0)
             return 1;

@@ -28,8 +28,6 @@ void ham_lcp_balance(const ham_lcp *lcp, const ham_real *offset, ham_real *z);
 /* w[row], and how far its rounding reaches. */
 ham_real ham_lcp_residual(const ham_lcp *lcp, int row, ham_real *slack);
 
-/* Makes basic rows idle until their balance has no negative z. For one row, that solves the problem. */
-void ham_lcp_relax(const ham_lcp *lcp);
 /* Solves it, from the basic rows as a first guess. Returns 0 if there is no solution. */
 int ham_lcp_solve(const ham_lcp *lcp);
 /* Makes an idle row basic, in exchange for others where it must. Returns 0 if it cannot be. */

@@ -8,7 +8,6 @@
 #define HAM_PARTS_H
 
 #include "ham.h"
-#include "ham_lcp.h"
 #include "ham_roots.h"
 
 enum { HAM_SETTLING, HAM_EXPANDING, HAM_STEPPING };
@@ -54,10 +53,6 @@ struct ham_contact_law {
     const ham_real *(*forces)(ham_sim *sim, const ham_point *at, unsigned flag);
     /* Adds to a rate what the series' forces at s do to it. */
     void (*push)(ham_sim *sim, const ham_point *at, ham_real s, ham_real *dxdt);
-    /* As in ham_lcp.h. One wall has no use for most of that. */
-    int (*solve)(const ham_lcp *lcp);
-    int (*enter)(const ham_lcp *lcp, int row);
-    void (*least_norm)(const ham_lcp *lcp, ham_real *projector); /* may be NULL */
 };
 
 struct ham_hidden_law {
@@ -68,8 +63,6 @@ struct ham_hidden_law {
      * a pace if a smaller unit is certain not to help. */
     int (*meet_singularity)(ham_sim *sim, int has_series, int is_certain);
 };
-
-#define HAM_HIDDEN (sim->model->nwatch > sim->model->nsurface ? &ham_hidden_watches : 0)
 
 struct ham_follower {
     void (*plan)(ham_sim *sim);              /* the step has been planned */
@@ -93,6 +86,12 @@ static inline void ham_copy(ham_real *to, const ham_real *from, int count)
 {
     for (int i = 0; i < count; i++)
         to[i] = from[i];
+}
+
+static inline void ham_add(ham_real *sum, const ham_real *term, ham_real factor, int count)
+{
+    for (int i = 0; i < count; i++)
+        sum[i] += factor * term[i];
 }
 
 static inline void ham_clear(ham_real *values, int count)

@@ -22,19 +22,13 @@ static void find_rate(ham_sim *sim, const ham_tangents *all, unsigned flag)
         all->rate[i] += walls.kick[i];
 }
 
-static void add_multiple(ham_real *sum, const ham_real *term, ham_real factor, int count)
-{
-    for (int i = 0; i < count; i++)
-        sum[i] += factor * term[i];
-}
-
 void ham_saltation_unalign(ham_sim *sim, const ham_tangents *all, ham_real *dx)
 {
     const int n = sim->model->nstate;
     find_rate(sim, all, HAM_IS_RESTING);
     ham_copy(dx, all->dx, all->count * n);
     for (int which = 0; which < all->count; which++)
-        add_multiple(dx + (long)which * n, all->rate, -all->dt[which], n);
+        ham_add(dx + (long)which * n, all->rate, -all->dt[which], n);
 }
 
 /* How much later than its own dt this tangent's motion reaches the watch. */
@@ -59,7 +53,7 @@ static void align(ham_sim *sim, const ham_tangents *all, int watch)
             mismatch = ham_max(mismatch, ham_abs(dt));
         } else {
             all->dt[which] = dt;
-            add_multiple(all->dx + (long)which * n, all->rate, dt, n);
+            ham_add(all->dx + (long)which * n, all->rate, dt, n);
         }
     }
     all->progress->is_aligned = 1;
@@ -110,17 +104,20 @@ void ham_sim_event_tangents(ham_sim *sim, ham_real *dt, ham_real *dx)
             dt[which] = delay(sim, sim->event_surface, &along);
         else
             dt[which] = all.progress->is_aligned ? all.dt[which] : 0;
-        add_multiple(dx + (long)which * n, all.rate, dt[which], n);
+        ham_add(dx + (long)which * n, all.rate, dt[which], n);
     }
 }
 
-void ham_saltation_hold(ham_sim *sim, const ham_tangents *all, const ham_point *at)
+void ham_saltation_hold(ham_sim *sim, const ham_tangents *all, ham_request *request)
 {
+    const ham_point *at = &request->at;
     const ham_model *model = sim->model;
     const ham_walls walls = ham_walls_of(sim);
     ham_walls_choose(sim, &walls, HAM_IS_LOADED);
     ham_walls_measure(sim, &walls, at);
     ham_lcp_factor(&walls.lcp);
+    request->solve_forces = ham_walls_solve_forces;
+    request->context = sim;
     for (int i = 0; i < 2 * all->count; i++) {
         const int which = i / 2, of_speed = i % 2;
         const ham_tangent along = ham_tangent_at(sim, all, which, 0);
@@ -132,8 +129,7 @@ void ham_saltation_hold(ham_sim *sim, const ham_tangents *all, const ham_point *
         }
         ham_lcp_balance(&walls.lcp, walls.lcp.offset, walls.lcp.z);
         ham_walls_respond(sim, &walls, at, walls.lcp.z);
-        add_multiple(all->dx + (long)which * model->nstate, of_speed ? walls.kick : walls.shift, 1,
-                     model->nstate);
+        ham_add(all->dx + (long)which * model->nstate, of_speed ? walls.kick : walls.shift, 1, model->nstate);
     }
 }
 

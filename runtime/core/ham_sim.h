@@ -58,6 +58,9 @@ typedef struct ham_sim {
     long steps;
 
     ham_rhythm accumulations; /* which may themselves accumulate, as in the bottom of a wedge */
+    struct {
+        ham_real force, response, slack;
+    } alone; /* of a model's only contact wall */
     unsigned met;
     int met_where[HAM_MET_KINDS];
 

@@ -69,7 +69,7 @@ static void give_out(ham_sim *sim, int has_series)
 {
     const ham_model *model = sim->model;
     const int is_certain = has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT;
-    if (HAM_HIDDEN && HAM_HIDDEN->meet_singularity(sim, has_series, is_certain))
+    if (sim->model->hidden && sim->model->hidden->meet_singularity(sim, has_series, is_certain))
         return;
     if (!is_certain) {
         sim->request.unit *= RETRY_SHRINK;

@@ -155,5 +155,5 @@ int ham_survey(ham_sim *sim)
         if (sim->to == sim->from && sim->cause >= 0)
             return 1;
     }
-    return !HAM_HIDDEN || HAM_HIDDEN->survey_edges(sim);
+    return !sim->model->hidden || sim->model->hidden->survey_edges(sim);
 }

@@ -90,9 +90,8 @@ static void plan_step(ham_sim *sim, const ham_tangents *all)
     const ham_real run_unit = ham_abs(sim->request.unit);
     ham_request request = sim->request;
     request.at = ham_tangents_point(sim, all, progress->from);
-    request.context = sim;
     if (sim->in_contact)
-        ham_saltation_hold(sim, all, &request.at);
+        ham_saltation_hold(sim, all, &request);
     progress->unit = ham_min(4 * progress->unit, run_unit);
     for (; progress->unit >= HAM_TINY; progress->unit *= RETRY_SHRINK) {
         request.unit = progress->unit * ham_direction(sim);

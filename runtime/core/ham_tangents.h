@@ -32,7 +32,7 @@ void ham_saltation_jump(ham_sim *sim, int watch);
 /* The tangents at equal times, from the aligned ones. `dx` may be all->dx. */
 void ham_saltation_unalign(ham_sim *sim, const ham_tangents *all, ham_real *dx);
 /* Puts the tangents on the loaded walls, and leaves those factored for the jets. */
-void ham_saltation_hold(ham_sim *sim, const ham_tangents *all, const ham_point *at);
+void ham_saltation_hold(ham_sim *sim, const ham_tangents *all, ham_request *request);
 void ham_saltation_find_graze(ham_sim *sim, const ham_tangents *all);
 
 #endif

@@ -106,17 +106,9 @@ static int read_errors(ham_sim *sim, const ham_walls *walls, int of_speed, int i
 
 static void correct(ham_sim *sim, const ham_walls *walls, const ham_real *move)
 {
-    const int n = sim->model->nstate;
     ham_lcp_balance(&walls->lcp, walls->lcp.offset, walls->lcp.z);
     ham_walls_respond(sim, walls, &sim->here, walls->lcp.z);
-    if (!ham_all_finite(move, n))
-        return;
-    for (int i = 0; i < n; i++) {
-        if (move[i] != 0) {
-            sim->x[i] += move[i];
-            sim->x[n + i] = 0;
-        }
-    }
+    ham_resting_move(sim, move);
 }
 
 int ham_walls_hold(ham_sim *sim)

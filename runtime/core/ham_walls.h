@@ -3,7 +3,7 @@
 #define HAM_WALLS_H
 
 #include "ham_lcp.h"
-#include "ham_parts.h"
+#include "ham_resting.h"
 
 /* Arrays by contact wall, in the run's store. The problem's matrix is the response of the walls' speeds to
  * their impulses, which is also that of their accelerations to their forces. */
@@ -41,7 +41,6 @@ int ham_walls_hold(ham_sim *sim);
 
 /* ham_impulse.c: the members of ham_contact_law. */
 int ham_impulse_strike(ham_sim *sim, int wall, int plastic);
-int ham_impulse_strike_alone(ham_sim *sim, int wall, int plastic);
 void ham_impulse_absorb(ham_sim *sim, int wall);
 
 #endif
