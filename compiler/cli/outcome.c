@@ -16,7 +16,7 @@ static const char *watch_noun(ham_watch_kind kind)
 static const char *advice_for(ham_status status)
 {
     if (status == HAM_E_ZENO)
-        return "motion goes on in contact only at a wall, in a model with a kinetic energy";
+        return "contact needs a wall, in a model with a kinetic energy";
     if (status == HAM_E_GRAZING || status == HAM_E_JOINT)
         return "the motion itself goes on; only its derivatives end here";
     return NULL;
@@ -29,7 +29,7 @@ static span surface_place(const hybrid_system *system, int index)
 
 static void append_cause(text *message, const ham_model *model, const ending *end)
 {
-    text_append(message, ham_status_text(end->status));
+    text_append(message, end->trouble[0] ? end->trouble : ham_status_text(end->status));
     for (int i = 0; i < end->blamed_count && i < MAX_BLAMED; i++) {
         const ham_watch *blamed = &model->watches[end->blamed[i]];
         text_printf(message, "%s%s %s", i == 0 ? " (" : ", ", watch_noun(blamed->kind), blamed->name);
@@ -38,9 +38,9 @@ static void append_cause(text *message, const ham_model *model, const ending *en
         text_printf(message, " and %d more", end->blamed_count - MAX_BLAMED);
     if (end->blamed_count > 0)
         text_append(message, ")");
-    const char *remark = end->trouble ? end->trouble : advice_for(end->status);
-    if (remark)
-        text_printf(message, "; %s", remark);
+    const char *advice = advice_for(end->status);
+    if (advice)
+        text_printf(message, "; %s", advice);
 }
 
 void cli_report_ending(invocation *call, severity level, const ham_model *model, const ending *end,

@@ -50,8 +50,9 @@ static void finish(course *run, ending_kind kind, ham_status status, double t)
                                                                  : (ending){0};
     run->end.kind = kind;
     run->end.t = t;
-    if (kind == ENDING_FAILED)
-        run->end.trouble = method_run_trouble(run->method);
+    const char *trouble = status == HAM_E_BLOW_UP ? method_run_trouble(run->method) : NULL;
+    if (trouble)
+        snprintf(run->end.trouble, sizeof run->end.trouble, "%s", trouble);
 }
 
 void course_begin(course *run)

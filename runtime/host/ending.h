@@ -1,10 +1,10 @@
-/* How a run ended and what it met on its way, as data that outlives the run. */
+/* How a run ended and what it met on its way, as plain data that outlives the run. */
 #ifndef HOST_ENDING_H
 #define HOST_ENDING_H
 
 #include "ham.h"
 
-enum { MAX_BLAMED = 8, MET_FLAGS = 4 };
+enum { MAX_BLAMED = 8, MAX_TROUBLE = 160, MET_FLAGS = 4 };
 
 typedef enum {
     ENDING_DONE,
@@ -17,7 +17,7 @@ typedef struct {
     ending_kind kind;
     ham_status status;
     double t;
-    const char *trouble; /* what the method adds to the status, or NULL */
+    char trouble[MAX_TROUBLE]; /* why the method gave up, if it did; the status is then only a guess */
     int column;
     int blamed_count; /* of watches; only the first are listed */
     int blamed[MAX_BLAMED];

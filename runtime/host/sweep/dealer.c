@@ -5,6 +5,7 @@
 
 #include "host/heap.h"
 #include "host/interrupt.h"
+#include "host/lanes.h"
 #include "host/progress.h"
 
 #include <errno.h>
@@ -13,7 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SHARES_FOR_EACH_WORKER = 4 };
+/* No run should wait in one worker's hand while a lane of another is empty. */
+enum { SHARES_FOR_EACH_WORKER = 4 * HAM_LANES };
 
 struct dealer {
     pthread_mutex_t lock;

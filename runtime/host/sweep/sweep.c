@@ -48,7 +48,6 @@ void sweep_tally_merge(sweep_tally *all, const sweep_tally *more)
         all->first_failure = more->first_failure;
         all->was_launched = more->was_launched;
         all->end = more->end;
-        all->end.trouble = NULL; /* it points into a worker */
     }
     all->runs += more->runs;
     all->steps += more->steps;
