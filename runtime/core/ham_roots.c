@@ -21,17 +21,21 @@ typedef struct {
 
 typedef enum { CLEAR, FOUND, UNDECIDED } finding;
 
-/* Even and odd terms go in separate chains, which halves the wait for Horner's rule. */
+/* Four chains of Horner's rule run side by side, so that the processor seldom waits. */
 ham_real ham_poly_value(const ham_real *p, int degree, ham_real s)
 {
-    const ham_real square = s * s;
-    ham_real even = p[degree & ~1];
-    ham_real odd = degree & 1 ? p[degree] : 0;
-    for (int k = (degree & ~1) - 2; k >= 0; k -= 2) {
-        even = even * square + p[k];
-        odd = odd * square + p[k + 1];
+    const ham_real square = s * s, fourth = square * square;
+    ham_real a = 0, b = 0, c = 0, d = 0;
+    int k = degree;
+    for (; k % 4 != 3 && k >= 0; k--)
+        a = a * s + p[k];
+    for (k -= 3; k >= 0; k -= 4) {
+        a = a * fourth + p[k];
+        b = b * fourth + p[k + 1];
+        c = c * fourth + p[k + 2];
+        d = d * fourth + p[k + 3];
     }
-    return even + odd * s;
+    return (a + b * s) + (c + d * s) * square;
 }
 
 ham_real ham_poly_slope(const ham_real *p, int degree, ham_real s)

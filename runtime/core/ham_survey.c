@@ -146,7 +146,12 @@ int ham_survey(ham_sim *sim)
         return 1;
     sim->jets->bounds(sim->series, sim->to, sim->levels, sim->swings);
     for (int i = 0; i < count; i++) {
-        const int w = ham_watch_in_order(model, i);
+        /* The last event's own surface comes last, when the others have made the step short. */
+        int w = ham_watch_in_order(model, i);
+        if (i >= model->nkink) {
+            w += sim->event_surface + 1;
+            w -= w >= model->nsurface ? model->nsurface : 0;
+        }
         const ham_gauge *gauge = &sim->gauges[w];
         const int is_clear = gauge->side * sim->levels[w] > sim->swings[w] && !(gauge->flags & HAM_IS_ON);
         if (is_clear || (gauge->flags & HAM_IS_RESTING))
