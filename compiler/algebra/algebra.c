@@ -78,8 +78,10 @@ sign_set algebra_constant_signs(expr_pool *pool, const expr *f)
 static bool has_swollen(const expr *before, const expr *after)
 {
     text first = {0}, second = {0};
-    bool is_longer = !(before->content & HAS_SOLUTION) && expr_print(&first, before, (expr_format){.limit = LONG_TEXT});
-    is_longer = is_longer && !expr_print(&second, after, (expr_format){.limit = SWELLING * first.length + SHORT_TEXT});
+    bool is_longer =
+        !(before->content & HAS_SOLUTION) && expr_print(&first, before, (expr_format){.limit = LONG_TEXT});
+    is_longer = is_longer &&
+                !expr_print(&second, after, (expr_format){.limit = SWELLING * first.length + SHORT_TEXT});
     text_clear(&first);
     text_clear(&second);
     return is_longer;

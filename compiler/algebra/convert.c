@@ -116,11 +116,8 @@ static const form *convert_kink(ring *r, const expr *node, const form *const *u)
         return r->zero;
     if (node->call == CALL_SIGN)
         ring_provide_nonzero(r, u[0]);
-    const form *unit = form_unit_sign(r, u[0]);
-    if (node->call == CALL_SIGN)
-        return unit;
-    const form *size = form_mul(r, unit, u[0]);
-    return node->call == CALL_ABS ? size : form_mul(r, unit, form_radical(r, size, 1, 3));
+    return node->call == CALL_SIGN ? form_unit_sign(r, u[0])
+                                   : (node->call == CALL_ABS ? absolute : form_cube_root)(r, u[0]);
 }
 
 static const form *convert_call(ring *r, const expr *node, const form *const *u)

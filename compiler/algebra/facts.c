@@ -145,14 +145,14 @@ static sign_set sign_of_power(ring *r, factor_power power)
 static sign_set sign_of_polynomial(ring *r, const form *polynomial)
 {
     sign_set sign = sign_by_terms(r, polynomial);
-    if (is_settled(sign) || form_length(r, polynomial) == 1 || form_length(r, polynomial) > MAX_SIGNED_TERMS)
+    if (is_settled(sign) || form_length(r, polynomial) > MAX_SIGNED_TERMS)
         return sign;
     const factorization parts = form_factor(r, polynomial);
     sign_set product = signs_of_integer(fmpq_sgn(parts.constant->top->content));
     LIST_EACH (const factor_power, power, parts.powers)
         product = signs_of_product(product, sign_of_power(r, *power));
     sign &= product;
-    return is_settled(sign) || parts.powers.count == 1 ? sign : farkas_sign(r, polynomial, sign);
+    return is_settled(sign) || parts.powers.count <= 1 ? sign : farkas_sign(r, polynomial, sign);
 }
 
 sign_set form_sign(ring *r, const form *f)

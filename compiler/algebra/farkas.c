@@ -8,8 +8,6 @@
 
 enum { MAX_GOAL_TERMS = 60, MAX_FACT_TERMS = 60, MAX_FACTS = 60, MAX_COLUMNS = 200, MAX_SQUARED_TERMS = 3 };
 
-
-
 static void pivot(fmpq_mat_t table, slong row, slong column)
 {
     fmpq_t scale;
@@ -128,7 +126,7 @@ static void add_if_signed(ring *r, arena *scratch, fact_list *known, const form 
 /* A fact that has been reduced may have a denominator, whose square is positive. */
 static fact_list all_facts(ring *r)
 {
-fact_list all = {.items = r->usable.items, .capacity = r->usable.capacity};
+    fact_list all = {.items = r->usable.items, .capacity = r->usable.capacity};
     LIST_EACH (const fact, each, r->facts) {
         if (form_length(r, each->value) > MAX_FACT_TERMS)
             continue;
@@ -243,11 +241,13 @@ static bool can_cancel_open_terms(const ring *r, const form *goal)
 {
     ulong *exponents = memory_allocate(2 * (size_t)r->capacity, sizeof *exponents);
     const slong length = form_length(r, goal);
-    const bool has_square = length <= MAX_SQUARED_TERMS && fmpz_mpoly_get_coeff_si_ui(goal->top->zpoly, exponents, r->context->zctx);
+    const bool has_square = length <= MAX_SQUARED_TERMS &&
+                            fmpz_mpoly_get_coeff_si_ui(goal->top->zpoly, exponents, r->context->zctx);
     bool can_cancel = r->usable.count > 0;
     for (slong t = 0; t < length && can_cancel && !has_square; t++) {
         fmpq_mpoly_get_term_exp_ui(exponents, goal->top, t, r->context);
-        can_cancel = !signs_are_open(term_sign(r, goal, t)) || is_divided_by_a_fact(r, exponents, exponents + r->capacity);
+        can_cancel = !signs_are_open(term_sign(r, goal, t)) ||
+                     is_divided_by_a_fact(r, exponents, exponents + r->capacity);
     }
     free(exponents);
     return can_cancel;

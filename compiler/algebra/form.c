@@ -35,7 +35,7 @@ const form *form_top(ring *r, const form *f)
     return f->count ? form_polynomial(r, f->top) : f;
 }
 
-static void multiply(ring *r, fmpq_mpoly_t product, const fmpq_mpoly_t a, const fmpq_mpoly_t b)
+void ring_spend(ring *r, const fmpq_mpoly_t a, const fmpq_mpoly_t b)
 {
     const double pairs = (double)a->zpoly->length * (double)b->zpoly->length;
     r->work_left -= pairs;
@@ -43,6 +43,11 @@ static void multiply(ring *r, fmpq_mpoly_t product, const fmpq_mpoly_t a, const 
         ring_fail(r, "the normal form is too large");
     if (fmpq_height_bits(a->content) + fmpq_height_bits(b->content) > MAX_COEFFICIENT_BITS)
         ring_fail(r, "a coefficient is too large");
+}
+
+static void multiply(ring *r, fmpq_mpoly_t product, const fmpq_mpoly_t a, const fmpq_mpoly_t b)
+{
+    ring_spend(r, a, b);
     if (!r->failure)
         fmpq_mpoly_mul(product, a, b, r->context);
 }
@@ -55,8 +60,9 @@ static int exponent_in(const form *f, int index)
     return 0;
 }
 
-/* Multiplies `top` by what the denominator of `whole` has beyond that of `part`. */
-static void extend(ring *r, fmpq_mpoly_t top, const form *part, const form *whole)
+/* The numerator of `part` over the denominator of `whole`, a multiple of its own. Only the result's numerator
+ * counts. */
+static const form *top_over(ring *r, const form *part, const form *whole)
 {
     fmpq_mpoly_t missing, power;
     fmpq_mpoly_init(missing, r->context);
@@ -73,18 +79,17 @@ static void extend(ring *r, fmpq_mpoly_t top, const form *part, const form *whol
         for (; times > 0 && !r->failure; times--)
             multiply(r, missing, missing, each->value->top);
     }
-    if (!fmpq_mpoly_is_one(missing, r->context))
-        multiply(r, top, top, missing);
+    form *top = fmpq_mpoly_is_one(missing, r->context) ? NULL : form_new(r, 0);
+    if (top)
+        multiply(r, top->top, part->top, missing);
     fmpq_mpoly_clear(missing, r->context);
     fmpq_mpoly_clear(power, r->context);
+    return top ? form_finish(r, top) : part;
 }
 
 const form *form_bottom(ring *r, const form *f)
 {
-    form *bottom = form_new(r, 0);
-    fmpq_mpoly_one(bottom->top, r->context);
-    extend(r, bottom->top, r->one, f);
-    return form_finish(r, bottom);
+    return top_over(r, r->one, f);
 }
 
 /* Zero over the product of the two denominators, or over their least common multiple. */
@@ -189,14 +194,7 @@ const form *form_add(ring *r, const form *a, const form *b)
         fmpq_mpoly_add(sum->top, a->top, b->top, r->context);
         return form_finish(r, sum);
     }
-    fmpq_mpoly_t second;
-    fmpq_mpoly_init(second, r->context);
-    fmpq_mpoly_set(sum->top, a->top, r->context);
-    fmpq_mpoly_set(second, b->top, r->context);
-    extend(r, sum->top, a, sum);
-    extend(r, second, b, sum);
-    fmpq_mpoly_add(sum->top, sum->top, second, r->context);
-    fmpq_mpoly_clear(second, r->context);
+    fmpq_mpoly_add(sum->top, top_over(r, a, sum)->top, top_over(r, b, sum)->top, r->context);
     return ring_release(r, mark, form_reduce(r, cancel_and_finish(r, sum)));
 }
 
@@ -316,16 +314,7 @@ const form *form_common_denominator(ring *r, const form *const *forms, int count
     for (int i = 0; i < count; i++)
         if (forms[i]->count)
             common = over_both(r, common, forms[i], false);
-    if (common->count == 0) {
-        for (int i = 0; i < count; i++)
-            tops[i] = forms[i];
-        return r->one;
-    }
-    for (int i = 0; i < count; i++) {
-        form *top = form_new(r, 0);
-        fmpq_mpoly_set(top->top, forms[i]->top, r->context);
-        extend(r, top->top, forms[i], common);
-        tops[i] = form_finish(r, top);
-    }
+    for (int i = 0; i < count; i++)
+        tops[i] = form_top(r, top_over(r, forms[i], common));
     return form_bottom(r, common);
 }

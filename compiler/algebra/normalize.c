@@ -197,7 +197,7 @@ void ring_forget_forms(ring *r)
 
 bool ring_convert_leaves(ring *r, const expr *const *roots, int count)
 {
-convert_plain_angles(r, roots, count);
+    convert_plain_angles(r, roots, count);
     form_list denominators = {0};
 
     /* In a finer basis radicands may have become squares, so they are converted again. */
@@ -207,7 +207,7 @@ convert_plain_angles(r, roots, count);
         replaced = count_replaced(r);
         expr_map seen = {0};
         for (int i = 0; i < count; i++)
-convert_leaves(r, roots[i], &seen, &denominators);
+            convert_leaves(r, roots[i], &seen, &denominators);
         expr_map_clear(&seen);
     }
     return denominators.count == MANY_DENOMINATORS;

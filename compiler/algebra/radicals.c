@@ -144,6 +144,15 @@ static number_powers split_number(ring *r, const form *number)
     return powers;
 }
 
+static const form *root_of_number(ring *r, const form *number, long order)
+{
+    const number_powers primes = split_number(r, number);
+    const form *root = r->one;
+    LIST_EACH (const number_power, prime, primes)
+        root = form_mul(r, root, power_of(r, prime->base, prime->exponent, order));
+    return root;
+}
+
 /* The odd factors of unknown sign stay together under the root. Their product is >= 0 only where the other
  * factors are not zero, hence the provisos. */
 static const form *root_of_product(ring *r, factorization parts, long order)
@@ -180,10 +189,19 @@ const form *form_radical(ring *r, const form *f, long times, long order)
         return form_pow(r, f, times);
     const factorization parts = form_factor(r, f);
     const form *root = root_of_product(r, parts, order);
-    const number_powers primes = split_number(r, parts.constant);
-    LIST_EACH (const number_power, prime, primes)
-        root = form_mul(r, root, power_of(r, prime->base, prime->exponent, order));
-    return form_pow(r, root, times);
+    return form_pow(r, form_mul(r, root, root_of_number(r, parts.constant, order)), times);
+}
+
+const form *form_cube_root(ring *r, const form *f)
+{
+    f = form_reduce(r, f);
+    if (form_is_zero(r, f))
+        return f;
+    const factorization parts = form_factor(r, f);
+    const form *root = form_mul(r, form_unit_sign(r, f), root_of_number(r, parts.constant, 3));
+    LIST_EACH (const factor_power, power, parts.powers)
+        root = form_mul(r, root, absolute_power(r, power->factor, power->exponent, 3));
+    return root;
 }
 
 const form *form_sqrt(ring *r, const form *f)

@@ -26,7 +26,7 @@ static sparse_matrix compare_coefficients(ring *r, const form *const *items, int
 {
     const form **reduced = ARENA_NEW(r->memory, const form *, 2 * count), **tops = reduced + count;
     for (int j = 0; j < count; j++)
-reduced[j] = items[j] ? form_reduce(r, items[j]) : r->zero;
+        reduced[j] = items[j] ? form_reduce(r, items[j]) : r->zero;
     form_common_denominator(r, reduced, count, tops);
     part_list *parts = ARENA_NEW(r->memory, part_list, count);
     form_list monomials = {0};

@@ -103,8 +103,8 @@ typedef struct ring {
     LIST(form *) forms;
     LIST(factor) factors;
     fact_list facts;
-fact_list usable; /* the facts and rules as farkas.c needs them */
-int usable_version;
+    fact_list usable; /* the facts and rules as farkas.c needs them */
+    int usable_version;
     LIST(question) questions;
     expr_list provisos; /* conditions f != 0, taken for granted: what lies outside them is a separate case */
     expr_map converted; /* to forms */
@@ -164,6 +164,9 @@ const form *form_sum(ring *r, const form *const *terms, int count);
 const form *form_mul(ring *r, const form *a, const form *b);
 const form *form_product(ring *r, const form **factors, int count); /* overwrites `factors` */
 const form *form_mul_unreduced(ring *r, const form *a, const form *b);
+const form *form_dot(ring *r, const form *const *a, const form *const *b, int count); /* in dot.c */
+void ring_spend(ring *r, const fmpq_mpoly_t a,
+                const fmpq_mpoly_t b); /* the work of their product, or fails */
 const form *form_cancel(ring *r, const form *f);
 /* These three need a divisor that is not zero at any point. */
 const form *form_invert(ring *r, const form *f);
@@ -239,6 +242,7 @@ typedef struct {
 const form *form_unit_sign(ring *r, const form *f); /* 1 or -1; f's sign where f is not zero */
 const form *form_radical(ring *r, const form *f, long times, long order); /* f^(times/order), f >= 0 */
 const form *form_sqrt(ring *r, const form *f);
+const form *form_cube_root(ring *r, const form *f);
 const form *form_log(ring *r, const form *f); /* log|f|, f != 0 */
 rotation form_rotation(ring *r, const form *angle);
 const form *form_atan2(ring *r, const form *y, const form *x);
@@ -318,7 +322,8 @@ nmod_t image_modulus(void);
 ulong image_random(ulong *seed, nmod_t modulus);
 ulong image_of_top(const ring *r, const form *f, const ulong *values, nmod_t modulus);
 /* Marks items that, in all likelihood, take part in no linear relation. */
-void ring_sample_relations(ring *r, const expr *const *items, int count, unsigned variables, bool *is_unrelated);
+void ring_sample_relations(ring *r, const expr *const *items, int count, unsigned variables,
+                           bool *is_unrelated);
 
 /* ---- display.c: back to expressions ---- */
 

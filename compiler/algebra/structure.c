@@ -139,7 +139,8 @@ static void add_factors(ring *r, factorization *parts, const fmpq_mpoly_t primit
     fmpz_mpoly_factor_init(found, r->context->zctx);
     fmpq_mpoly_init(base, r->context);
     const bool is_factored = is_worth_factoring(r, primitive) &&
-                             fmpz_mpoly_factor(found, primitive->zpoly, r->context->zctx) && fmpz_is_one(found->constant);
+                             fmpz_mpoly_factor(found, primitive->zpoly, r->context->zctx) &&
+                             fmpz_is_one(found->constant);
     for (slong i = 0; is_factored && i < found->num; i++) {
         fmpz_mpoly_set(base->zpoly, found->poly + i, r->context->zctx);
         fmpq_one(base->content);

@@ -9,9 +9,10 @@ static void ask_sides(ring *r, const form *f)
 {
     const expr *zero = expr_integer(r->pool, 0);
     if (form_is_zero(r, f))
-return;
-const factorization parts = form_factor(r, f);
-LIST_EACH (const factor_power, power, parts.powers) if (power->exponent % 2 && signs_are_open(factor_sign(r, power->factor))) {
+        return;
+    const factorization parts = form_factor(r, f);
+    LIST_EACH (const factor_power, power, parts.powers)
+        if (power->exponent % 2 && signs_are_open(factor_sign(r, power->factor))) {
             const expr *value = form_expression(r, r->factors.items[power->factor].value);
             ring_ask(r, expr_compare(r->pool, EXPR_LESS_EQUAL, zero, value), NULL);
         }

@@ -4,8 +4,6 @@
  * identity holds on a dense open set, and so wherever the bracket is defined. All else goes to judge_zero. */
 #include "prove/judge/kernel.h"
 
-#include "expr/calculus.h"
-
 #include <stdlib.h>
 
 struct bracket_cache {
@@ -37,7 +35,8 @@ void bracket_cache_destroy(struct bracket_cache *cache)
 static bool is_meromorphic_node(const expr *node)
 {
     if (node->kind == EXPR_POWER)
-        return is_arithmetic(node) || (expr_is_integer(node->operands[1]) && node->operands[0]->kind == EXPR_SYMBOL);
+        return is_arithmetic(node) ||
+               (expr_is_integer(node->operands[1]) && node->operands[0]->kind == EXPR_SYMBOL);
     if (node->kind == EXPR_CALL)
         return node->call == CALL_EXP || (node->call >= CALL_SIN && node->call <= CALL_TAN) ||
                (node->call >= CALL_SINH && node->call <= CALL_TANH);
@@ -128,28 +127,25 @@ static const form *partial(domain *where, const expr *f, const expr *symbol)
 static bool bracket_vanishes(domain *where, const expr *f, const expr *g, const bracket_pair *pairs,
                              int count)
 {
-    enum { F_A, G_B, F_B, G_A, VALUE, PARTS };
     ring *r = where->brackets->ring;
-    const form *(*parts)[PARTS] = memory_allocate((size_t)count + 1, sizeof *parts);
+    const form **left = memory_allocate(4 * (size_t)count + 1, sizeof *left), **right = left + 2 * count;
     for (int k = 0; k < count; k++) {
-        parts[k][F_A] = partial(where, f, pairs[k].a);
-        parts[k][F_B] = partial(where, f, pairs[k].b);
-        parts[k][G_A] = partial(where, g, pairs[k].a);
-        parts[k][G_B] = partial(where, g, pairs[k].b);
-        parts[k][VALUE] = ring_convert(r, pairs[k].value);
+        left[2 * k] = partial(where, f, pairs[k].a);
+        right[2 * k] = partial(where, g, pairs[k].b);
+        left[2 * k + 1] = partial(where, f, pairs[k].b);
+        right[2 * k + 1] = partial(where, g, pairs[k].a);
+        ring_convert(r, pairs[k].value);
     }
     const int mark = r->forms.count;
-    const form *sum = r->zero;
-    for (int k = 0; k < count; k++) {
-        const form *forward = form_mul(r, parts[k][F_A], parts[k][G_B]);
-        const form *minor = form_sub(r, forward, form_mul(r, parts[k][F_B], parts[k][G_A]));
-        sum = ring_release(r, mark, form_add(r, sum, form_mul(r, minor, parts[k][VALUE])));
+    for (int k = 0; k < count && !ring_has_stopped(r); k++) {
+        const form *value = expr_map_get(&r->converted, pairs[k].value);
+        right[2 * k] = form_mul(r, right[2 * k], value);
+        right[2 * k + 1] = form_mul(r, right[2 * k + 1], form_neg(r, value));
     }
-    const bool vanishes =
-        form_is_zero(r, form_reduce(r, sum)) && !ring_has_stopped(r) && r->provisos.count == 0;
+    const bool vanishes = form_is_zero(r, form_dot(r, left, right, 2 * count));
     ring_release(r, mark, NULL);
-    free(parts);
-    return vanishes;
+    free(left);
+    return vanishes && !ring_has_stopped(r) && r->provisos.count == 0;
 }
 
 static bool proves_by_forms(domain *where, const expr *f, const expr *g, const bracket_pair *pairs, int count)
@@ -178,18 +174,20 @@ static const expr *bracket_expression(domain *where, const expr *f, const expr *
                                       int count)
 {
     expr_pool *pool = where->pool;
-    const expr **symbols = ARENA_NEW(where->memory, const expr *, 7 * count);
-    const expr **df = symbols + 2 * count, **dg = df + 2 * count, **terms = dg + 2 * count;
-    for (int k = 0; k < count; k++) {
-        symbols[k] = pairs[k].a;
-        symbols[count + k] = pairs[k].b;
+    expr_list symbols = {0};
+    for (int k = 0; k < 2 * count; k++) {
+        const expr *symbol = k < count ? pairs[k].a : pairs[k - count].b;
+        if (!list_contains(symbols, symbol))
+            LIST_PUSH(where->memory, symbols, symbol);
     }
-    expr_gradient(pool, f, symbols, 2 * count, df);
-    expr_gradient(pool, g, symbols, 2 * count, dg);
+    domain_learn_gradient(where, f, symbols);
+    domain_learn_gradient(where, g, symbols);
+    const expr **terms = ARENA_NEW(where->memory, const expr *, count);
     for (int k = 0; k < count; k++) {
-        const expr *minor =
-            expr_sub(pool, expr_mul(pool, df[k], dg[count + k]), expr_mul(pool, df[count + k], dg[k]));
-        terms[k] = expr_mul(pool, pairs[k].value, minor);
+        const expr *a = pairs[k].a, *b = pairs[k].b;
+        const expr *forward = expr_mul(pool, domain_slope(where, f, a), domain_slope(where, g, b));
+        const expr *backward = expr_mul(pool, domain_slope(where, f, b), domain_slope(where, g, a));
+        terms[k] = expr_mul(pool, pairs[k].value, expr_sub(pool, forward, backward));
     }
     return expr_sum(pool, terms, count);
 }
@@ -197,7 +195,7 @@ static const expr *bracket_expression(domain *where, const expr *f, const expr *
 judgement judge_bracket(domain *where, const expr *f, const expr *g, const bracket_pair *pairs, int count)
 {
     const expr *bracket = bracket_expression(where, f, g, pairs, count);
-    if (!getenv("TREE") && !domain_first_witness(where, bracket) &&
+    if (!expr_is_zero(bracket) && !domain_first_witness(where, bracket) &&
         proves_by_forms(where, f, g, pairs, count))
         return judgement_of_proof(where, &(proof){.is_proved = true});
     return judge_zero(where, bracket);

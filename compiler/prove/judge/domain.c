@@ -95,7 +95,7 @@ void domain_prefer(domain *where, const expr *symbol, const expr *value)
         add_preference(where, symbol, number);
 }
 
-const expr *domain_slope(domain *where, const expr *f, const expr *symbol)
+static expr_map *slopes_of(domain *where, const expr *f)
 {
     expr_map *by_symbol = expr_map_get(&where->slopes, f);
     if (!by_symbol) {
@@ -103,6 +103,23 @@ const expr *domain_slope(domain *where, const expr *f, const expr *symbol)
         expr_map_put(&where->slopes, f, by_symbol);
         LIST_PUSH(where->memory, where->slope_maps, by_symbol);
     }
+    return by_symbol;
+}
+
+void domain_learn_gradient(domain *where, const expr *f, expr_list symbols)
+{
+    expr_map *by_symbol = slopes_of(where, f);
+    if (by_symbol->count >= symbols.count)
+        return;
+    const expr **partials = ARENA_NEW(where->memory, const expr *, symbols.count);
+    expr_gradient(where->pool, f, symbols.items, symbols.count, partials);
+    for (int i = 0; i < symbols.count; i++)
+        expr_map_put(by_symbol, symbols.items[i], partials[i]);
+}
+
+const expr *domain_slope(domain *where, const expr *f, const expr *symbol)
+{
+    expr_map *by_symbol = slopes_of(where, f);
     const expr *slope = expr_map_get(by_symbol, symbol);
     if (!slope) {
         slope = expr_diff(where->pool, f, symbol);

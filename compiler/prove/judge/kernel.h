@@ -57,6 +57,7 @@ struct point {
 /* ---- domain.c ---- */
 
 const expr *domain_slope(domain *where, const expr *f, const expr *symbol);
+void domain_learn_gradient(domain *where, const expr *f, expr_list symbols); /* many slopes in one pass */
 domain *domain_part(domain *whole, const expr *condition); /* narrower, and ends with the whole */
 bool condition_has_equation(const expr *condition);
 bool list_contains(expr_list list, const expr *item);
