@@ -1,12 +1,26 @@
 /* What the runtime asks of a way of stepping: the motion from a point as polynomials in time.
  *
- * The polynomials are in s = (t - t0)/unit. The unit is a power of two near the expected step, which keeps
- * the coefficients in range at any time scale without changing a digit of them. It is negative backwards in
- * time, so s is never negative. */
+ * The polynomials are in s = (t - t0)/unit. The unit is near the expected step, which keeps the coefficients in
+ * range at any time scale, and changes only by powers of two, which alters no digit of them. It is negative
+ * backwards in time, so s is never negative. */
 #ifndef HAM_JETS_H
 #define HAM_JETS_H
 
 #include "ham_real.h"
+
+/* The first unit, for jets that are not exact. Each order multiplies by unit/k. If that were rounded, it would
+ * be rounded alike in every step, and the energy would drift; so the unit is a multiple of every k up to 16. */
+#define HAM_FIRST_UNIT (HAM_REAL(45045.0) / 32768)
+
+#define HAM_LEAST_UNIT (HAM_TINY / HAM_EPSILON)
+/* The unit is halved or doubled to keep the steps between these. */
+#define HAM_SHORT_STEP HAM_REAL(0.875)
+#define HAM_LONG_STEP HAM_REAL(2.0)
+
+enum {
+    HAM_TRUSTED_GROWTH = 2, /* a step up to this many times a trusted one is not checked */
+    HAM_TRIM_RATIO = 4096   /* a step is trimmed by at most one part in this many */
+};
 
 /* Where a generated function is evaluated. */
 typedef struct {
@@ -58,6 +72,7 @@ typedef struct {
      * May be NULL where there are no watches. */
     void (*bounds)(const ham_real *series, ham_real s, ham_real *level, ham_real *swing);
 
+    int timeless;                      /* no row depends on the time itself */
     const struct ham_lane_jets *lanes; /* the same for many runs at once, or NULL */
 } ham_jets;
 

@@ -37,20 +37,23 @@ typedef int ham_mask;
 #define HAM_LANE(pack, lane) (*((void)(lane), &(pack)))
 #define HAM_KERNEL static inline
 #define HAM_ALIGNED
-#define HAM_UNROLL
-#define HAM_UNROLL_FEW
 #else
 typedef ham_real ham_pack __attribute__((vector_size(HAM_WIDTH * sizeof(ham_real))));
 typedef ham_integer ham_mask __attribute__((vector_size(sizeof(ham_pack)))); /* what a comparison gives */
+typedef uint64_t ham_bits __attribute__((vector_size(sizeof(ham_pack))));
 typedef ham_real ham_unaligned __attribute__((vector_size(sizeof(ham_pack)), aligned(sizeof(ham_real))));
 #define HAM_LANE(pack, lane) ((pack)[lane])
 /* Kernels are called with constants, and are fast only once those are folded in. */
 #define HAM_KERNEL static inline __attribute__((always_inline))
 #define HAM_ALIGNED __attribute__((aligned(sizeof(ham_pack))))
-#define HAM_UNROLL _Pragma("GCC unroll 8")
-#ifndef HAM_UNROLL_FEW
-#define HAM_UNROLL_FEW _Pragma("GCC unroll 4")
 #endif
+
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && HAM_WIDTH > 1 && __GNUC__ >= 8
+#define HAM_UNROLL _Pragma("GCC unroll 8")
+#define HAM_UNROLL_FEW _Pragma("GCC unroll 4")
+#else
+#define HAM_UNROLL
+#define HAM_UNROLL_FEW
 #endif
 
 #if HAM_WIDTH == 1
@@ -121,6 +124,15 @@ HAM_KERNEL ham_pack ham_splat(ham_real a)
 HAM_KERNEL ham_pack ham_select(ham_pack condition, ham_pack then, ham_pack otherwise)
 {
     return ham_blend((ham_mask)(condition != 0), then, otherwise);
+}
+
+HAM_KERNEL int ham_any(ham_mask condition)
+{
+    ham_integer any = 0;
+    HAM_UNROLL
+    for (int lane = 0; lane < HAM_WIDTH; lane++)
+        any |= HAM_LANE(condition, lane);
+    return any != 0;
 }
 
 /* Gives b where either is NaN. */

@@ -113,6 +113,7 @@ void ham_step_plan(ham_sim *sim);            /* from `from` on, along the series
 int ham_step_show(ham_sim *sim, ham_real s); /* the state at s becomes the present one, if finite */
 void ham_step_arrive(ham_sim *sim);          /* at `to` */
 
+void ham_step_pass_time(ham_sim *sim, ham_real duration); /* the last instant is over */
 ham_real ham_step_place(const ham_sim *sim, ham_real t); /* of a time on the series, at least `from` */
 ham_time ham_time_after(ham_time time, ham_real duration);
 

@@ -10,8 +10,8 @@
 #ifndef HAM_SERIES_H
 #define HAM_SERIES_H
 
+#include "ham_elementary.h"
 #include "ham_jets.h"
-#include "ham_pack.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -91,8 +91,8 @@ HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *colu
 #undef HAM_TERM
 }
 
-/* The tail over what it may be at s = 1, or infinity for a row that is not finite. */
-HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_real tolerance)
+/* The tail over what it may be at s = 1, or infinity for a row that overflows or nearly does. */
+HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_pack tolerance)
 {
     ham_pack head = ham_splat(0), tail = head;
     HAM_UNROLL
@@ -101,8 +101,8 @@ HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column,
     HAM_UNROLL
     for (int k = HAM_TAIL - 1; k >= 0; k--)
         tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
-    const ham_pack allowed = head * ham_pack_max(slack, ham_splat(HAM_MARGIN * tolerance)) + HAM_NEGLIGIBLE;
-    const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail <= HAM_HUGE);
+    const ham_pack allowed = head * ham_pack_max(slack, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
+    const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail <= HAM_HUGE * HAM_EPSILON);
     return ham_blend(is_finite, tail / allowed, ham_select(slack, ham_splat(0), ham_splat(HAM_INFINITY)));
 }
 
@@ -122,7 +122,7 @@ HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *s
 {
     ham_pack worst = ham_splat(0);
     for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
-        worst = ham_pack_max(ham_excess(layout, series + i, ham_load(layout->slack + i), tolerance), worst);
+        worst = ham_pack_max(ham_excess(layout, series + i, ham_load(layout->slack + i), ham_splat(tolerance)), worst);
     const ham_real exponent = ham_rough_log2(ham_greatest_lane(worst)) * (-1 / (ham_real)(layout->order - 1));
     const ham_pack reach = ham_rough_exp2(ham_splat(exponent));
 
@@ -142,9 +142,10 @@ HAM_KERNEL ham_real ham_series_exact_reach(const ham_layout *layout, const ham_r
     ham_real size = 0;
     HAM_UNROLL
     for (int column = 0; column < layout->exponents.to; column++) {
+        const int count = layout->row_of[column] >= 0 ? layout->order + 1 : 0;
         ham_real own = 0;
         HAM_UNROLL
-        for (int k = 0; k <= layout->order && layout->row_of[column] >= 0; k++)
+        for (int k = 0; k < count; k++)
             own += ham_abs(series[(long)k * layout->stride + column]);
         size += own;
     }
@@ -188,7 +189,7 @@ HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series,
 }
 
 /* Defines the ham_jets NAME, given NAME_layout and NAME_expand. */
-#define HAM_DEFINE_JETS(NAME, order, size, exact, lanes) \
+#define HAM_DEFINE_JETS(NAME, order, size, exact, timeless, lanes) \
     static void NAME##_change(const ham_real *series, ham_real s, ham_real *dx) \
     { \
         ham_series_change(&NAME##_layout, series, s, dx); \
@@ -201,7 +202,7 @@ HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series,
     { \
         ham_series_bounds(&NAME##_layout, series, s, level, swing); \
     } \
-    static const ham_jets NAME = {order, size, exact, NAME##_expand, NAME##_change, NAME##_row, NAME##_bounds, lanes}
+    static const ham_jets NAME = {order, size, exact, NAME##_expand, NAME##_change, NAME##_row, NAME##_bounds, timeless, lanes}
 
 #ifdef __cplusplus
 }

@@ -146,7 +146,7 @@ ham_status ham_sim_start(ham_sim *sim, const ham_model *model, ham_real *store, 
     ham_clear(sim->x + model->nstate, model->nstate);
     ham_copy(parameters_in_force(sim), par, model->nparam);
     sim->here.t = sim->end.high = t;
-    sim->request.unit = 1;
+    sim->request.unit = model->jets->exact ? 1 : HAM_FIRST_UNIT;
     sim->request.tolerance = HAM_EPSILON;
     sim->cause = sim->event_surface = -1;
     sim->at_start = 1;

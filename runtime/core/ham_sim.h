@@ -55,6 +55,7 @@ typedef struct ham_sim {
     ham_real trusted;    /* a duration that needs no second look; 0 without history */
     ham_real longest;    /* duration of a step since the last jump */
     ham_real last;       /* duration of the step that led here */
+    ham_real skipped;    /* duration of the steps in a lane that the gauges have not been told of */
     long steps;
 
     ham_rhythm accumulations; /* which may themselves accumulate, as in the bottom of a wedge */

@@ -7,13 +7,10 @@
 #include "ham_parts.h"
 
 enum {
-    LONGEST_REACH = 8,  /* in units; the unit follows the steps, so this bounds their growth */
-    TRUSTED_GROWTH = 2, /* a step up to this many times a trusted one is not checked */
-    MOST_PROJECTIONS = 8,
-    TRIM_RATIO = 4096 /* a step is trimmed by at most one part in this many */
+    LONGEST_REACH = 8, /* in units; the unit follows the steps, so this bounds their growth */
+    MOST_PROJECTIONS = 8
 };
 #define RETRY_SHRINK HAM_REAL(0.00390625)
-#define LEAST_UNIT (HAM_TINY / HAM_EPSILON)
 
 static inline ham_real sum_error(ham_real a, ham_real b, ham_real sum)
 {
@@ -35,7 +32,7 @@ ham_real ham_step_place(const ham_sim *sim, ham_real t)
     return ham_max((t - sim->start.high - sim->start.low) / sim->request.unit, sim->from);
 }
 
-/* Keeps the steps between a half and LONGEST_REACH units. */
+/* Keeps the steps a little above one unit. */
 static void adapt_unit(ham_sim *sim)
 {
     ham_real reach = sim->reach;
@@ -47,10 +44,12 @@ static void adapt_unit(ham_sim *sim)
     } else if (reach >= LONGEST_REACH) {
         unit *= 4;
     } else {
-        for (; reach > 0 && reach < HAM_REAL(0.5); reach *= 4)
-            unit /= 4;
+        for (; reach >= HAM_LONG_STEP; reach /= 2)
+            unit *= 2;
+        for (; reach > 0 && reach < HAM_SHORT_STEP; reach *= 2)
+            unit /= 2;
     }
-    if (ham_abs(unit) >= LEAST_UNIT && ham_abs(unit) <= 1 / LEAST_UNIT)
+    if (ham_abs(unit) >= HAM_LEAST_UNIT && ham_abs(unit) <= 1 / HAM_LEAST_UNIT)
         sim->request.unit = unit;
 }
 
@@ -68,7 +67,7 @@ void ham_step_prepare(ham_sim *sim)
 static void give_out(ham_sim *sim, int has_series)
 {
     const ham_model *model = sim->model;
-    const int is_certain = has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < LEAST_UNIT;
+    const int is_certain = has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < HAM_LEAST_UNIT;
     if (sim->model->hidden && sim->model->hidden->meet_singularity(sim, has_series, is_certain))
         return;
     if (!is_certain) {
@@ -102,8 +101,8 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
 static void confirm(ham_sim *sim)
 {
     const ham_real unit = ham_abs(sim->request.unit);
-    if (sim->to * unit <= TRUSTED_GROWTH * sim->trusted) {
-        sim->trusted = ham_min(sim->trusted, sim->reach * unit);
+    if (sim->to * unit <= HAM_TRUSTED_GROWTH * sim->trusted) {
+        sim->trusted = ham_min(ham_max(sim->trusted, sim->to * unit), sim->reach * unit);
         return;
     }
     const ham_real sound = ham_max(ham_defect_limit(sim, sim->to), sim->from);
@@ -120,8 +119,8 @@ static void find_end(ham_sim *sim)
 {
     const ham_real duration = sim->to * sim->request.unit;
     sim->end = ham_time_after(sim->start, duration);
-    if (sim->cause < 0 && sim->from == 0 && sim->jets != sim->method &&
-        TRIM_RATIO * ham_abs(sim->end.low) < ham_abs(duration)) {
+    if (sim->cause < 0 && sim->from == 0 && !sim->jets->timeless && sim->jets != sim->method &&
+        HAM_TRIM_RATIO * ham_abs(sim->end.low) < ham_abs(duration)) {
         const int is_whole = sim->to == sim->reach;
         sim->to = (sim->end.high - sim->start.high - sim->start.low) / sim->request.unit;
         sim->end.low = 0;
@@ -196,16 +195,13 @@ static void project(ham_sim *sim)
     ham_fail(sim, HAM_E_RANK, -1);
 }
 
-static void let_time_pass(ham_sim *sim)
+void ham_step_pass_time(ham_sim *sim, ham_real duration)
 {
-    const ham_real duration = (sim->to - sim->from) * ham_abs(sim->request.unit);
     for (int w = sim->model->nsurface + sim->model->nkink; w-- > 0;) {
         sim->gauges[w].rhythm.age += duration;
         sim->gauges[w].flags &= (unsigned char)~(HAM_IS_ON | HAM_IS_DUE);
     }
     sim->accumulations.age += duration;
-    sim->last = sim->to * ham_abs(sim->request.unit);
-    sim->steps += sim->from == 0;
     sim->rounds = sim->expansions = sim->turn = sim->flips = 0;
     sim->at_start = sim->has_jumped = 0;
 }
@@ -219,7 +215,9 @@ void ham_step_arrive(ham_sim *sim)
         sim->here.t = sim->end.high;
         if (sim->model->project)
             project(sim);
-        let_time_pass(sim);
+        ham_step_pass_time(sim, (sim->to - sim->from) * ham_abs(sim->request.unit));
+        sim->last = sim->to * ham_abs(sim->request.unit);
+        sim->steps += sim->from == 0;
         if (sim->follower)
             sim->follower->carry(sim, sim->to);
     }

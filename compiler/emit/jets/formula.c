@@ -38,6 +38,22 @@ const char *print_scalar(const printer *print, const value *each)
     return print->variables[each->id] ? print->variables[each->id] : print_place(print, print->storage->places[each->id]);
 }
 
+/* Is it a real, even where a vector is wanted? */
+static bool is_real(const printer *print, const value *each)
+{
+    return !print->lanes || each->kind == VALUE_NUMBER;
+}
+
+static const char *print_widened(const printer *print, const value *each)
+{
+    return arena_printf(print->memory, is_real(print, each) ? "ham_splat(%s)" : "%s", print_scalar(print, each));
+}
+
+const char *print_entry(const printer *print, const value *each)
+{
+    return print->lanes ? print_widened(print, each) : print_scalar(print, each);
+}
+
 const char *print_table(printer *print, const char *type, const char *entries)
 {
     const int known = print->table_texts.count;
@@ -54,13 +70,13 @@ static const value *padded_entry(value_list values, int position)
     return values.items[position < values.count ? position : values.count - 1];
 }
 
-static const char *print_numbers(printer *print, value_list values)
+static const char *print_numbers(printer *print, value_list values, bool as_pack)
 {
     text entries = {0};
     for (int i = 0; i < layout_padded(print->storage, values.count); i++)
         text_printf(&entries, "%s, ", print_number(print, padded_entry(values, i)->number));
     const char *table = print_table(print, "ham_real", text_finish(&entries, print->memory));
-    return arena_printf(print->memory, "ham_load(%s + i)", table);
+    return arena_printf(print->memory, !print->lanes ? "ham_load(%s + i)" : as_pack ? "ham_splat(%s[i])" : "%s[i]", table);
 }
 
 /* Lists the blocks that hold the entries from `start` on, and returns their number. */
@@ -95,30 +111,40 @@ static const char *print_gathering(printer *print, value_list values)
         for (int i = 0; i < most; i++)
             text_printf(&entries, "%d, ", blocks[i < count ? i : 0]);
     }
-    return arena_printf(print->memory, "ham_gather(%s, %s, i, %d)", print->storage->places[values.items[0]->id].array,
-                        print_table(print, "int", text_finish(&entries, print->memory)), most);
+    const char *array = print->storage->places[values.items[0]->id].array;
+    const char *table = print_table(print, "int", text_finish(&entries, print->memory));
+    if (print->lanes)
+        return arena_printf(print->memory, "%s[%s[i]]", array, table);
+    return arena_printf(print->memory, "ham_gather(%s, %s, i, %d)", array, table, most);
 }
 
-static const char *print_run(const printer *print, place start)
+const char *print_run(const printer *print, place start)
 {
+    if (print->lanes)
+        return arena_printf(print->memory, "%s[%d + i]", start.array, start.index);
     return arena_printf(print->memory, "ham_load(%s + i)", print_address(print, start));
 }
 
 const char *print_vector(printer *print, value_list values, bool as_pack)
 {
     if (layout_is_uniform(values))
-        return arena_printf(print->memory, as_pack ? "ham_splat(%s)" : "%s", print_scalar(print, values.items[0]));
+        return (as_pack ? print_widened : print_scalar)(print, values.items[0]);
     if (layout_is_numbers(values))
-        return print_numbers(print, values);
+        return print_numbers(print, values, as_pack);
     if (layout_is_run(print->storage, values))
         return print_run(print, print->storage->places[values.items[0]->id]);
     return print_gathering(print, values);
 }
 
+static bool is_vector(const printer *print, const group *members)
+{
+    return members->wide || print->lanes;
+}
+
 static const char *operand(printer *print, const group *members, int slot, bool as_pack)
 {
     if (!members->wide)
-        return print_scalar(print, members->members.items[0]->operands[slot]);
+        return (as_pack ? print_entry : print_scalar)(print, members->members.items[0]->operands[slot]);
     const place staged = print->storage->staged[members->serial][slot];
     if (staged.array)
         return print_run(print, staged);
@@ -153,13 +179,13 @@ static const char *print_sum(printer *print, const group *members)
     text terms = {0};
     bool is_scalar = true;
     for (int slot = 0; slot < count; slot++)
-        is_scalar &= layout_is_uniform(group_operands(print->memory, members, slot));
+        is_scalar &= (print->lanes ? layout_is_numbers : layout_is_uniform)(group_operands(print->memory, members, slot));
     for (int slot = 1; slot < count; slot += 2)
         append_term(print, &terms, members, slot);
     const char *sum = text_finish(&terms, print->memory);
     if (common_number(print, members, 0) != 1)
         sum = arena_printf(print->memory, strchr(sum, ' ') ? "%s * (%s)" : "%s * %s", operand(print, members, 0, false), sum);
-    return members->wide && is_scalar ? arena_printf(print->memory, "ham_splat(%s)", sum) : sum;
+    return is_vector(print, members) && is_scalar ? arena_printf(print->memory, "ham_splat(%s)", sum) : sum;
 }
 
 static const char *print_call(printer *print, const group *members)
@@ -167,9 +193,14 @@ static const char *print_call(printer *print, const group *members)
     const value *first = members->members.items[0];
     const char *a = operand(print, members, 0, true);
     if (first->count == 2)
-        return arena_printf(print->memory, members->wide ? "ham_map2(%s, %s, %s)" : "%s(%s, %s)", first->name, a,
+        return arena_printf(print->memory, is_vector(print, members) ? "ham_map2(%s, %s, %s)" : "%s(%s, %s)", first->name, a,
                             operand(print, members, 1, true));
-    return arena_printf(print->memory, members->wide ? "ham_map(%s, %s)" : "%s(%s)", first->name, a);
+    static const char *const own[] = {"exp", "sin", "cos", "sqrt"}; /* of ham_elementary.h */
+    const char *format = is_vector(print, members) ? "ham_map(%s, %s)" : "%s(%s)";
+    for (int i = 0; i < COUNT_OF(own) && is_vector(print, members); i++)
+        if (strcmp(first->name, own[i]) == 0)
+            format = "ham_pack_%s(%s)";
+    return arena_printf(print->memory, format, first->name, a);
 }
 
 const char *print_formula(printer *print, const group *members)
@@ -183,6 +214,6 @@ const char *print_formula(printer *print, const group *members)
     const char *b = operand(print, members, 1, true);
     if (kind == VALUE_QUOTIENT)
         return arena_printf(print->memory, "%s / %s", a, b);
-    return arena_printf(print->memory, members->wide ? "ham_select(%s, %s, %s)" : "%s != 0 ? %s : %s", a, b,
+    return arena_printf(print->memory, is_vector(print, members) ? "ham_select(%s, %s, %s)" : "%s != 0 ? %s : %s", a, b,
                         operand(print, members, 2, true));
 }

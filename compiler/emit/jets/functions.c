@@ -7,6 +7,7 @@
 
 #include "emit/spell.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -89,7 +90,7 @@ static value *fixed_power(const series_algebra *algebra, value *base, value *exp
  * of the infinite one gives 0 in the first case, and an overflow in the second. */
 static value *huge_at_zero(const series_algebra *algebra, value *base, value *slope)
 {
-    return value_select(algebra->graph, base, slope, value_input(algebra->graph, "HAM_HUGE", -1));
+    return value_select(algebra->graph, base, slope, value_number(algebra->graph, algebra->single ? FLT_MAX : DBL_MAX));
 }
 
 static series root(series_algebra *algebra, series a)

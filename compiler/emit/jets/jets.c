@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-enum { DOUBLE_PACK = 8, SINGLE_PACK = 4, DOUBLE_ORDER = 32, SINGLE_ORDER = 10, LINEAR_ORDER = 20 };
+enum { DOUBLE_PACK = 8, SINGLE_PACK = 4, DOUBLE_ORDER = 32, SINGLE_ORDER = 10, LINEAR_ORDER = 20, LANE_ORDER = 24, WIDEST_IN_LANES = 2000 };
 
 static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
 static const char *const purposes[] = {"the free motion", "the motion in contact", "the free motion and a tangent",
@@ -71,7 +71,7 @@ static void print_layout(printer *print, text *out, const ode *equations)
         row_of[i] = columns[i] ? columns[i]->row : -1;
     spell_line(out, 0, "static const ham_layout %s_layout = {", print->name);
     spell_line(out, 1, ".order = %d,", print->order);
-    spell_line(out, 1, ".stride = %d,", storage->stride);
+    spell_line(out, 1, ".stride = %d%s,", storage->stride, print->lanes ? " * HAM_WIDTH" : "");
     spell_line(out, 1, ".nstate = %d,", equations->model->system->state.count);
     spell_line(out, 1, ".nbounded = %d,", bounded);
     spell_line(out, 1, ".unknowns = {0, %d},", storage->role_end[ROLE_UNKNOWN]);
@@ -83,19 +83,67 @@ static void print_layout(printer *print, text *out, const ode *equations)
     text_append(out, "};\n\n");
 }
 
-static void print_jets(printer *print, text *out, const ode *equations, unsigned kind)
+static void print_expansion(printer *print, text *out, const ode *equations)
 {
     text body = {0};
     print_layout(print, &body, equations);
     print_expand(print, &body);
+    text_printf(out, "%s\n%s\n", text_string(&print->tables), text_string(&body));
+    text_clear(&body);
+    text_clear(&print->tables);
+}
+
+static printer printer_create(const layout *storage, const char *name, bool single)
+{
+    arena *memory = storage->program->graph->memory;
+    return (printer){.storage = storage,
+                     .memory = memory,
+                     .name = name,
+                     .single = single,
+                     .variables = ARENA_NEW(memory, const char *, storage->program->graph->values.count)};
+}
+
+/* Lanes do not pay where events end all steps, and cannot call the runtime. */
+static bool suits_lanes(const printer *single_run)
+{
+    LIST_EACH(value *const, each, single_run->storage->groups.values)
+        if (value_is_routine(*each))
+            return false;
+    return !single_run->exact && !single_run->single && single_run->storage->stride <= WIDEST_IN_LANES;
+}
+
+static bool assumes_of_motion(const hybrid_system *system)
+{
+    LIST_EACH(const term, each, system->assumptions)
+        if (each->formula.value->content & HAS_MOTION)
+            return true;
+    return false;
+}
+
+static void print_lanes(const printer *single_run, text *out, const ode *equations)
+{
+    const layout storage = layout_create(single_run->storage->program, single_run->storage->groups, 1);
+    printer print = printer_create(&storage, "lane_jets", false);
+    print.lanes = true;
+    print.order = single_run->order < LANE_ORDER ? single_run->order : LANE_ORDER;
+    if (getenv("HAM_LANE_ORDER")) print.order = atoi(getenv("HAM_LANE_ORDER"));
+    text_append(out, "#include \"ham_lanes.h\"\n\n");
+    spell_comment(out, 0, "The same for a run in each lane of a vector, to order %d.", print.order);
+    print_expansion(&print, out, equations);
+    spell_line(out, 0, "HAM_DEFINE_LANES(%s, %s, %d, %d, %d);\n", print.name, single_run->name, print_series_size(&print),
+               !print_uses_input(&print, "t"), assumes_of_motion(equations->model->system));
+}
+
+static void print_jets(printer *print, text *out, const ode *equations, unsigned kind, bool lanes)
+{
     text_append(out, "#include \"ham_series.h\"\n\n");
     spell_comment(out, 0, "Taylor jets of %s, to order %d%s. Each order takes %d convolutions.", purposes[kind], print->order,
                   print->exact ? ", which is exact" : "", count_histories(print->storage->groups.values));
-    text_printf(out, "%s\n%s\n", text_string(&print->tables), text_string(&body));
-    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, NULL);", print->name, print->order, print_series_size(print), print->exact);
-    text_append(out, "\n");
-    text_clear(&body);
-    text_clear(&print->tables);
+    print_expansion(print, out, equations);
+    if (lanes)
+        print_lanes(print, out, equations);
+    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, %d, %s);\n", print->name, print->order, print_series_size(print), print->exact,
+               !print_uses_input(print, "t"), lanes ? "&lane_jets" : "NULL");
 }
 
 emitted_jets emit_jets(text *out, const plan *model, const emit_options *options, unsigned kind)
@@ -106,14 +154,10 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     const recurrence program = recurrence_create(equations, options->single);
     const value_list values = recurrence_values(&program);
     const layout places = layout_create(&program, group_values(&program, values), options->single ? SINGLE_PACK : DOUBLE_PACK);
-    printer print = {.storage = &places,
-                     .memory = memory,
-                     .name = names[kind],
-                     .single = options->single,
-                     .order = choose_order(equations, count_histories(values), options->single),
-                     .exact = equations->degree != NO_DEGREE,
-                     .variables = ARENA_NEW(memory, const char *, program.graph->values.count)};
-    print_jets(&print, out, equations, kind);
+    printer print = printer_create(&places, names[kind], options->single);
+    print.order = choose_order(equations, count_histories(values), options->single);
+    print.exact = equations->degree != NO_DEGREE;
+    print_jets(&print, out, equations, kind, options->lanes && kind == JETS_FREE && suits_lanes(&print));
     const emitted_jets result = {names[kind], print.order, print_series_size(&print)};
     arena_destroy(memory);
     return result;

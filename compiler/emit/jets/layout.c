@@ -144,7 +144,7 @@ static bool same_values(value_list a, value_list b)
 
 static int operand_columns(layout *storage, value_list operands, bool wide)
 {
-    if (wide && is_in(storage, operands.items[0], "now") && layout_is_run(storage, operands))
+    if ((wide || storage->pack == 1) && is_in(storage, operands.items[0], "now") && layout_is_run(storage, operands))
         return storage->places[operands.items[0]->id].index;
     LIST_EACH(const transfer, copy, storage->operands)
         if (same_values(copy->values, operands))
@@ -162,6 +162,16 @@ static void add_convolution(layout *storage, const group *histories)
     const int b = operand_columns(storage, group_operands(memory, histories, 1), histories->wide);
     const int result = storage->places[histories->members.items[0]->id].index;
     LIST_PUSH(memory, storage->convolutions, (convolution){result, a, b, histories->members.count});
+}
+
+/* Where each value is a vector already, a pool has nothing to gain from copies side by side. */
+static void add_convolutions(layout *storage, const group *histories)
+{
+    if (histories->wide || storage->pack > 1)
+        add_convolution(storage, histories);
+    else
+        LIST_EACH(value *, each, histories->members)
+            add_convolution(storage, &(group){.members = {each, 1, 1}});
 }
 
 /* ---- Working space ---- */
@@ -249,7 +259,7 @@ static void prepare_transfers(layout *storage)
         if (output_of(storage, (*each)->members.items[0]))
             prepare_first_orders(storage, *each);
     LIST_EACH(group *const, each, storage->groups.histories)
-        add_convolution(storage, *each);
+        add_convolutions(storage, *each);
 }
 
 layout layout_create(const recurrence *program, grouping groups, int pack)

@@ -6,9 +6,12 @@
 
 #include <string.h>
 
-enum {
-    LOCAL_WORK_VECTORS = 8 /* so small a working space is a local array, which can live in registers */
-};
+enum { LOCAL_WORK = 96 }; /* so small a working space is a local array, which can live in registers */
+
+static const char *type_of(const printer *print)
+{
+    return print->lanes ? "ham_pack" : "ham_real";
+}
 
 static bool has_role(const printer *print, output_role role)
 {
@@ -23,7 +26,7 @@ static int last_turn(const printer *print)
 
 static bool has_local_work(const printer *print)
 {
-    return print->storage->work <= LOCAL_WORK_VECTORS * print->storage->pack;
+    return print->storage->work <= (print->single ? LOCAL_WORK / 4 : LOCAL_WORK);
 }
 
 static int lines_size(const printer *print)
@@ -44,8 +47,11 @@ static const char *new_variable(printer *print, const value *each)
 
 static void print_vector_store(printer *print, text *out, int indent, place to, int count, const char *vector)
 {
-    spell_line(out, indent, "for (int i = 0; i < %d; i += HAM_WIDTH)", count);
-    spell_line(out, indent + 1, "ham_store(%s + i, %s);", print_address(print, to), vector);
+    spell_line(out, indent, "for (int i = 0; i < %d; %s)", count, print->lanes ? "i++" : "i += HAM_WIDTH");
+    if (print->lanes)
+        spell_line(out, indent + 1, "%s = %s;", print_run(print, to), vector);
+    else
+        spell_line(out, indent + 1, "ham_store(%s + i, %s);", print_address(print, to), vector);
 }
 
 static void print_transfer(printer *print, text *out, int indent, const transfer *copy)
@@ -56,7 +62,7 @@ static void print_transfer(printer *print, text *out, int indent, const transfer
     }
     for (int i = 0; i < copy->values.count; i++)
         spell_line(out, indent, "%s = %s;", print_place(print, (place){copy->to.array, copy->to.index + i}),
-                   print_scalar(print, copy->values.items[i]));
+                   print_entry(print, copy->values.items[i]));
 }
 
 /* Scalars that will be loaded as a vector are stored as one: the load would wait for many small stores. */
@@ -110,7 +116,7 @@ static void print_group(printer *print, text *out, int indent, const group *memb
     else if (to.array)
         spell_line(out, indent, "%s = %s;", print_place(print, to), code);
     else
-        spell_line(out, indent, "const ham_real %s = %s;", new_variable(print, first), code);
+        spell_line(out, indent, "const %s %s = %s;", type_of(print), new_variable(print, first), code);
 }
 
 /* The fixed values or the varying ones. A number or a scalar input has a place only if it is gathered. */
@@ -121,14 +127,14 @@ static void print_operations(printer *print, text *out, bool varying)
         const place to = print->storage->places[(*each)->id];
         const bool is_scalar = (*each)->kind == VALUE_NUMBER || ((*each)->kind == VALUE_INPUT && (*each)->index < 0);
         if (is_scalar && to.array && (*each)->varies == varying)
-            spell_line(out, indent, "%s = %s;", print_place(print, to), print_scalar(print, *each));
+            spell_line(out, indent, "%s = %s;", print_place(print, to), print_entry(print, *each));
     }
     LIST_EACH(group *const, each, print->storage->groups.operations)
         if ((*each)->members.items[0]->varies == varying)
             print_group(print, out, indent, *each);
 }
 
-static bool uses_input(const printer *print, const char *name)
+bool print_uses_input(const printer *print, const char *name)
 {
     LIST_EACH(value *const, each, print->storage->groups.values)
         if ((*each)->kind == VALUE_INPUT && strcmp((*each)->name, name) == 0)
@@ -138,22 +144,21 @@ static bool uses_input(const printer *print, const char *name)
 
 static void print_inputs(const printer *print, text *out)
 {
-    static const char *const declarations[][2] = {
-        {"t", "const ham_real t = request->at.t;"},
-        {"x", "const ham_real *x = request->at.x;"},
-        {"par", "const ham_real *par = request->at.par;"},
-        {"mode", "const ham_real *mode = request->at.mode;"},
-        {"dx", "const ham_real *dx = request->tangent.dx;"},
-        {"dpar", "const ham_real *dpar = request->tangent.dpar;"}};
-    for (int i = 0; i < COUNT_OF(declarations); i++)
-        if (uses_input(print, declarations[i][0]))
-            spell_line(out, 1, "%s", declarations[i][1]);
-    spell_line(out, 1, "const ham_real unit = request->unit;");
-    spell_line(out, 1, "ham_real *now = series + %d;", print->storage->stride);
+    static const struct {
+        const char *name, *source;
+    } arrays[] = {{"x", "at"}, {"par", "at"}, {"mode", "at"}, {"dx", "tangent"}, {"dpar", "tangent"}};
+    const char *type = type_of(print);
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        if (print_uses_input(print, arrays[i].name))
+            spell_line(out, 1, "const %s *%s = request->%s.%s;", type, arrays[i].name, arrays[i].source, arrays[i].name);
+    if (print_uses_input(print, "t"))
+        spell_line(out, 1, "const %s t = request->at.t;", type);
+    spell_line(out, 1, "const %s unit = request->unit;", type);
+    spell_line(out, 1, "%s *now = series + %d;", type, print->storage->stride);
     if (!has_local_work(print))
-        spell_line(out, 1, "ham_real *work = series + %d;", lines_size(print));
+        spell_line(out, 1, "%s *work = series + %d;", type, lines_size(print));
     else if (print->storage->work)
-        spell_line(out, 1, "HAM_ALIGNED ham_real work[%d] = {0};", print->storage->work);
+        spell_line(out, 1, "HAM_ALIGNED %s work[%d];", type, print->storage->work);
 }
 
 /* The states that scalar operations read go from turn to turn in variables. */
@@ -179,12 +184,13 @@ static void print_first_orders(printer *print, text *out, value_list carried)
     const layout *storage = print->storage;
     LIST_EACH(const transfer, copy, storage->before)
         print_transfer(print, out, 1, copy);
-    if (!has_local_work(print) && storage->history_count)
-        spell_line(out, 1, "ham_zero(work, %d);", storage->history_count);
+    const char *zero = print->lanes ? "ham_lanes_zero" : "ham_zero";
+    if (storage->history_count)
+        spell_line(out, 1, "%s(work, %d);", zero, 2 * storage->history_count);
     if (last_turn(print) < print->order && (has_role(print, ROLE_POLE) || has_role(print, ROLE_EXPONENT)))
-        spell_line(out, 1, "ham_zero(series + %d, %d);", print->order * storage->stride, storage->role_end[ROLE_EXPONENT]);
+        spell_line(out, 1, "%s(series + %d, %d);", zero, print->order * storage->stride, storage->role_end[ROLE_EXPONENT]);
     LIST_EACH(value *, state, carried)
-        spell_line(out, 1, "ham_real %s = %s;", new_variable(print, *state), print_place(print, storage->places[(*state)->id]));
+        spell_line(out, 1, "%s %s = %s;", type_of(print), new_variable(print, *state), print_place(print, storage->places[(*state)->id]));
 }
 
 static void print_histories(printer *print, text *out)
@@ -193,12 +199,12 @@ static void print_histories(printer *print, text *out)
     if (storage->convolutions.count)
         spell_comment(out, 2, "What the orders so far add to the products of the next.");
     LIST_EACH(const transfer, copy, storage->operands)
-        if (copy->wide)
+        if (copy->wide || print->lanes)
             print_transfer(print, out, 2, copy);
         else
             print_packing(print, out, copy);
     LIST_EACH(const convolution, each, storage->convolutions)
-        spell_line(out, 2, "ham_convolve(%s, %s, %s, %s, %d, %d, k);", print_address(print, (place){"work", each->result}),
+        spell_line(out, 2, "ham_%sconvolve(%s, %s, %s, %s, %d, %d, k);", print->lanes ? "lanes_" : "", print_address(print, (place){"work", each->result}),
  print_address(print, (place){"work", storage->history_count + each->result}),
                    print_address(print, (place){"series", each->a}), print_address(print, (place){"series", each->b}),
                    each->count, storage->stride);
@@ -206,11 +212,12 @@ static void print_histories(printer *print, text *out)
 
 static void print_loop(printer *print, text *out, value_list carried)
 {
-    const bool looks_back = uses_input(print, "step");
-    spell_line(out, 1, looks_back ? "ham_real order = 1, step = unit;" : "ham_real order = 1;");
+    const char *type = type_of(print);
+    const bool looks_back = print_uses_input(print, "step");
+    spell_line(out, 1, "%s order = %s%s;", type, print_entry(print, print->storage->program->graph->one), looks_back ? ", step = unit" : "");
     spell_line(out, 1, "for (int k = 1;; k++) {");
-    spell_line(out, 2, "const ham_real next_step = unit / (order + 1);");
-    spell_line(out, 2, "ham_real *next = now + %d;", print->storage->stride);
+    spell_line(out, 2, "const %s next_step = unit / (order + 1);", type);
+    spell_line(out, 2, "%s *next = now + %d;", type, print->storage->stride);
     print_operations(print, out, true);
     spell_line(out, 2, "if (k == %d)", last_turn(print));
     spell_line(out, 3, "break;");
@@ -227,7 +234,7 @@ static void print_loop(printer *print, text *out, value_list carried)
 void print_expand(printer *print, text *out)
 {
     const value_list carried = carried_states(print);
-    spell_line(out, 0, "static ham_real %s_expand(const ham_request *request, ham_real *HAM_RESTRICT series)", print->name);
+    spell_line(out, 0, "static %s %s_expand(const %s *request, %s *HAM_RESTRICT series)", type_of(print), print->name, print->lanes ? "ham_lanes_request" : "ham_request", type_of(print));
     spell_line(out, 0, "{");
     print_inputs(print, out);
     text_append(out, "\n");
@@ -236,6 +243,9 @@ void print_expand(printer *print, text *out)
     print_first_orders(print, out, carried);
     text_append(out, "\n");
     print_loop(print, out, carried);
-    spell_line(out, 1, print->exact ? "return ham_series_exact_reach(&%s_layout, series);" : "return ham_series_reach(&%s_layout, series, request->tolerance);", print->name);
+    if (print->exact)
+        spell_line(out, 1, "return ham_series_exact_reach(&%s_layout, series);", print->name);
+    else
+        spell_line(out, 1, "return ham_%s_reach(&%s_layout, series, request->tolerance);", print->lanes ? "lanes" : "series", print->name);
     spell_line(out, 0, "}");
 }

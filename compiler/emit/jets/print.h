@@ -12,6 +12,7 @@ typedef struct {
     bool single;
     int order;
     bool exact;
+    bool lanes; /* every value is a vector, with a lane for each run */
 
     text tables; /* of indices and numbers; they go before the function */
     interner table_texts;
@@ -25,6 +26,8 @@ const char *print_address(const printer *print, place at);
 
 /* One value, as an operand. */
 const char *print_scalar(const printer *print, const value *each);
+const char *print_entry(const printer *print, const value *each); /* of an array, or an argument */
+const char *print_run(const printer *print, place start);
 /* The values from position i on, as an operand of a vector's operation. A scalar stays one unless `as_pack`. */
 const char *print_vector(printer *print, value_list values, bool as_pack);
 
@@ -34,6 +37,7 @@ const char *print_formula(printer *print, const group *members);
 /* Defines a constant array, once for equal entries, and returns its name. Entries end in a comma. */
 const char *print_table(printer *print, const char *type, const char *entries);
 
+bool print_uses_input(const printer *print, const char *name);
 /* Appends NAME_expand, which refers to NAME_layout. */
 void print_expand(printer *print, text *out);
 /* The reals of series that it uses. */

@@ -1,0 +1,148 @@
+/* The plain steps of a batch, for generated jets. They follow the rules of ham_step.c, without a branch on any one
+ * lane, so a lane's bits depend on nothing but its own run. */
+#ifndef HAM_LANES_H
+#define HAM_LANES_H
+
+#include "ham_batch.h"
+
+typedef struct {
+    struct {
+        ham_pack t;
+        const ham_pack *x, *par, *mode;
+    } at;
+    ham_pack unit, tolerance;
+} ham_lanes_request;
+
+typedef ham_pack ham_lanes_expansion(const ham_lanes_request *request, ham_pack *series);
+
+#define HAM_WHERE(condition) ((ham_mask)(condition))
+
+HAM_KERNEL void ham_lanes_zero(ham_pack *to, int count)
+{
+    ham_zero((ham_real *)to, count * HAM_WIDTH);
+}
+
+HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *a, const ham_pack *b, int count,
+                                   long stride, int k)
+{
+    ham_convolve((ham_real *)sums, (ham_real *)ahead, (const ham_real *)a, (const ham_real *)b, count * HAM_WIDTH,
+                 stride * HAM_WIDTH, k);
+}
+
+/* The quick estimate of ham_series_reach, or NaN where that does not hold. */
+HAM_KERNEL ham_pack ham_lanes_reach(const ham_layout *layout, const ham_pack *series, ham_pack tolerance)
+{
+    ham_pack worst = ham_splat(0), exponent = worst;
+    for (int i = 0; i < layout->exponents.to; i++)
+        worst = ham_pack_max(ham_excess(layout, (const ham_real *)&series[i], ham_splat(layout->slack[i]), tolerance), worst);
+    HAM_UNROLL
+    for (int lane = 0; lane < HAM_WIDTH; lane++)
+        HAM_LANE(exponent, lane) = ham_rough_log2(HAM_LANE(worst, lane));
+    exponent *= -1 / (ham_real)(layout->order - 1);
+    const ham_pack reach = ham_rough_exp2(exponent);
+
+    worst = ham_splat(0);
+    for (int i = layout->exponents.from; i < layout->exponents.to; i++)
+        worst = ham_pack_max(ham_overshoot(layout, (const ham_real *)&series[i], reach), worst);
+    return ham_blend(HAM_WHERE(exponent >= -1) & HAM_WHERE(exponent <= 2) & HAM_WHERE(worst <= 0), reach, ham_splat(HAM_NAN));
+}
+
+/* Horner's rule on the interval [0, s] gives a least value of each watch, and before that, of its quotient by s. */
+HAM_KERNEL ham_mask ham_lanes_are_clear(const ham_layout *layout, const ham_batch *batch, ham_pack s)
+{
+    ham_mask are_clear = HAM_WHERE(s > 0);
+    for (long w = 0; w < layout->nbounded; w++) {
+        const ham_real *column = batch->series + (long)layout->column_of[layout->nstate + w] * HAM_WIDTH;
+        const ham_pack side = ham_load(batch->side + w * HAM_WIDTH), level = side * ham_load(column);
+        ham_pack least = ham_splat(0), fall = least;
+        for (long k = layout->order; k > 0; k--) {
+            least = side * ham_load(column + k * layout->stride) - fall * s;
+            fall = ham_pack_max(-least, ham_splat(0));
+        }
+        const ham_pack room = level * (1 - ham_load(batch->margin + w * HAM_WIDTH)) - fall * s;
+        are_clear &= HAM_WHERE(ham_select(ham_load(batch->is_leaving + w * HAM_WIDTH), least, room) > 0);
+    }
+    return are_clear;
+}
+
+/* What rounding took from the sum of a and b. */
+HAM_KERNEL ham_pack ham_lanes_sum_error(ham_pack a, ham_pack b, ham_pack sum)
+{
+    const ham_pack b_taken = sum - a;
+    return (a - (sum - b_taken)) + (b - b_taken);
+}
+
+HAM_KERNEL void ham_lanes_set(ham_mask where, ham_real *to, ham_pack value)
+{
+    ham_store(to, ham_blend(where, value, ham_load(to)));
+}
+
+HAM_KERNEL void ham_lanes_move(const ham_layout *layout, ham_batch *batch, ham_mask where, ham_pack s)
+{
+    for (long i = 0; i < layout->nstate; i++) {
+        ham_real *x = batch->x + i * HAM_WIDTH, *low = x + (long)layout->nstate * HAM_WIDTH;
+        const ham_real *column = batch->series + (long)layout->column_of[i] * HAM_WIDTH;
+        const ham_pack addend = ham_sum_terms(layout, column, s, 0) + ham_load(low), sum = ham_load(x) + addend;
+        const ham_mask is_denormal = HAM_WHERE(ham_pack_abs(sum) < HAM_TINY);
+        ham_lanes_set(where, low, ham_blend(is_denormal, ham_splat(0), ham_lanes_sum_error(ham_load(x), addend, sum)));
+        ham_lanes_set(where, x, ham_blend(is_denormal, ham_splat(0), sum));
+    }
+}
+
+/* Takes a step in the lanes where it is plain, and returns those. */
+HAM_KERNEL ham_mask ham_lanes_step(const ham_layout *layout, ham_batch *batch, ham_pack reach, int timeless)
+{
+    const ham_pack unit = ham_load(batch->unit), start = ham_load(batch->time), start_low = ham_load(batch->time_low);
+    const ham_pack duration = reach * unit, length = ham_pack_abs(duration), sum = start + duration;
+    const ham_pack low = start_low + ham_lanes_sum_error(start, duration, sum), end = sum + low;
+    const ham_pack s = timeless ? reach : (end - start - start_low) / unit;
+    const ham_pack longest = ham_pack_max(ham_load(batch->longest), length);
+    const ham_pack least = HAM_TRIM_RATIO * HAM_EPSILON * ham_pack_max(longest, ham_pack_abs(end));
+    const ham_mask is_plain = HAM_WHERE(ham_load(batch->is_active) != 0) & HAM_WHERE(length > least + HAM_LEAST_UNIT) &
+                              HAM_WHERE(length <= HAM_TRUSTED_GROWTH * ham_load(batch->trusted)) &
+                              HAM_WHERE(length < 1 / HAM_LEAST_UNIT) &
+                              HAM_WHERE((ham_load(batch->t_end) - end) * unit > 0) & ham_lanes_are_clear(layout, batch, s);
+    ham_lanes_move(layout, batch, is_plain, s);
+    ham_lanes_set(is_plain, batch->time, end);
+    ham_lanes_set(is_plain, batch->time_low, timeless ? low - (end - sum) : ham_splat(0));
+    ham_lanes_set(is_plain, batch->trusted, length);
+    ham_lanes_set(is_plain, batch->longest, longest);
+    for (long w = 0; w < layout->nbounded; w++)
+        ham_lanes_set(is_plain, batch->is_leaving + w * HAM_WIDTH, ham_splat(0));
+    ham_lanes_set(is_plain, batch->elapsed, ham_load(batch->elapsed) + length);
+    ham_lanes_set(is_plain, batch->steps, ham_load(batch->steps) + 1);
+    ham_lanes_set(is_plain & HAM_WHERE(reach >= HAM_LONG_STEP), batch->unit, unit * 2);
+    ham_lanes_set(is_plain & HAM_WHERE(reach < HAM_SHORT_STEP), batch->unit, unit / 2);
+    return is_plain;
+}
+
+HAM_KERNEL long ham_lanes_stride(const ham_layout *layout, ham_lanes_expansion *expand, int timeless, ham_batch *batch, long most)
+{
+    const ham_mask is_active = HAM_WHERE(ham_load(batch->is_active) != 0);
+    ham_lanes_request request;
+    request.at.x = (const ham_pack *)batch->x;
+    request.at.par = (const ham_pack *)batch->par;
+    request.at.mode = (const ham_pack *)batch->mode;
+    request.tolerance = ham_load(batch->tolerance);
+    for (long count = 1;; count++) {
+        request.at.t = ham_load(batch->time);
+        request.unit = ham_load(batch->unit);
+        const ham_pack reach = expand(&request, (ham_pack *)batch->series);
+        const ham_mask halts = is_active ^ ham_lanes_step(layout, batch, reach, timeless);
+        if (ham_any(halts) || count == most) {
+            ham_store(batch->reach, reach);
+            ham_lanes_set(halts, batch->is_active, ham_splat(0));
+            return count;
+        }
+    }
+}
+
+/* Defines the ham_lane_jets NAME, given NAME_layout, NAME_expand and the layout of the jets SINGLE. */
+#define HAM_DEFINE_LANES(NAME, SINGLE, size, timeless, has_conditions) \
+    static long NAME##_stride(ham_batch *batch, long most) \
+    { \
+        return ham_lanes_stride(&NAME##_layout, NAME##_expand, timeless, batch, most); \
+    } \
+    static const ham_lane_jets NAME = {HAM_WIDTH, size, has_conditions, &NAME##_layout, &SINGLE##_layout, NAME##_stride}
+
+#endif
