@@ -18,6 +18,10 @@ PAST_A_LIMIT = {
     "signs": (FLOW + "-" * 100000 + "x", "nested deeper than the limit of 5000"),
     "powers": (FLOW + "x^" * 6000 + "x", "nested deeper than the limit of 5000"),
     "primes": ("coords x\nlagrangian L = x" + "'" * 100000, "nested deeper than the limit of 5000"),
+    "indices in indices": (doubling("let q[1] = 1, f0(u) = u", "let f{0}(u) = " + "q[" * 900 + "f{1}(u)" + "]" * 900, 6)
+                           + FLOW + "f6(1)", "nested deeper than the limit of 5000"),
+    "functions in functions": (doubling("function f0(u) = sin(u)", "function f{0}(u) = f{1}(f{1}(u))", 60) + FLOW + "1",
+                               "operations deep"),
     "indices": ("state x[1, 1, 1, 1, 1, 1, 1, 1, 1]", "limit of 8"),
     "index": ("state x[10^30]", "limit of 1000000000"),
     "range": (FLOW + "sum(i in 1..10^9, x)", "limit of 8000000"),

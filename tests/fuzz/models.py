@@ -1,4 +1,6 @@
 """Random models of all four forms, each with its equations of motion derived here, from the textbook formulas."""
+# SymPy has no type annotations.
+# mypy: allow-untyped-calls
 import random
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -112,7 +114,7 @@ class Writer:
         for each in v:
             lagrangian += (TWO + call("sin", self.term(q))) * each ** TWO / TWO
         self.lines.append(f"lagrangian L = {lagrangian.text}")
-        momenta = sympy.Matrix([lagrangian.value.diff(each.value) for each in v])
+        momenta: Any = sympy.Matrix([lagrangian.value.diff(each.value) for each in v])
         mass = momenta.jacobian([each.value for each in v])
         forces = [self.force(a) + lagrangian.value.diff(a.value) - drift(p) for a, p in zip(q, momenta)]
         if len(q) > 1 and self.chance.random() < 0.4:

@@ -3,6 +3,8 @@
 The text has only the parentheses that the documented precedence needs, and varies its signs as pasted text
 does. Arguments are squeezed into each function's domain, so that every term has a value everywhere.
 """
+# SymPy has no type annotations.
+# mypy: allow-untyped-calls
 import random
 from dataclasses import dataclass, field, replace
 from typing import Any, Callable

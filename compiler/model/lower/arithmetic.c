@@ -203,7 +203,7 @@ const expr *lower_any(lowering *l, const node *written)
         [NODE_RANGE] = refuse_range,          [NODE_SUM] = lower_sum,         [NODE_PRODUCT] = lower_product,
         [NODE_COMPARISON] = lower_comparison, [NODE_AND] = lower_connective,  [NODE_OR] = lower_connective,
     };
-    if (l->depth == LIMIT_EXPANSION_DEPTH)
+    if (l->depth >= LIMIT_EXPANSION_DEPTH)
         exceed(l, written->where, "with its names expanded, this is nested deeper than",
                LIMIT_EXPANSION_DEPTH);
     if (l->is_postponed || !spend(l, written->where, 1))

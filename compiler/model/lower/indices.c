@@ -35,7 +35,10 @@ bool lower_index(lowering *l, const node *written, long *value)
 {
     if (written->kind == NODE_RANGE)
         return fail(l, written->where, "expected one index, but found a range");
+    enum { EXTRA_LEVELS = 3 }; /* for the stack that the way here takes */
+    l->depth += EXTRA_LEVELS;
     const formula index = lower_formula(l, written, WANT_NUMBER);
+    l->depth -= EXTRA_LEVELS;
     if (!index.value || !check_roles(l, index.value, 0, written->where, "an index"))
         return false;
     if (!expr_is_integer(index.value))

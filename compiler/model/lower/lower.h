@@ -18,7 +18,7 @@ typedef struct entry entry;
 /* An index, an argument, or a name that is declared inside a loop. */
 typedef struct local {
     const char *name;
-    const expr *index; /* or else: */
+    const expr *index; /* an index has this value; anything else is an entry */
     entry *bound;
     const struct local *outer;
 } local;
@@ -48,7 +48,7 @@ struct entry {
     bool is_argument;  /* it lasts for one call */
     int context;       /* the value holds in this one only, unless it is CONTEXT_ANY */
     formula formula;   /* the value is NULL after an error */
-    const node *rough; /* see `trail` */
+    const node *rough; /* this and the next are from its trail */
     bool reads_override;
     int highest_order; /* of a function's derivatives in use */
     union {
@@ -118,9 +118,9 @@ typedef struct lowering {
     int context, depth;
     trail trail;
     expr_list conditions;
-    bool may_postpone; /* what is not derived yet is no error, and sets: */
-    bool is_postponed;
-    LIST(entry *) waiting; /* see settle_entry */
+    bool may_postpone;     /* needing what is not derived yet, or another context, is no error */
+    bool is_postponed;     /* the attempt is being dropped, to be made again later */
+    LIST(entry *) waiting; /* see lower_with_waiting */
     int waiting_depth;
     bool is_probing; /* the value is not wanted, so only a cycle or a limit is an error */
 } lowering;
