@@ -24,6 +24,12 @@ static const expr *continuous_argument(prover *work, const expr *f)
     return argument && !shape_jump(work->pool, argument, HAS_VARIABLE) ? argument : NULL;
 }
 
+/* Then the algebra knows its value already. */
+static bool is_solved_for(const expr *f, const expr *argument)
+{
+    return argument->kind == EXPR_SYMBOL && shape_is_affine(f, (expr_list){&argument, 1, 0});
+}
+
 static bool has_isolated_zeros(prover *work, const expr *bare, const expr *f, const expr *argument)
 {
     expr_pool *pool = work->pool;
@@ -44,11 +50,10 @@ expr_list pieces_constants(prover *work, const expr *when, const surface *on)
     /* The level changes sign at an impact, which a function of one argument cannot do all along an interval.
      */
     const expr *argument = continuous_argument(work, on->level.value);
-    if (argument)
-        LIST_PUSH(work->memory, constants, argument);
+    if (argument && !is_solved_for(on->level.value, argument)) LIST_PUSH(work->memory, constants, argument);
     LIST_EACH (const term, each, on->given) {
         argument = continuous_argument(work, each->formula.value);
-        if (argument && has_isolated_zeros(work, bare_surface(work, when, on), each->formula.value, argument))
+        if (argument && !is_solved_for(each->formula.value, argument) && has_isolated_zeros(work, bare_surface(work, when, on), each->formula.value, argument))
             LIST_PUSH(work->memory, constants, argument);
     }
     return constants;

@@ -1,6 +1,6 @@
 /* A target g is P(f)/Q(f) if the monomials in f, and g times them, have a linear relation over the
  * parameters. The degrees of P and Q are raised in turn until one appears, or the ansatz is too large. A
- * known value that may stand in the coefficients is tied by an equation to its formal, which is a parameter
+ * known value that may stand in the coefficients is replaced by its formal, which is a parameter
  * to the algebra. */
 #include "prove/search/ansatz.h"
 
@@ -101,18 +101,31 @@ static const expr *combine(expr_pool *pool, const expr *const *coefficients, con
     return expr_sum(pool, terms.items, terms.count);
 }
 
-static const expr *solve(const ansatz *problem, const expr *tied, const expr *target, expr_list monomials,
-                         int in_denominator)
+/* The problem as the algebra sees it, with a parameter for each known value that may stand in coefficients. */
+typedef struct {
+    const ansatz *problem;
+    const expr *condition, *target;
+    expr_list variables; /* the formals of the other known values */
+    expr_list from, to;
+} frame;
+
+static const expr *in_frame(const frame *seen, const expr *f)
 {
+    return expr_substitute(seen->problem->work->pool, f, seen->from.items, seen->to.items, seen->from.count);
+}
+
+static const expr *solve(const frame *seen, expr_list monomials, int in_denominator)
+{
+    const ansatz *problem = seen->problem;
     prover *work = problem->work;
     const int count = monomials.count;
     const expr **items = ARENA_NEW(work->memory, const expr *, count + in_denominator);
     for (int i = 0; i < count; i++)
-        items[i] = known_evaluate(work, problem->knowns, monomials.items[i]);
+        items[i] = in_frame(seen, known_evaluate(work, problem->knowns, monomials.items[i]));
     for (int i = 0; i < in_denominator; i++)
-        items[count + i] = expr_mul(work->pool, items[i], target);
+        items[count + i] = expr_mul(work->pool, items[i], seen->target);
     const linear_relations found =
-        algebra_relations(work->pool, tied, items, count + in_denominator, HAS_VARIABLE);
+        algebra_relations(work->pool, seen->condition, items, count + in_denominator, HAS_VARIABLE);
     LIST_EACH (const linear_relation, each, found.relations) {
         if (each->last < count)
             continue;
@@ -128,28 +141,70 @@ static const expr *solve(const ansatz *problem, const expr *tied, const expr *ta
     return NULL;
 }
 
-const expr *ansatz_express(const ansatz *problem, const expr *target)
+static const expr *solve_by_degrees(const frame *seen)
 {
-    prover *work = problem->work;
-    const expr *tied = problem->condition;
-    expr_list variables = {0};
-    LIST_EACH (const known, each, problem->knowns) {
-        if (each->value == target)
-            return each->formal;
-        if (each->is_coefficient)
-            tied =
-                expr_and(work->pool, tied, expr_compare(work->pool, EXPR_EQUAL, each->value, each->formal));
-        else
-            LIST_PUSH(work->memory, variables, each->formal);
-    }
+    const int count = seen->variables.count;
     const expr *form = NULL;
-    for (int i = 0; !form && i < (variables.count > 0 ? COUNT_OF(attempts) : 1); i++) {
-        const double in_denominator = ansatz_monomial_count(variables.count, attempts[i].denominator);
-        const double size = ansatz_monomial_count(variables.count, attempts[i].numerator) + in_denominator;
-        if (attempts[i].effort <= problem->effort && (i == 0 || size <= LARGEST_ANSATZ))
-            form = solve(problem, tied, target,
-                         ansatz_monomials(work->pool, variables, attempts[i].numerator, NULL),
+    for (int i = 0; !form && i < (count > 0 ? COUNT_OF(attempts) : 1); i++) {
+        const double in_denominator = ansatz_monomial_count(count, attempts[i].denominator);
+        const double size = ansatz_monomial_count(count, attempts[i].numerator) + in_denominator;
+        if (attempts[i].effort <= seen->problem->effort && (i == 0 || size <= LARGEST_ANSATZ))
+            form = solve(seen, ansatz_monomials(seen->problem->work->pool, seen->variables, attempts[i].numerator, NULL),
                          (int)(in_denominator + 0.5));
     }
     return form;
+}
+
+/* A quotient may cancel where a linear relation is not seen: that of exp(y + a) and exp(y + b). */
+static const expr *solve_as_multiple(const frame *seen)
+{
+    prover *work = seen->problem->work;
+    if (seen->variables.count != 1 || seen->problem->effort != ANSATZ_THOROUGH)
+        return NULL;
+    const expr *formal = seen->variables.items[0];
+    const expr *value = in_frame(seen, known_evaluate(work, seen->problem->knowns, formal));
+    const expr *ratio = present_simplified(work, seen->condition, expr_div(work->pool, seen->target, value));
+    return ratio->content & HAS_VARIABLE || ratio->kind == EXPR_UNDEFINED ? NULL : expr_mul(work->pool, ratio, formal);
+}
+
+/* An equation such as cos(c) = 0 on one of the new parameters is seldom needed, and hinders the algebra. */
+static const expr *without_equations_of_formals(const frame *seen)
+{
+    prover *work = seen->problem->work;
+    const expr_list conjuncts = expr_conjuncts(work->memory, seen->condition);
+    expr_list kept = {0};
+    for (int i = 0; i < conjuncts.count; i++) {
+        const expr *each = conjuncts.items[i];
+        if (each->kind != EXPR_EQUAL || each->content & HAS_VARIABLE || !shape_reads_any(each, seen->to))
+            LIST_PUSH(work->memory, kept, each);
+    }
+    return kept.count < conjuncts.count ? all_of(work->pool, kept) : NULL;
+}
+
+const expr *ansatz_express(const ansatz *problem, const expr *target)
+{
+    prover *work = problem->work;
+    frame seen = {.problem = problem};
+    const expr *ties = expr_truth(work->pool, true);
+    LIST_EACH (const known, each, problem->knowns) {
+        if (each->value == target)
+            return each->formal;
+        if (!each->is_coefficient) {
+            LIST_PUSH(work->memory, seen.variables, each->formal);
+            continue;
+        }
+        if (each->value->kind != EXPR_SYMBOL) {
+            const expr *value = in_frame(&seen, each->value);
+            ties = expr_and(work->pool, ties, expr_compare(work->pool, EXPR_EQUAL, value, each->formal));
+        }
+        LIST_PUSH(work->memory, seen.from, each->value);
+        LIST_PUSH(work->memory, seen.to, each->formal);
+    }
+    seen.target = in_frame(&seen, target);
+    seen.condition = expr_and(work->pool, in_frame(&seen, problem->condition), ties);
+    frame looser = seen;
+    looser.condition = without_equations_of_formals(&seen);
+    const expr *form = looser.condition ? solve_by_degrees(&looser) : NULL;
+    form = form ? form : solve_by_degrees(&seen);
+    return form ? form : solve_as_multiple(&seen);
 }
