@@ -10,13 +10,18 @@
 enum {
     MOST_INTERVALS = 4096,
     HALVINGS_PER_SHIFT = 6,
+    ROUGH_DEGREE = 7, /* the first Newton steps need no more terms */
+    ROUGH_STEPS = 2,
     MOST_REFINEMENTS = 200 /* bisection alone needs one for each bit */
 };
+
+#define FIRST_WIDTH HAM_REAL(1.5) /* in Newton steps from 0 */
 
 typedef struct {
     ham_real from, to;
     ham_real at_from, at_to;
-    ham_real bend; /* bounds |p''| */
+    ham_real slack, outside; /* the last `from` that was well clear of the slack */
+    ham_real bend;           /* bounds |p''| */
 } bracket;
 
 typedef enum { CLEAR, FOUND, UNDECIDED } finding;
@@ -25,15 +30,17 @@ typedef enum { CLEAR, FOUND, UNDECIDED } finding;
 ham_real ham_poly_value(const ham_real *p, int degree, ham_real s)
 {
     const ham_real square = s * s, fourth = square * square;
-    ham_real a = 0, b = 0, c = 0, d = 0;
-    int k = degree;
-    for (; k % 4 != 3 && k >= 0; k--)
-        a = a * s + p[k];
-    for (k -= 3; k >= 0; k -= 4) {
-        a = a * fourth + p[k];
-        b = b * fourth + p[k + 1];
-        c = c * fourth + p[k + 2];
-        d = d * fourth + p[k + 3];
+    const ham_real *block = p + ((degree + 1) & ~3);
+    ham_real a = 0;
+    for (const ham_real *term = p + degree + 1; term > block;)
+        a = a * s + *--term;
+    ham_real b = 0, c = 0, d = 0;
+    while (block > p) {
+        block -= 4;
+        a = a * fourth + block[0];
+        b = b * fourth + block[1];
+        c = c * fourth + block[2];
+        d = d * fourth + block[3];
     }
     return (a + b * s) + (c + d * s) * square;
 }
@@ -61,11 +68,18 @@ void ham_poly_shift(ham_real *p, int degree, ham_real by)
             p[k] += by * p[k + 1];
 }
 
-/* The polynomial of degree - 2 whose value at s bounds |p''| on [0, s]. */
-static void bound_bend(const ham_real *p, int degree, ham_real *bend)
+/* q is p raised by its rounding. From bend[2] on stands the polynomial whose value at s bounds |p''| on [0,
+ * s]. */
+static void prepare(const ham_real *p, int degree, ham_real *q, ham_real *bend)
 {
-    for (int k = 2; k <= degree; k++)
-        bend[k - 2] = (ham_real)(k * (k - 1)) * ham_abs(p[k]);
+    ham_real weight = 0, growth = 0; /* k (k - 1), and 2 k */
+    for (int k = 0; k <= degree; k++) {
+        const ham_real size = ham_abs(p[k]);
+        q[k] = p[k] + HAM_ROUNDING * size;
+        bend[k] = weight * size;
+        weight += growth;
+        growth += 2;
+    }
 }
 
 static finding judge(const bracket *b, int is_narrowest)
@@ -82,28 +96,29 @@ static finding judge(const bracket *b, int is_narrowest)
 static finding isolate(ham_real *q, int degree, ham_real limit, ham_real *bend, bracket *b)
 {
     ham_real origin = 0;
-    ham_real width = -q[1] * limit > 2 * q[0] ? ham_max(-2 * q[0] / q[1], HAM_TINY) : limit;
+    ham_real width = q[1] < 0 ? FIRST_WIDTH * q[0] / -q[1] + HAM_TINY : limit;
     int halvings = 0;
-    bound_bend(q, degree, bend);
-    b->from = 0;
+    b->from = b->outside = 0;
     b->at_from = q[0];
     for (int count = 0; count < MOST_INTERVALS; count++) {
         b->to = ham_min(b->from + width, limit);
         b->at_to = ham_poly_value(q, degree, b->to - origin);
-        b->bend = ham_poly_value(bend, degree - 2, b->to - origin);
+        b->bend = ham_poly_value(bend + 2, degree - 2, b->to - origin);
         const finding found = judge(b, b->to - b->from <= 2 * HAM_EPSILON * b->to);
         if (found == FOUND || (found == CLEAR && b->to == limit))
             return found;
         if (found == CLEAR) {
             b->from = b->to;
             b->at_from = b->at_to;
+            if (b->at_to > 2 * b->slack)
+                b->outside = b->to;
             width *= 2;
             continue;
         }
         width = (b->to - b->from) / 2;
         if (++halvings >= HALVINGS_PER_SHIFT && b->from > origin) {
             ham_poly_shift(q, degree, b->from - origin);
-            bound_bend(q, degree, bend);
+            prepare(q, degree, q, bend);
             origin = b->from;
             halvings = 0;
         }
@@ -116,6 +131,12 @@ static ham_real refine(const ham_real *p, int degree, bracket b, ham_real *deriv
     for (int k = 1; k <= degree; k++)
         derivative[k - 1] = (ham_real)k * p[k];
     ham_real s = b.from + (b.to - b.from) * (b.at_from / (b.at_from - b.at_to));
+    b.from = b.outside;
+    for (int count = 0; count < ROUGH_STEPS && degree > ROUGH_DEGREE; count++) {
+        const ham_real next =
+            s - ham_poly_value(p, ROUGH_DEGREE, s) / ham_poly_value(derivative, ROUGH_DEGREE, s);
+        s = next > b.from && next < b.to ? next : s;
+    }
     for (int count = 0; count < MOST_REFINEMENTS; count++) {
         const ham_real value = ham_poly_value(p, degree, s);
         const ham_real slope = ham_poly_value(derivative, degree - 1, s);
@@ -141,13 +162,13 @@ ham_real ham_first_crossing(const ham_real *p, int degree, ham_real limit, ham_r
     ham_real *spare = scratch + degree + 1;
     while (degree > 0 && p[degree] == 0)
         degree--;
-    for (int k = 0; k <= degree; k++)
-        raised[k] = p[k] + HAM_ROUNDING * ham_abs(p[k]);
+    prepare(p, degree, raised, spare);
     raised[0] += slack;
     if (degree < 2)
         return degree == 1 && raised[0] + raised[1] * limit <= 0 ? -p[0] / p[1] : HAM_INFINITY;
 
     bracket b;
+    b.slack = slack;
     const finding found = isolate(raised, degree, limit, spare, &b);
     if (found != FOUND)
         return found == CLEAR ? HAM_INFINITY : HAM_NAN;
