@@ -145,5 +145,6 @@ void ring_assume(ring *r, expr_list conditions)
     const int passes = sorted[conditions.count - 1]->kind == EXPR_EQUAL ? 2 : 1;
     for (int i = 0; i < passes * conditions.count; i++)
         assume_one(r, sorted[i % conditions.count]);
+    r->assumed_facts = r->facts.count;
     r->is_narrowed = r->used_signs = r->used_equations = false;
 }

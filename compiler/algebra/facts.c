@@ -198,7 +198,7 @@ static void learn_of_product(ring *r, factorization parts, sign_set sign)
     const form *rest = r->one;
     int open = 0, last = -1;
     LIST_EACH (const factor_power, power, parts.powers) {
-        const sign_set known = signs_of_power(r->factors.items[power->factor].sign, labs(power->exponent));
+        const sign_set known = parts.powers.count > 1 ? sign_of_power(r, *power) : SIGN_ANY;
         if (known == SIGN_POSITIVE || known == SIGN_NEGATIVE) {
             sign = signs_of_product(sign, known);
             continue;
@@ -252,8 +252,7 @@ void ring_provide_nonzero(ring *r, const form *f)
 
 void ring_tighten(ring *r)
 {
-    const int count = r->facts.count;
-    for (int i = 0; i < count && !ring_has_stopped(r); i++) {
+    for (int i = 0; i < r->assumed_facts && !ring_has_stopped(r); i++) {
         const fact each = r->facts.items[i];
         const form *value = form_reduce(r, each.value);
         sign_set sign = (each.is_strict ? SIGN_POSITIVE : SIGN_NONNEGATIVE) & form_sign(r, value);

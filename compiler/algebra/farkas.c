@@ -3,75 +3,11 @@
  * Motzkin). The things known are the facts, the rules with both signs, their multiples that share a term with
  * p, and monomials of known sign. The simplex method finds the weights, and they are checked. */
 #include "algebra/ring.h"
+#include "algebra/simplex.h"
 
 #include <stdlib.h>
 
 enum { MAX_GOAL_TERMS = 60, MAX_FACT_TERMS = 60, MAX_FACTS = 60, MAX_COLUMNS = 200, MAX_SQUARED_TERMS = 3 };
-
-static void pivot(fmpq_mat_t table, slong row, slong column)
-{
-    fmpq_t scale;
-    fmpq_init(scale);
-    fmpq_inv(scale, fmpq_mat_entry(table, row, column));
-    for (slong j = 0; j < table->c; j++)
-        fmpq_mul(fmpq_mat_entry(table, row, j), fmpq_mat_entry(table, row, j), scale);
-    for (slong i = 0; i < table->r; i++) {
-        fmpq_set(scale, fmpq_mat_entry(table, i, column));
-        for (slong j = 0; i != row && !fmpq_is_zero(scale) && j < table->c; j++)
-            if (!fmpq_is_zero(fmpq_mat_entry(table, row, j)))
-                fmpq_submul(fmpq_mat_entry(table, i, j), scale, fmpq_mat_entry(table, row, j));
-    }
-    fmpq_clear(scale);
-}
-
-/* The row with the least ratio, and among those the least basic variable: Bland's rule cannot cycle. */
-static slong leaving_row(const fmpq_mat_t table, const slong *basic, slong column)
-{
-    fmpq_t ratio, least;
-    fmpq_init(ratio);
-    fmpq_init(least);
-    slong best = -1;
-    for (slong i = 0; i < table->r - 1; i++) {
-        if (fmpq_sgn(fmpq_mat_entry(table, i, column)) <= 0)
-            continue;
-        fmpq_div(ratio, fmpq_mat_entry(table, i, table->c - 1), fmpq_mat_entry(table, i, column));
-        const int order = best < 0 ? -1 : fmpq_cmp(ratio, least);
-        if (order < 0 || (order == 0 && basic[i] < basic[best])) {
-            best = i;
-            fmpq_set(least, ratio);
-        }
-    }
-    fmpq_clear(ratio);
-    fmpq_clear(least);
-    return best;
-}
-
-/* Phase one of the simplex method. The last column is the right side, and the last row the sum of the
- * others, which is brought down to zero if the equations have a solution >= 0. */
-static bool find_weights(fmpq_mat_t table, fmpq *weights)
-{
-    const slong rows = table->r - 1, columns = table->c - 1;
-    slong *basic = memory_allocate((size_t)rows, sizeof *basic);
-    for (slong i = 0; i < rows; i++) {
-        basic[i] = i - rows;
-        for (slong j = 0; j <= columns; j++)
-            fmpq_add(fmpq_mat_entry(table, rows, j), fmpq_mat_entry(table, rows, j),
-                     fmpq_mat_entry(table, i, j));
-    }
-    for (slong j = 0; j < columns && !fmpq_is_zero(fmpq_mat_entry(table, rows, columns)); j++) {
-        const slong row = fmpq_sgn(fmpq_mat_entry(table, rows, j)) > 0 ? leaving_row(table, basic, j) : -1;
-        if (row >= 0) {
-            pivot(table, row, j);
-            basic[row] = j;
-            j = -1;
-        }
-    }
-    for (slong i = 0; i < rows; i++)
-        if (basic[i] >= 0)
-            fmpq_set(weights + basic[i], fmpq_mat_entry(table, i, columns));
-    free(basic);
-    return fmpq_is_zero(fmpq_mat_entry(table, rows, columns));
-}
 
 static bool is_certificate(ring *r, fact_list known, const fmpq *weights)
 {
@@ -96,21 +32,71 @@ static const form *support_of(ring *r, fact_list known)
     return support;
 }
 
-static bool are_contradictory(ring *r, fact_list known, const form *support)
+/* A row whose entries have one sign forces their weights to 0. Most systems fall apart this way. */
+static void drop_useless_columns(const fmpq_mat_t all, bool *is_dropped)
 {
-    const slong rows = form_length(r, support);
-    fmpq_mat_t table;
-    fmpq_mat_init(table, rows + 2, known.count + 1);
-    for (int j = 0; j < known.count; j++) {
-        form_write_column(r, table, j, known.items[j].value, support);
-        fmpq_set_si(fmpq_mat_entry(table, rows, j), known.items[j].is_strict, 1);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (slong i = 0; i < all->r; i++) {
+            sign_set signs = SIGN_ZERO;
+            for (slong j = 0; j < all->c; j++)
+                signs |= is_dropped[j] ? SIGN_ZERO : signs_of_integer(fmpq_sgn(fmpq_mat_entry(all, i, j)));
+            for (slong j = 0; j < all->c && signs != SIGN_ZERO && signs != SIGN_ANY; j++)
+                is_dropped[j] |= !fmpq_is_zero(fmpq_mat_entry(all, i, j));
+            has_changed |= signs != SIGN_ZERO && signs != SIGN_ANY;
+        }
     }
-    fmpq_one(fmpq_mat_entry(table, rows, known.count));
-    fmpq *weights = _fmpq_vec_init(known.count);
-    const bool is_found = find_weights(table, weights) && is_certificate(r, known, weights);
-    _fmpq_vec_clear(weights, known.count);
+}
+
+/* `all` has a column of coefficients for each of `known`. */
+static bool are_contradictory(ring *r, arena *scratch, fact_list known, const fmpq_mat_t all)
+{
+    bool *is_dropped = ARENA_NEW(scratch, bool, known.count), has_strict = false;
+    drop_useless_columns(all, is_dropped);
+    fact_list kept = {0};
+    for (int j = 0; j < known.count; j++)
+        if (!is_dropped[j]) {
+            LIST_PUSH(scratch, kept, known.items[j]);
+            has_strict |= known.items[j].is_strict;
+        }
+    if (!has_strict)
+        return false;
+    fmpq_mat_t table;
+    fmpq_mat_init(table, all->r + 2, kept.count + 1);
+    for (int j = 0, column = 0; j < known.count; j++) {
+        for (slong i = 0; i < all->r && !is_dropped[j]; i++)
+            fmpq_set(fmpq_mat_entry(table, i, column), fmpq_mat_entry(all, i, j));
+        if (!is_dropped[j])
+            fmpq_set_si(fmpq_mat_entry(table, all->r, column++), known.items[j].is_strict, 1);
+    }
+    fmpq_one(fmpq_mat_entry(table, all->r, kept.count));
+    fmpq *weights = _fmpq_vec_init(kept.count);
+    const bool is_found = simplex_solve(table, weights) && is_certificate(r, kept, weights);
+    _fmpq_vec_clear(weights, kept.count);
     fmpq_mat_clear(table);
     return is_found;
+}
+
+/* Narrows the goal's sign, by supposing each side in turn in the place `supposed`. */
+static sign_set rule_out(ring *r, arena *scratch, fact_list known, int supposed, const form *support,
+                         sign_set sign)
+{
+    const form *goal = known.items[supposed].value;
+    fmpq_mat_t all;
+    fmpq_mat_init(all, form_length(r, support), known.count);
+    for (int j = 0; j < known.count; j++)
+        form_write_column(r, all, j, known.items[j].value, support);
+    for (sign_set side = SIGN_NEGATIVE; side <= SIGN_POSITIVE && !r->failure; side <<= 2) {
+        known.items[supposed] = (fact){side == SIGN_POSITIVE ? goal : form_neg(r, goal), true};
+        form_write_column(r, all, supposed, known.items[supposed].value, support);
+        if ((sign & side) && are_contradictory(r, scratch, known, all))
+            sign &= ~side;
+        known.items[supposed].is_strict = false;
+        if (!(sign & side) && (sign & SIGN_ZERO) && are_contradictory(r, scratch, known, all))
+            sign &= ~SIGN_ZERO;
+    }
+    fmpq_mat_clear(all);
+    return sign;
 }
 
 /* ---- What is known ---- */
@@ -169,24 +155,39 @@ static fact_list related_facts(ring *r, arena *scratch, const form *goal)
     return related;
 }
 
+static bool divides(const ring *r, const ulong *divisor, const ulong *monomial)
+{
+    for (int i = 0; i < r->count; i++)
+        if (divisor[i] > monomial[i])
+            return false;
+    return true;
+}
+
+static ulong *exponent_table(ring *r, arena *scratch, const form *polynomial)
+{
+    ulong *table = ARENA_NEW(scratch, ulong, form_length(r, polynomial) * r->capacity);
+    for (slong t = 0; t < form_length(r, polynomial); t++)
+        fmpq_mpoly_get_term_exp_ui(table + t * r->capacity, polynomial->top, t, r->context);
+    return table;
+}
+
+/* Those by a monomial that turns one of the fact's terms into one of the goal's. */
 static void add_multiples(ring *r, arena *scratch, fact_list *known, fact each, const form *goal)
 {
     const sign_set sign = each.is_strict ? SIGN_POSITIVE : SIGN_NONNEGATIVE;
-    fmpq_mpoly_t quotient;
-    fmpq_mpoly_init(quotient, r->context);
-    for (slong u = 0; u < form_length(r, each.value); u++) {
-        const form *own = form_term(r, each.value, u);
-        for (slong t = 0; t < form_length(r, goal) && known->count < MAX_COLUMNS; t++) {
-            if (r->failure ||
-                !fmpq_mpoly_divides(quotient, form_term(r, goal, t)->top, own->top, r->context) ||
-                fmpq_mpoly_is_fmpq(quotient, r->context))
+    const ulong *own = exponent_table(r, scratch, each.value), *wanted = exponent_table(r, scratch, goal);
+    for (slong u = 0; u < form_length(r, each.value); u++)
+        for (slong t = 0; t < form_length(r, goal) && known->count < MAX_COLUMNS && !r->failure; t++) {
+            if (!divides(r, own + u * r->capacity, wanted + t * r->capacity))
                 continue;
-            const form *by = form_polynomial(r, quotient);
-            add_if_signed(r, scratch, known, form_mul_unreduced(r, by, each.value),
-                          signs_of_product(sign, term_sign(r, by, 0)));
+            form *quotient = form_new(r, 0);
+            fmpq_mpoly_div(quotient->top, form_term(r, goal, t)->top, form_term(r, each.value, u)->top,
+                           r->context);
+            const form *by = form_finish(r, quotient);
+            if (!fmpq_mpoly_is_fmpq(by->top, r->context) && !signs_are_open(term_sign(r, by, 0)))
+                add_if_signed(r, scratch, known, form_mul_unreduced(r, by, each.value),
+                              signs_of_product(sign, term_sign(r, by, 0)));
         }
-    }
-    fmpq_mpoly_clear(quotient, r->context);
 }
 
 static sign_set combine(ring *r, arena *scratch, const form *goal, sign_set sign)
@@ -205,17 +206,7 @@ static sign_set combine(ring *r, arena *scratch, const form *goal, sign_set sign
     const form *support = support_of(r, known);
     for (slong t = 0; t < form_length(r, support); t++)
         add_if_signed(r, scratch, &known, form_term(r, support, t), term_sign(r, support, t));
-
-    for (sign_set side = SIGN_NEGATIVE; side <= SIGN_POSITIVE; side <<= 2) {
-        known.items[supposed] = (fact){side == SIGN_POSITIVE ? goal : form_neg(r, goal), true};
-        if ((sign & side) && !ring_has_stopped(r) && are_contradictory(r, known, support))
-            sign &= ~side;
-        known.items[supposed].is_strict = false;
-        if (!(sign & side) && (sign & SIGN_ZERO) && !ring_has_stopped(r) &&
-            are_contradictory(r, known, support))
-            sign &= ~SIGN_ZERO;
-    }
-    return sign;
+    return rule_out(r, scratch, known, supposed, support, sign);
 }
 
 /* Whether some term of some fact, other than a constant, divides this monomial. */
@@ -224,12 +215,10 @@ static bool is_divided_by_a_fact(const ring *r, const ulong *monomial, ulong *ow
     LIST_EACH (const fact, each, r->usable)
         for (slong u = 0; u < form_length(r, each->value); u++) {
             fmpq_mpoly_get_term_exp_ui(own, each->value->top, u, r->context);
-            bool divides = true, is_constant = true;
-            for (int i = 0; i < r->count && divides; i++) {
-                divides = own[i] <= monomial[i];
-                is_constant &= own[i] == 0;
-            }
-            if (divides && !is_constant)
+            ulong degree = 0;
+            for (int i = 0; i < r->count; i++)
+                degree += own[i];
+            if (degree > 0 && divides(r, own, monomial))
                 return true;
         }
     return false;

@@ -103,7 +103,8 @@ typedef struct ring {
     LIST(form *) forms;
     LIST(factor) factors;
     fact_list facts;
-    fact_list usable; /* the facts and rules as farkas.c needs them */
+    int assumed_facts; /* the first so many come from the conditions */
+    fact_list usable;  /* the facts and rules as farkas.c needs them */
     int usable_version;
     LIST(question) questions;
     expr_list provisos; /* conditions f != 0, taken for granted: what lies outside them is a separate case */
