@@ -22,23 +22,37 @@ HAM_KERNEL void ham_lanes_zero(ham_pack *to, int count)
     ham_zero((ham_real *)to, count * HAM_WIDTH);
 }
 
-HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *a, const ham_pack *b, int count,
-                                   long stride, int k)
+HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride, const int *pairs, int count, int squares, int k)
 {
-    ham_convolve((ham_real *)sums, (ham_real *)ahead, (const ham_real *)a, (const ham_real *)b, count * HAM_WIDTH,
-                 stride * HAM_WIDTH, k);
+    ham_bundle some;
+    some.count = count;
+    some.squares = squares;
+    HAM_UNROLL
+    for (long i = 0; i < count; i++) {
+        some.a[i] = (long)pairs[2 * i] * HAM_WIDTH;
+        some.b[i] = (long)pairs[2 * i + 1] * HAM_WIDTH;
+    }
+    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, &some, k);
+}
+
+/* The histories of pairs of columns, of which the first ones are squares: of many, all or none. */
+HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride, const int *pairs, int count, int squares, int k)
+{
+    const long whole = count <= HAM_BUNDLE ? 0 : count / HAM_RUN * HAM_RUN;
+    for (long i = 0; i < whole; i += HAM_RUN)
+        ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, HAM_RUN, squares, k);
+    if (count > whole)
+        ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole, count - (int)whole, squares, k);
 }
 
 /* The quick estimate of ham_series_reach, or NaN where that does not hold. */
 HAM_KERNEL ham_pack ham_lanes_reach(const ham_layout *layout, const ham_pack *series, ham_pack tolerance)
 {
-    ham_pack worst = ham_splat(0), exponent = worst;
+    ham_pack worst = ham_splat(-HAM_INFINITY);
+    HAM_UNROLL
     for (int i = 0; i < layout->exponents.to; i++)
         worst = ham_pack_max(ham_excess(layout, (const ham_real *)&series[i], ham_splat(layout->slack[i]), tolerance), worst);
-    HAM_UNROLL
-    for (int lane = 0; lane < HAM_WIDTH; lane++)
-        HAM_LANE(exponent, lane) = ham_rough_log2(HAM_LANE(worst, lane));
-    exponent *= -1 / (ham_real)(layout->order - 1);
+    const ham_pack exponent = worst * (-1 / (ham_real)(layout->order - 1));
     const ham_pack reach = ham_rough_exp2(exponent);
 
     worst = ham_splat(0);

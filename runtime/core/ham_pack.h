@@ -138,21 +138,28 @@ HAM_KERNEL int ham_any(ham_mask condition)
 /* Gives b where either is NaN. */
 HAM_KERNEL ham_pack ham_pack_max(ham_pack a, ham_pack b)
 {
+#if HAM_WIDTH == 8 && !defined(__clang__)
+    return __builtin_ia32_maxpd512_mask(a, b, a, -1, 4); /* GCC does not find this one by itself */
+#else
     return ham_blend((ham_mask)(a > b), a, b);
+#endif
 }
 
-/* Of lanes that are not NaN. */
-HAM_KERNEL ham_real ham_greatest_lane(ham_pack a)
+/* Each lane's neighbour at a distance that is a power of two. */
+HAM_KERNEL ham_pack ham_swap_lanes(ham_pack a, int distance)
 {
-    ham_real lanes[HAM_WIDTH];
-    ham_store(lanes, a);
-    HAM_UNROLL
-    for (int gap = 1; gap < HAM_WIDTH; gap *= 2) {
-        HAM_UNROLL
-        for (int i = 0; i < HAM_WIDTH; i += 2 * gap)
-            lanes[i] = ham_max(lanes[i], lanes[i + gap]);
-    }
-    return lanes[0];
+#define HAM_ENTRY(lane) HAM_LANE(a, (lane) ^ distance)
+    const ham_pack swapped = HAM_PACK_OF(HAM_ENTRY);
+#undef HAM_ENTRY
+    return swapped;
+}
+
+/* In every lane, the greatest of them all; none may be NaN. */
+HAM_KERNEL ham_pack ham_greatest(ham_pack a)
+{
+    a = HAM_WIDTH > 1 ? ham_pack_max(a, ham_swap_lanes(a, 1 % HAM_WIDTH)) : a;
+    a = HAM_WIDTH > 2 ? ham_pack_max(a, ham_swap_lanes(a, 2 % HAM_WIDTH)) : a;
+    return HAM_WIDTH > 4 ? ham_pack_max(a, ham_swap_lanes(a, 4 % HAM_WIDTH)) : a;
 }
 
 HAM_KERNEL ham_pack ham_map(ham_real (*function)(ham_real), ham_pack a)
@@ -240,49 +247,6 @@ HAM_KERNEL ham_pack ham_gather(const ham_real *from, const int *table, int i, in
     const ham_pack gathered = HAM_PACK_OF(HAM_ENTRY);
 #undef HAM_ENTRY
     return gathered;
-}
-
-/* ---- Convolutions ---- */
-
-/* For an odd k: the sums of a[j]*b[k + 1 - j] and of a[j]*b[k + 2 - j] over the orders from 1 to k, which are
- * `stride` apart. Taking both at once halves the loads. The terms go from the middle outwards, so that the
- * newest coefficients are needed last; a square needs only half of them. */
-HAM_KERNEL void ham_convolve_twice(ham_real *sum, ham_real *ahead, const ham_real *a, const ham_real *b, long stride, int k)
-{
-    const int is_square = a == b;
-    long low = (long)((unsigned)k / 2 + 1) * stride, high = low;
-    ham_pack inner_a = ham_load(a + low), inner_b = ham_load(b + low);
-    ham_pack rising = ham_splat(0), falling = inner_a * inner_b, rising_ahead = rising, falling_ahead = rising;
-    while (low > stride) {
-        low -= stride;
-        high += stride;
-        const ham_pack high_a = ham_load(a + high), high_b = ham_load(b + high);
-        rising_ahead += high_a * inner_b;
-        if (!is_square)
-            falling_ahead += inner_a * high_b;
-        inner_a = ham_load(a + low);
-        inner_b = ham_load(b + low);
-        rising += high_a * inner_b;
-        if (!is_square)
-            falling += inner_a * high_b;
-    }
-    ham_store(sum, is_square ? 2 * rising + falling : rising + falling);
-    ham_store(ahead, is_square ? 2 * rising_ahead : rising_ahead + falling_ahead);
-}
-
-/* The histories of order k + 1 for `count` columns. `ahead` carries work from an odd k to the next. */
-HAM_KERNEL void ham_convolve(ham_real *sums, ham_real *ahead, const ham_real *a, const ham_real *b, int count, long stride, int k)
-{
-    if (k % 2) {
-        HAM_UNROLL_FEW
-        for (int i = 0; i < count; i += HAM_WIDTH)
-            ham_convolve_twice(sums + i, ahead + i, a + i, b + i, stride, k);
-        return;
-    }
-    HAM_UNROLL_FEW
-    for (int i = 0; i < count; i += HAM_WIDTH)
-        ham_store(sums + i, ham_load(ahead + i) + ham_load(a + i + k * stride) * ham_load(b + i + stride) +
-                                ham_load(a + i + stride) * ham_load(b + i + k * stride));
 }
 
 #endif

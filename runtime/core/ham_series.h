@@ -10,6 +10,7 @@
 #ifndef HAM_SERIES_H
 #define HAM_SERIES_H
 
+#include "ham_convolve.h"
 #include "ham_elementary.h"
 #include "ham_jets.h"
 
@@ -55,7 +56,7 @@ HAM_KERNEL ham_pack ham_size_at(const ham_layout *layout, const ham_real *column
     return ham_pack_abs(ham_load(column + (long)order * layout->stride));
 }
 
-/* The binary logarithm of a positive number, less up to 0.09. */
+/* The binary logarithm of a positive number, less up to 0.09: its bits, read as a fixed-point number. */
 HAM_KERNEL ham_real ham_rough_log2(ham_real a)
 {
     const ham_real one = 1;
@@ -65,45 +66,66 @@ HAM_KERNEL ham_real ham_rough_log2(ham_real a)
     return (ham_real)(bits - origin) * HAM_EPSILON;
 }
 
+/* The same of a/b, without a division. */
+HAM_KERNEL ham_pack ham_rough_log_ratio(ham_pack a, ham_pack b)
+{
+#if HAM_WIDTH == 1 || defined(HAM_FLOAT)
+    for (int lane = 0; lane < HAM_WIDTH; lane++)
+        HAM_LANE(a, lane) = ham_rough_log2(HAM_LANE(a, lane)) - ham_rough_log2(HAM_LANE(b, lane));
+    return a;
+#else
+    /* With the exponent of 2^12 above them, the bits are a real that is 2^12 more than the biased logarithm. */
+    const ham_bits above = (ham_bits)ham_splat(0x1p12);
+    return (ham_pack)((ham_bits)a >> 12 | above) - (ham_pack)((ham_bits)b >> 12 | above);
+#endif
+}
+
 /* 2^y within 1% for -1 <= y <= 2. It is increasing. */
 HAM_KERNEL ham_pack ham_rough_exp2(ham_pack y)
 {
     return (HAM_REAL(0.99) + HAM_REAL(0.665) * y) + y * y * (HAM_REAL(0.252) + HAM_REAL(0.082) * y);
 }
 
-/* The sum over k >= 1 of the terms, or of their sizes. Even and odd ones have chains of their own. */
+/* The sum over k >= 1 of the terms, or of their sizes. Four chains, of every fourth term, run side by side. */
 HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *column, ham_pack s, int of_sizes)
 {
 #define HAM_TERM(k) (of_sizes ? ham_size_at(layout, column, k) : ham_load(column + (long)(k) * layout->stride))
-    const ham_pack square = s * s;
-    if (layout->order < 3)
-        return layout->order == 1 ? HAM_TERM(1) * s : (HAM_TERM(2) * s + HAM_TERM(1)) * s;
     int k = layout->order;
-    ham_pack upper = HAM_TERM(k), lower = HAM_TERM(k - 1);
-    for (; k > 4; k -= 2) {
-        upper = upper * square + HAM_TERM(k - 2);
-        lower = lower * square + HAM_TERM(k - 3);
+    ham_pack sum = HAM_TERM(k);
+#ifndef __OPTIMIZE_SIZE__
+    if (k >= 8) {
+        const ham_pack square = s * s, fourth = square * square;
+        ham_pack second = HAM_TERM(k - 1), third = HAM_TERM(k - 2), last = HAM_TERM(k - 3);
+        HAM_UNROLL
+        for (k -= 3; k > 5; k -= 4) {
+            sum = sum * fourth + HAM_TERM(k - 1);
+            second = second * fourth + HAM_TERM(k - 2);
+            third = third * fourth + HAM_TERM(k - 3);
+            last = last * fourth + HAM_TERM(k - 4);
+        }
+        sum = (sum * s + second) * square + (third * s + last);
     }
-    ham_pack sum = upper * s + lower;
-    if (k == 4)
-        sum = sum * s + HAM_TERM(2);
-    return (sum * s + HAM_TERM(1)) * s;
+#endif
+    HAM_UNROLL
+    for (k--; k > 0; k--)
+        sum = sum * s + HAM_TERM(k);
+    return sum * s;
 #undef HAM_TERM
 }
 
-/* The tail over what it may be at s = 1, or infinity for a row that overflows or nearly does. */
+/* The logarithm of the tail over what it may be at s = 1; infinite for a row that overflows or nearly does. */
 HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_pack tolerance)
 {
-    ham_pack head = ham_splat(0), tail = head;
+    ham_pack head = ham_size_at(layout, column, 1), tail = ham_size_at(layout, column, layout->order + 1 - HAM_TAIL);
     HAM_UNROLL
-    for (int k = 1; k <= HAM_HEAD; k++)
+    for (int k = 2; k <= HAM_HEAD; k++)
         head += ham_size_at(layout, column, k);
     HAM_UNROLL
-    for (int k = HAM_TAIL - 1; k >= 0; k--)
+    for (int k = HAM_TAIL - 2; k >= 0; k--)
         tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
     const ham_pack allowed = head * ham_pack_max(slack, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
-    const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail <= HAM_HUGE * HAM_EPSILON);
-    return ham_blend(is_finite, tail / allowed, ham_select(slack, ham_splat(0), ham_splat(HAM_INFINITY)));
+    const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail + slack <= HAM_HUGE * HAM_EPSILON);
+    return ham_blend(is_finite, ham_rough_log_ratio(tail, allowed), ham_select(slack, ham_splat(-HAM_INFINITY), ham_splat(HAM_INFINITY)));
 }
 
 /* By how much exponents change too much on [0, s]; not positive if they do not. */
@@ -120,19 +142,20 @@ HAM_KERNEL int ham_first_vector(ham_columns columns)
 /* The quick estimate weighs the terms as if s were 1, which is near enough if it comes out between 1/2 and 4. */
 HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *series, ham_real tolerance)
 {
-    ham_pack worst = ham_splat(0);
+#ifndef __OPTIMIZE_SIZE__
+    ham_pack worst = ham_splat(-HAM_INFINITY);
+    HAM_UNROLL_FEW
     for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
         worst = ham_pack_max(ham_excess(layout, series + i, ham_load(layout->slack + i), ham_splat(tolerance)), worst);
-    const ham_real exponent = ham_rough_log2(ham_greatest_lane(worst)) * (-1 / (ham_real)(layout->order - 1));
-    const ham_pack reach = ham_rough_exp2(ham_splat(exponent));
+    const ham_pack exponent = ham_greatest(worst) * (-1 / (ham_real)(layout->order - 1));
+    const ham_pack reach = ham_rough_exp2(exponent);
 
-    worst = ham_splat(0);
-    for (int i = ham_first_vector(layout->exponents); i < layout->exponents.to; i += HAM_WIDTH) {
-        const ham_mask is_exponent = (ham_mask)(ham_load(layout->slack + i) == HAM_EXPONENT_SLACK);
-        worst = ham_pack_max(ham_blend(is_exponent, ham_overshoot(layout, series + i, reach), worst), worst);
-    }
-    if (exponent >= -1 && exponent <= 2 && ham_greatest_lane(worst) <= 0)
+    ham_mask overshoots = {0};
+    for (int i = ham_first_vector(layout->exponents); i < layout->exponents.to; i += HAM_WIDTH)
+        overshoots |= (ham_mask)(ham_load(layout->slack + i) == HAM_EXPONENT_SLACK) & (ham_mask)(ham_overshoot(layout, series + i, reach) > 0);
+    if (HAM_LANE(exponent, 0) >= -1 && HAM_LANE(exponent, 0) <= 2 && !ham_any(overshoots))
         return HAM_LANE(reach, 0);
+#endif
     return ham_series_reach_slowly(layout, series, tolerance);
 }
 

@@ -65,6 +65,14 @@ const char *print_table(printer *print, const char *type, const char *entries)
     return name;
 }
 
+const char *print_integers(printer *print, const int *numbers, int count)
+{
+    text entries = {0};
+    for (int i = 0; i < count; i++)
+        text_printf(&entries, "%d, ", numbers[i]);
+    return print_table(print, "int", text_finish(&entries, print->memory));
+}
+
 static const value *padded_entry(value_list values, int position)
 {
     return values.items[position < values.count ? position : values.count - 1];

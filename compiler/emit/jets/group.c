@@ -251,13 +251,16 @@ static void group_histories(grouper *pass)
         LIST_PUSH(pass->memory, by_kind.items[kind], *each);
     }
     value_list pool = {0};
-    LIST_EACH(value_list, alike, by_kind) {
-        if (alike->count >= pass->smallest_wide)
-            add_group(pass, &pass->result.histories, *alike, true);
-        else
-            LIST_EACH(value *, each, *alike)
-                LIST_PUSH(pass->memory, pool, *each);
-    }
+    for (int squares = 1; squares >= 0; squares--)
+        LIST_EACH(value_list, alike, by_kind) {
+            if ((alike->items[0]->operands[0] == alike->items[0]->operands[1]) != squares)
+                continue;
+            if (alike->count >= pass->smallest_wide)
+                add_group(pass, &pass->result.histories, *alike, true);
+            else
+                LIST_EACH(value *, each, *alike)
+                    LIST_PUSH(pass->memory, pool, *each);
+        }
     if (pool.count)
         add_group(pass, &pass->result.histories, pool, false);
 }

@@ -36,14 +36,6 @@ static int choose_order(const ode *equations, int histories, bool single)
     return single ? SINGLE_ORDER : histories ? DOUBLE_ORDER : LINEAR_ORDER;
 }
 
-static const char *integer_table(printer *print, const int *numbers, int count)
-{
-    text entries = {0};
-    for (int i = 0; i < count; i++)
-        text_printf(&entries, "%d, ", numbers[i]);
-    return print_table(print, "int", text_finish(&entries, print->memory));
-}
-
 static const char *slack_table(printer *print, const output *const *columns, int count)
 {
     static const char *const slacks[ROLE_COUNT] = {"0", "0", "0", "HAM_POLE_SLACK", "HAM_EXPONENT_SLACK"};
@@ -77,8 +69,8 @@ static void print_layout(printer *print, text *out, const ode *equations)
     spell_line(out, 1, ".unknowns = {0, %d},", storage->role_end[ROLE_UNKNOWN]);
     spell_line(out, 1, ".watches = {%d, %d},", storage->role_start[ROLE_WATCH], storage->role_end[ROLE_WATCH]);
     spell_line(out, 1, ".exponents = {%d, %d},", storage->role_start[ROLE_EXPONENT], storage->role_end[ROLE_EXPONENT]);
-    spell_line(out, 1, ".column_of = %s,", integer_table(print, column_of, equations->row_count));
-    spell_line(out, 1, ".row_of = %s,", integer_table(print, row_of, checked));
+    spell_line(out, 1, ".column_of = %s,", print_integers(print, column_of, equations->row_count));
+    spell_line(out, 1, ".row_of = %s,", print_integers(print, row_of, checked));
     spell_line(out, 1, ".slack = %s,", slack_table(print, columns, checked));
     text_append(out, "};\n\n");
 }

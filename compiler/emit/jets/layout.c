@@ -122,19 +122,16 @@ static void place_outputs(layout *storage, output_role role)
     storage->role_end[role] = storage->stride;
 }
 
-/* Keeps every order of a wide group that is a history's operand as it stands. */
+/* Keeps every order of a wide group whose members are a history's operands, if that saves copying them. */
 static void keep_in_columns(layout *storage, value_list operands)
 {
-    const membership *first = &storage->groups.of[operands.items[0]->id];
-    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !first->group || !first->group->wide ||
-        !operands.items[0]->varies)
+    const group *origin = storage->groups.of[operands.items[0]->id].group;
+    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !origin || !origin->wide || !operands.items[0]->varies)
         return;
-    for (int i = 0; i < operands.count; i++) {
-        const membership *each = &storage->groups.of[operands.items[i]->id];
-        if (each->group != first->group || each->position != i)
+    for (int i = 0; i < operands.count && storage->pack > 1; i++)
+        if (i >= origin->members.count || origin->members.items[i] != operands.items[i])
             return;
-    }
-    place_members(storage, first->group, (place){"now", take(storage, &storage->stride, first->group->members.count)});
+    place_members(storage, origin, (place){"now", take(storage, &storage->stride, origin->members.count)});
 }
 
 static bool same_values(value_list a, value_list b)
@@ -158,20 +155,15 @@ static int operand_columns(layout *storage, value_list operands, bool wide)
 static void add_convolution(layout *storage, const group *histories)
 {
     arena *memory = memory_of(storage);
-    const int a = operand_columns(storage, group_operands(memory, histories, 0), histories->wide);
-    const int b = operand_columns(storage, group_operands(memory, histories, 1), histories->wide);
-    const int result = storage->places[histories->members.items[0]->id].index;
-    LIST_PUSH(memory, storage->convolutions, (convolution){result, a, b, histories->members.count});
-}
-
-/* Where each value is a vector already, a pool has nothing to gain from copies side by side. */
-static void add_convolutions(layout *storage, const group *histories)
-{
-    if (histories->wide || storage->pack > 1)
-        add_convolution(storage, histories);
-    else
-        LIST_EACH(value *, each, histories->members)
-            add_convolution(storage, &(group){.members = {each, 1, 1}});
+    const int count = histories->members.count;
+    int *columns = ARENA_NEW(memory, int, 2 * count);
+    for (int side = 0; side < 2; side++) {
+        const value_list operands = group_operands(memory, histories, side);
+        const int start = storage->pack > 1 ? operand_columns(storage, operands, histories->wide) : 0;
+        for (int i = 0; i < count; i++)
+            columns[2 * i + side] = storage->pack > 1 ? start + i : operand_columns(storage, (value_list){&operands.items[i], 1, 1}, false);
+    }
+    LIST_PUSH(memory, storage->convolutions, (convolution){storage->places[histories->members.items[0]->id].index, count, columns});
 }
 
 /* ---- Working space ---- */
@@ -259,7 +251,7 @@ static void prepare_transfers(layout *storage)
         if (output_of(storage, (*each)->members.items[0]))
             prepare_first_orders(storage, *each);
     LIST_EACH(group *const, each, storage->groups.histories)
-        add_convolutions(storage, *each);
+        add_convolution(storage, *each);
 }
 
 layout layout_create(const recurrence *program, grouping groups, int pack)

@@ -20,9 +20,11 @@ typedef struct {
 
 typedef LIST(transfer) transfer_list;
 
-/* The histories of `count` columns from `a` with those from `b`, into the working space. */
+/* Histories, into the working space from `result` on. Unless each value is a vector, the columns of either
+ * operand are consecutive. */
 typedef struct {
-    int result, a, b, count;
+    int result, count;
+    int *columns; /* two for each */
 } convolution;
 
 typedef struct {

@@ -3,10 +3,14 @@
 #include "emit/jets/print.h"
 
 #include "emit/spell.h"
+#include "ham_convolve.h"
 
 #include <string.h>
 
-enum { LOCAL_WORK = 96 }; /* so small a working space is a local array, which can live in registers */
+enum {
+    LOCAL_WORK = 96,   /* so small a working space is a local array, which can live in registers */
+    MOST_UNROLLED = 24 /* histories in lanes whose columns are constants in the code */
+};
 
 static const char *type_of(const printer *print)
 {
@@ -193,6 +197,30 @@ static void print_first_orders(printer *print, text *out, value_list carried)
         spell_line(out, 1, "%s %s = %s;", type_of(print), new_variable(print, *state), print_place(print, storage->places[(*state)->id]));
 }
 
+static const char *convolution_places(const printer *print, const convolution *histories)
+{
+    return arena_printf(print->memory, "%s, %s, series, %d", print_address(print, (place){"work", histories->result}),
+                        print_address(print, (place){"work", print->storage->history_count + histories->result}), print->storage->stride);
+}
+
+/* Those of a mixed list, which has its squares first, go in bundles. */
+static void print_lane_convolution(printer *print, text *out, convolution histories)
+{
+    int squares = 0;
+    for (const int *pair = histories.columns; squares < histories.count && pair[0] == pair[1]; pair += 2)
+        squares++;
+    const bool is_even = histories.count > MOST_UNROLLED && (squares == 0 || squares == histories.count);
+    for (int left = histories.count; left > 0; left -= histories.count) {
+        const int bundles = is_even ? 1 : (left + HAM_BUNDLE - 1) / HAM_BUNDLE;
+        histories.count = (left + bundles - 1) / bundles;
+        spell_line(out, 2, "ham_lanes_convolve(%s, %s, %d, %d, k);", convolution_places(print, &histories),
+                   print_integers(print, histories.columns, 2 * histories.count), histories.count, squares);
+        squares = squares > histories.count ? squares - histories.count : 0;
+        histories.result += histories.count;
+        histories.columns += 2L * histories.count;
+    }
+}
+
 static void print_histories(printer *print, text *out)
 {
     const layout *storage = print->storage;
@@ -204,10 +232,10 @@ static void print_histories(printer *print, text *out)
         else
             print_packing(print, out, copy);
     LIST_EACH(const convolution, each, storage->convolutions)
-        spell_line(out, 2, "ham_%sconvolve(%s, %s, %s, %s, %d, %d, k);", print->lanes ? "lanes_" : "", print_address(print, (place){"work", each->result}),
- print_address(print, (place){"work", storage->history_count + each->result}),
-                   print_address(print, (place){"series", each->a}), print_address(print, (place){"series", each->b}),
-                   each->count, storage->stride);
+        if (print->lanes)
+            print_lane_convolution(print, out, *each);
+        else
+            spell_line(out, 2, "ham_convolve(%s, %d, %d, %d, k);", convolution_places(print, each), each->columns[0], each->columns[1], each->count);
 }
 
 static void print_loop(printer *print, text *out, value_list carried)

@@ -36,6 +36,7 @@ const char *print_formula(printer *print, const group *members);
 
 /* Defines a constant array, once for equal entries, and returns its name. Entries end in a comma. */
 const char *print_table(printer *print, const char *type, const char *entries);
+const char *print_integers(printer *print, const int *numbers, int count);
 
 bool print_uses_input(const printer *print, const char *name);
 /* Appends NAME_expand, which refers to NAME_layout. */
