@@ -53,7 +53,8 @@ PRINTF_LIKE(3) static void print_wrapped(int column, int indent, const char *for
 static void print_formula(int column, const char *written)
 {
     const size_t whole = strlen(written);
-    const size_t length = whole > LONGEST_FORMULA ? LONGEST_FORMULA + strcspn(written + LONGEST_FORMULA, " ") : whole;
+    const size_t length =
+        whole > LONGEST_FORMULA ? LONGEST_FORMULA + strcspn(written + LONGEST_FORMULA, " ") : whole;
     print_wrapped(column, DETAIL_INDENT, "%.*s%s", (int)length, written, length < whole ? " ..." : "");
 }
 
@@ -192,8 +193,9 @@ static void print_structure(const json_t *report)
 static bool has_only_letters_for_names(const char *written)
 {
     for (; *written; written++)
-        if (*written & 0x80 || (isalpha((unsigned char)*written) &&
-                                (isalnum((unsigned char)written[1]) || (written[1] && strchr("_[('", written[1])))))
+        if (*written & 0x80 ||
+            (isalpha((unsigned char)*written) &&
+             (isalnum((unsigned char)written[1]) || (written[1] && strchr("_[('", written[1])))))
             return false;
     return true;
 }

@@ -200,7 +200,8 @@ static const expr *interior_of(const chart *local)
     for (int i = 0; i < conjuncts.count; i++) {
         const expr *each = chart_restrict(local, conjuncts.items[i]);
         if (conjuncts.items[i]->kind == EXPR_EQUAL ||
-            (each->kind == EXPR_LESS_EQUAL && shape_reads_any(each, tied) && prover_shows(work, all_of(work->pool, equations), each)))
+            (each->kind == EXPR_LESS_EQUAL && shape_reads_any(each, tied) &&
+             prover_shows(work, all_of(work->pool, equations), each)))
             continue;
         LIST_PUSH(work->memory, open, shape_strict(work->pool, each, local->open_roles));
         if (shape_jump(work->pool, each, local->open_roles))

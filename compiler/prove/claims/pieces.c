@@ -50,10 +50,12 @@ expr_list pieces_constants(prover *work, const expr *when, const surface *on)
     /* The level changes sign at an impact, which a function of one argument cannot do all along an interval.
      */
     const expr *argument = continuous_argument(work, on->level.value);
-    if (argument && !is_solved_for(on->level.value, argument)) LIST_PUSH(work->memory, constants, argument);
+    if (argument && !is_solved_for(on->level.value, argument))
+        LIST_PUSH(work->memory, constants, argument);
     LIST_EACH (const term, each, on->given) {
         argument = continuous_argument(work, each->formula.value);
-        if (argument && !is_solved_for(each->formula.value, argument) && has_isolated_zeros(work, bare_surface(work, when, on), each->formula.value, argument))
+        if (argument && !is_solved_for(each->formula.value, argument) &&
+            has_isolated_zeros(work, bare_surface(work, when, on), each->formula.value, argument))
             LIST_PUSH(work->memory, constants, argument);
     }
     return constants;

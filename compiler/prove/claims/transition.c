@@ -96,10 +96,10 @@ static const expr *agreement(const transition *problem, expr_list varied, expr_l
         const expr *image = expr_substitute(pool, value, varied.items, mirrored.items, twins.count);
         LIST_PUSH(work->memory, equations, expr_compare(pool, EXPR_EQUAL, twin, value));
         is_rational = is_rational && shape_is_rational(pool, value);
- is_even = is_even && prover_shows_zero(work, problem->condition, expr_sub(pool, image, value));
+        is_even = is_even && prover_shows_zero(work, problem->condition, expr_sub(pool, image, value));
     }
     const bool is_solvable = equations.count <= twins.count && (twins.count == 1 || is_rational);
- if (!is_solvable && !is_even)
+    if (!is_solvable && !is_even)
         return NULL;
     const expr *second = expr_substitute(pool, problem->condition, varied.items, twins.items, twins.count);
     return expr_and(pool, second, all_of(pool, is_solvable ? equations : mirror));

@@ -1,8 +1,8 @@
 /* One point speaks for a whole domain only if the domain's equations do not fall apart into components, as
  * a*b = 0 does. Disjunctions and reducible equations are split into cases. In each case the equations are
  * peeled off one by one, each with symbols of its own that no other reads: it must give one of them as a
- * graph, or hold several on a hyperplane or an ellipsoid. Constraints on the velocities leave an affine space over each
- * configuration, which is irreducible too. */
+ * graph, or hold several on a hyperplane or an ellipsoid. Constraints on the velocities leave an affine space
+ * over each configuration, which is irreducible too. */
 #include "prove/claims/variety.h"
 
 #include "algebra/algebra.h"
@@ -80,7 +80,6 @@ expr_list variety_cases(prover *work, const expr *condition)
 
 /* ---- Irreducibility ---- */
 
-
 static bool is_graph(prover *work, const expr *condition, const expr *f, const expr *symbol, bool is_alone)
 {
     const expr *coefficient;
@@ -97,7 +96,8 @@ static bool is_hyperplane(prover *work, const expr *condition, const expr *f, ex
         return false;
     const expr **normal = ARENA_NEW(work->memory, const expr *, own.count);
     expr_gradient(work->pool, f, own.items, own.count, normal);
-    return prover_shows(work, condition, is_positive(work->pool, expr_dot(work->pool, normal, normal, own.count)));
+    return prover_shows(work, condition,
+                        is_positive(work->pool, expr_dot(work->pool, normal, normal, own.count)));
 }
 
 /* The symbols on which f is a sum of squares, one for each, with weights of one sign. */

@@ -83,10 +83,8 @@ json_t *entry_bracket(prover *work, const term *f, const term *g, term_list inte
             "{ssss}", "verdict", "undecided", "value",
             present_short(work, system_bracket(work->system, f->formula.value, g->formula.value)));
     const expr *plain = present_simplified(work, result.condition, result.residual);
- const expr *value = in_terms_of(work, result.condition, plain, integrals);
-    return json_pack(
-        "{ssss}", "verdict", "nonzero", "value",
-        present_text(work, value ? value : plain));
+    const expr *value = in_terms_of(work, result.condition, plain, integrals);
+    return json_pack("{ssss}", "verdict", "nonzero", "value", present_text(work, value ? value : plain));
 }
 
 static json_t *graded(prover *work, const char *grade, const expr *after)

@@ -101,7 +101,8 @@ static const expr *combine(expr_pool *pool, const expr *const *coefficients, con
     return expr_sum(pool, terms.items, terms.count);
 }
 
-/* The problem as the algebra sees it, with a parameter for each known value that may stand in coefficients. */
+/* The problem as the algebra sees it, with a parameter for each known value that may stand in coefficients.
+ */
 typedef struct {
     const ansatz *problem;
     const expr *condition, *target;
@@ -149,13 +150,16 @@ static const expr *solve_by_degrees(const frame *seen)
         const double in_denominator = ansatz_monomial_count(count, attempts[i].denominator);
         const double size = ansatz_monomial_count(count, attempts[i].numerator) + in_denominator;
         if (attempts[i].effort <= seen->problem->effort && (i == 0 || size <= LARGEST_ANSATZ))
-            form = solve(seen, ansatz_monomials(seen->problem->work->pool, seen->variables, attempts[i].numerator, NULL),
-                         (int)(in_denominator + 0.5));
+            form = solve(
+                seen,
+                ansatz_monomials(seen->problem->work->pool, seen->variables, attempts[i].numerator, NULL),
+                (int)(in_denominator + 0.5));
     }
     return form;
 }
 
-/* A quotient may cancel where a linear relation is not seen: that of exp(y + a) and exp(y + b). */
+/* The algebra sees no linear relation between exp(y + a) and exp(y + b). If their quotient is constant, any
+ * one state gives it. */
 static const expr *solve_as_multiple(const frame *seen)
 {
     prover *work = seen->problem->work;
@@ -164,7 +168,11 @@ static const expr *solve_as_multiple(const frame *seen)
     const expr *formal = seen->variables.items[0];
     const expr *value = in_frame(seen, known_evaluate(work, seen->problem->knowns, formal));
     const expr *ratio = present_simplified(work, seen->condition, expr_div(work->pool, seen->target, value));
-    return ratio->content & HAS_VARIABLE || ratio->kind == EXPR_UNDEFINED ? NULL : expr_mul(work->pool, ratio, formal);
+    const expr_list left = expr_symbols(work->memory, &ratio, 1, HAS_VARIABLE);
+    const expr *one = expr_integer(work->pool, 1);
+    for (int i = 0; i < left.count; i++)
+        ratio = expr_substitute(work->pool, ratio, &left.items[i], &one, 1);
+    return ratio->kind == EXPR_UNDEFINED ? NULL : expr_mul(work->pool, ratio, formal);
 }
 
 /* An equation such as cos(c) = 0 on one of the new parameters is seldom needed, and hinders the algebra. */

@@ -82,8 +82,8 @@ integral_basis integrals_search(const polynomial_space *space)
     }
     if (rates.count == 0)
         return (integral_basis){.is_complete = true};
-    const linear_relations found =
-        (space->with_pivots ? algebra_relations_with_pivots : algebra_relations)(work->pool, space->condition, rates.items, rates.count, HAS_VARIABLE);
+    const linear_relations found = (space->with_pivots ? algebra_relations_with_pivots : algebra_relations)(
+        work->pool, space->condition, rates.items, rates.count, HAS_VARIABLE);
     integral_basis result = {.is_complete = found.is_complete, .pivots = found.pivots};
     LIST_EACH (const linear_relation, each, found.relations) {
         const expr *value =
