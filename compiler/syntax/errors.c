@@ -142,8 +142,9 @@ static const char *explain_slip(parser *in, expectations expected)
          !expects(expected, TOKEN_TIMES)))
         return arena_printf(in->memory, "expected ',' before %s", describe(in, found));
     if (expects(expected, TOKEN_TIMES) && (found.kind == TOKEN_NAME || found.kind == TOKEN_NUMBER))
-        return arena_printf(in->memory, "expected an operator before %s; a product is written with '*'",
-                            describe(in, found));
+        return arena_printf(in->memory, "expected an operator before %s; a product is written with '*'%s",
+                            describe(in, found),
+                            previous.kind == TOKEN_NAME ? ", and a call with parentheses" : "");
     if (found.kind == TOKEN_EQUAL && expects(expected, TOKEN_ARROW))
         return "a map is written with arrows, as in p -> -p";
     return NULL;
