@@ -2,6 +2,7 @@
  * whole key, so neither damage nor a collision of hashes can get the wrong code loaded. It is built under
  * another name and renamed when complete: runs need no locks, and one that is killed leaves no entry. The
  * time of an entry's directory is that of its last use, and the least recently used are removed first. */
+#define _GNU_SOURCE /* NOLINT: for ST_NOEXEC, where there is one */
 #include "cli/cache/store.h"
 
 #include "cli/files.h"
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,11 +54,22 @@ static bool is_private(const struct stat *status)
     return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
 }
 
+/* Some sites mount the home directories so that no code can be loaded from them. */
+static bool forbids_code(const char *path)
+{
+    struct statvfs mount = {0};
+#ifdef ST_NOEXEC
+    return statvfs(path, &mount) == 0 && (mount.f_flag & ST_NOEXEC);
+#else
+    return statvfs(path, &mount) != 0;
+#endif
+}
+
 static bool prepare(arena *memory, const char *path, int (*inspect)(const char *, struct stat *))
 {
     struct stat status;
     if (!files_make_directory(memory, path, S_IRWXU) || inspect(path, &status) != 0 ||
-        !S_ISDIR(status.st_mode) || !is_private(&status) || access(path, W_OK) != 0)
+        !S_ISDIR(status.st_mode) || !is_private(&status) || access(path, W_OK) != 0 || forbids_code(path))
         return false;
     return !(status.st_mode & (S_IRWXG | S_IRWXO)) || chmod(path, S_IRWXU) == 0;
 }

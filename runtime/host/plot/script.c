@@ -94,21 +94,23 @@ static void set_range(FILE *script, const char *axis, extent seen, double margin
     fprintf(script, "set format %s '%%.%dg'\n", axis, digits < 6 ? 6 : digits);
 }
 
+/* About the same ink, however many dots there are. */
 static double dot_size(const plot_design *design, long rows)
 {
-    const double size = fmin(fmax(40 / sqrt((double)rows), 0.12), 0.8);
+    const double size = fmin(fmax(28 / sqrt((double)rows), 0.12), 0.8);
     return design->format == PLOT_PNG ? size : size * 0.7;
 }
 
 static void draw_series(FILE *script, const plot_design *design, const plot_summary *data, int i, int place)
 {
     const bool is_text = design->format == PLOT_TEXT;
+    const bool is_dense =
+        data->rows > MANY_ROWS || data->impacts > MANY_IMPACTS || design->series[i].is_drift;
     fprintf(script, "$rows using 1:%d", i + 1);
     if (design->style == PLOT_ORBITS)
         fprintf(script, ":%d", design->count + 1);
     if (design->style == PLOT_CURVE)
-        fprintf(script, " with lines linewidth %g",
-                data->rows > MANY_ROWS || data->impacts > MANY_IMPACTS ? 0.8 : 1.6);
+        fprintf(script, " with lines linewidth %g", is_dense ? 0.8 : 1.6);
     else if (is_text)
         fprintf(script, " with points pointtype '%c'", ".+x#"[place % 4]);
     else
