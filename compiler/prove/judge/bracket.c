@@ -1,7 +1,8 @@
-/* Poisson brackets by differentiating normal forms, which is far cheaper for large functions than normalizing
+/* Poisson brackets by differentiating normal forms, which is cheaper for large functions than normalizing
  * the derivatives of their expressions. It needs forms that equal their functions on an open set, so it is
  * kept to meromorphic functions, each defined at some point, in a ring that assumes nothing. There every
- * identity holds on a dense open set, and so wherever the bracket is defined. All else goes to judge_zero. */
+ * identity holds on a dense open set, and so wherever the bracket is defined. All else goes to judge_zero, and
+ * so does division by a sum, which normalize.c handles better. */
 #include "prove/judge/kernel.h"
 
 #include <stdlib.h>
@@ -45,9 +46,8 @@ static bool is_meromorphic_node(const expr *node)
 
 static bool is_defined_somewhere(domain *where, const expr *f)
 {
-    enum { TRIES = 3 };
     point *at = NULL;
-    for (int i = 0; i < TRIES && (at = domain_search(where, i, TRIES)); i++)
+    for (int i = 0; i < FIRST_POINTS && (at = domain_search(where, i, FIRST_PATIENCE)); i++)
         if (enclosure_is_finite(evaluator_run(point_numbers(at, 0), f)))
             return true;
     return false;

@@ -156,7 +156,7 @@ static bool prove_case(prover *p, expr_list conditions, int depth)
     return false;
 }
 
-proof prove_zero(domain *where, const expr *f)
+proof prove_by_cases(domain *where, const expr *f)
 {
     prover p = {
         where, f, arena_create(), 0, {.is_vacuous = true, .open_case = expr_truth(where->pool, true)}};

@@ -5,8 +5,8 @@
 #include "expr/print.h"
 
 enum {
-    FIRST_POINTS = 3,
-    FIRST_PATIENCE = 3,
+    
+    
     NEAR_POINTS = 8,
     CASE_POINTS = 16,
     ALL_POINTS = 48,

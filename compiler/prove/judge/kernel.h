@@ -99,10 +99,11 @@ bool newton_certify(point *at, expr_list equations, expr_list symbols, arb_ptr x
 /* Adds the equation to those that the point solves. It avoids moving the `pinned` symbols. */
 bool point_solve(point *at, const expr *equation, expr_list pinned);
 void point_rationalize(point *at);
+enum { FIRST_POINTS = 3, FIRST_PATIENCE = 3 };
 /* Like domain_point, but gives up after this many failed attempts in a row. */
 point *domain_search(domain *where, int index, int patience);
 
-/* ---- cases.c ---- */
+/* ---- cases.c and lemmas.c ---- */
 
 typedef struct {
     bool is_proved;
@@ -113,7 +114,8 @@ typedef struct {
 } proof;
 
 extern const double proof_work;
-proof prove_zero(domain *where, const expr *f);
+proof prove_by_cases(domain *where, const expr *f);
+proof prove_zero(domain *where, const expr *f); /* the same, after some lemmas */
 
 /* ---- judge.c ---- */
 

@@ -1,0 +1,47 @@
+/* Solving an implicit block makes formulas large, and multiplying them out first makes them larger. The rate
+ * of a function of integrals is a sum of products that each have a vanishing factor, so such factors are
+ * proved zero by themselves and dropped. A point suggests which to try. */
+#include "prove/judge/kernel.h"
+
+typedef struct {
+    domain *where;
+    evaluator *numbers;
+    proof *lemmas;
+} pruning;
+
+static bool is_proved_zero(const pruning *task, const expr *f)
+{
+    const enclosure *value = evaluator_run(task->numbers, f);
+    if (!enclosure_is_finite(value) || !arb_contains_zero(value->ball))
+        return false;
+    const proof tried = prove_by_cases(task->where, f);
+    task->lemmas->used_signs |= tried.is_proved && tried.used_signs;
+    task->lemmas->used_equations |= tried.is_proved && tried.used_equations;
+    return tried.is_proved;
+}
+
+static const expr *drop_vanishing_product(void *context, const expr *node)
+{
+    const pruning *task = context;
+    for (int i = 0; node->kind == EXPR_PRODUCT && i < node->count; i++) {
+        const expr *inner = node->operands[i];
+        if (inner->kind == EXPR_SUM && (inner->content & HAS_SOLUTION) && is_proved_zero(task, inner))
+            return expr_integer(task->where->pool, 0);
+    }
+    return node;
+}
+
+proof prove_zero(domain *where, const expr *f)
+{
+    proof lemmas = {0};
+    point *at = f->content & HAS_SOLUTION ? domain_search(where, 1, FIRST_PATIENCE) : NULL;
+    if (at) {
+        expr_map done = {0};
+        f = expr_rewrite(where->pool, f, HAS_SOLUTION, drop_vanishing_product, &(pruning){where, point_numbers(at, 0), &lemmas}, &done);
+        expr_map_clear(&done);
+    }
+    proof result = prove_by_cases(where, f);
+    result.used_signs |= lemmas.used_signs;
+    result.used_equations |= lemmas.used_equations;
+    return result;
+}

@@ -1,0 +1,159 @@
+/* The kernel's other questions: signs, empty domains, points, short forms and linear relations. */
+#include "algebra/algebra.h"
+#include "expr/print.h"
+#include "support/formulas.h"
+#include "support/suite.h"
+
+#include <math.h>
+
+static const char *const model = "param a = 2, b = 1\nfunction V(u) = 0\nstate x, y, z\nflow x' = 1\n";
+
+static const expr *value(workshop *shop, const char *written)
+{
+    return workshop_formula(shop, written).value;
+}
+
+static domain *domain_where(workshop *shop, const char *condition)
+{
+    return domain_create(shop->system->pool, workshop_condition(shop, condition));
+}
+
+START_TEST(signs_are_exactly_the_possible_ones)
+{
+    static const struct {
+        const char *f, *condition;
+        sign_set sign;
+    } cases[] = {
+        {"z - x", "x < y and y <= z", SIGN_POSITIVE},
+        {"a^2 - b^2", "b > 0 and a >= b", SIGN_NONNEGATIVE},
+        {"x^2 - x*y + y^2", NULL, SIGN_NONNEGATIVE},
+        {"x - sqrt(x^2 + y^2)", NULL, SIGN_NONPOSITIVE},
+        {"1 - a*cos(x)", "0 <= a < 1", SIGN_POSITIVE},
+        {"sin(x)", "pi < x < 2*pi", SIGN_NEGATIVE},
+        {"x", "x*y == 1", SIGN_NONZERO},
+        {"x^2 + y^2 - 1", "x == cos(z) and y == sin(z)", SIGN_ZERO},
+        {"1e9 - x", "x > 0", SIGN_ANY},
+        {"(x - 1/7)^2", NULL, SIGN_NONNEGATIVE},
+        {"V(x)", NULL, SIGN_ANY},
+    };
+    workshop shop = workshop_open(model, 0);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        domain *where = domain_where(&shop, cases[i].condition);
+        ck_assert_msg(judge_sign(where, value(&shop, cases[i].f)) == cases[i].sign, "the sign of %s", cases[i].f);
+        domain_destroy(where);
+    }
+    ck_assert_int_eq(algebra_constant_signs(shop.system->pool, value(&shop, "cos(pi/5) - (1 + sqrt(5))/4")), SIGN_ZERO);
+    ck_assert_int_eq(algebra_constant_signs(shop.system->pool, value(&shop, "pi - 355/113")), SIGN_NEGATIVE);
+    system_destroy(shop.system);
+}
+END_TEST
+
+START_TEST(nothing_is_proved_on_an_empty_domain)
+{
+    static const char *const conditions[] = {
+        "a > 0 and a < 0", "x < y and y < z and z <= x", "x^2 + y^2 == -1", "sin(x) > 1", "x*y == 0 and x > 0 and y < 0",
+        "(x < 0 or x > 2) and x == 1",
+    };
+    workshop shop = workshop_open(model, 0);
+    for (int i = 0; i < COUNT_OF(conditions); i++) {
+        domain *where = domain_where(&shop, conditions[i]);
+        ck_assert_msg(judge_is_empty(where), "%s", conditions[i]);
+        ck_assert_int_eq(judge_zero(where, value(&shop, "x")).verdict, VERDICT_UNDECIDED);
+        domain_destroy(where);
+    }
+    domain *where = domain_where(&shop, NULL);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "x/(sin(x)^2 + cos(x)^2 - 1)")).verdict, VERDICT_UNDECIDED);
+    domain_destroy(where);
+    system_destroy(shop.system);
+}
+END_TEST
+
+/* What one formula needs in order to be defined must not leak into the next proof. */
+START_TEST(a_domain_learns_nothing_from_a_proof)
+{
+    workshop shop = workshop_open(model, 0);
+    domain *where = domain_where(&shop, "x < 1e6");
+    ck_assert_int_eq(judge_zero(where, value(&shop, "sqrt(x + 1e6)*(abs(x + 1e6) - x - 1e6)")).verdict, VERDICT_PROVED);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "abs(x + 1e6) - x - 1e6")).verdict, VERDICT_REFUTED);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "(sign(y - 77)^2 - 1)/(y - 77)")).verdict, VERDICT_PROVED);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "sign(y - 77)^2 - 1")).verdict, VERDICT_REFUTED);
+    domain_destroy(where);
+    system_destroy(shop.system);
+}
+END_TEST
+
+START_TEST(points_lie_on_their_equations)
+{
+    workshop shop = workshop_open(model, 0);
+    domain *where = domain_where(&shop, "x^2 + y^2 + z^2 == 1 and exp(x) == 2*y and 4*y^2 == exp(2*x) and z <= 0");
+    const expr *normals[] = {value(&shop, "x"), value(&shop, "exp(x)"), value(&shop, "3*x"), value(&shop, "6*y")};
+    for (int k = 0; k < 6; k++) {
+        point *at = domain_point(where, k);
+        ck_assert_ptr_nonnull(at);
+        const double x = point_value(at, value(&shop, "x")), y = point_value(at, value(&shop, "y"));
+        const double z = point_value(at, value(&shop, "z"));
+        ck_assert_double_eq_tol(x * x + y * y + z * z, 1, 1e-15);
+        ck_assert_double_eq_tol(exp(x), 2 * y, 1e-15);
+        ck_assert_double_le(z, 0);
+        ck_assert_int_eq(point_sign(at, value(&shop, "exp(x) - 2*y + 1e-900")), SIGN_POSITIVE);
+        ck_assert_int_eq(point_rank(at, normals, 2, 2, NULL, NULL), 1);
+    }
+    domain_destroy(where);
+    system_destroy(shop.system);
+}
+END_TEST
+
+START_TEST(a_witness_may_use_another_body)
+{
+    workshop shop = workshop_open(model, 0);
+    domain *where = domain_where(&shop, NULL);
+    const judgement found = judge_zero(where, value(&shop, "V'(x)"));
+    ck_assert_int_eq(found.verdict, VERDICT_REFUTED);
+    ck_assert_ptr_nonnull(point_other_body(found.witness, shop.system->functions.items[0]));
+    domain_destroy(where);
+    system_destroy(shop.system);
+}
+END_TEST
+
+START_TEST(short_forms)
+{
+    static const char *const cases[][3] = {
+        {"(x^3 - y^3)/(x - y) - x*y", NULL, "x^2 + y^2"},
+        {"1 - sin(x)^2", NULL, "cos(x)^2"},
+        {"x^2/(x^2 + y^2)^(3/2) + y^2/(x^2 + y^2)^(3/2)", NULL, "1/sqrt(x^2 + y^2)"},
+        {"V(sqrt(x^2 + y^2))", "x^2 + y^2 == a^2 and a > 0", "V(a)"},
+        {"z*cos(2*x)", "cos(x) == 0", "-z"},
+    };
+    workshop shop = workshop_open(model, 0);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const expr *found = algebra_simplify(shop.system->pool, workshop_condition(&shop, cases[i][1]), value(&shop, cases[i][0]));
+        ck_assert_str_eq(expr_to_string(shop.system->memory, found), expr_to_string(shop.system->memory, value(&shop, cases[i][2])));
+    }
+    system_destroy(shop.system);
+}
+END_TEST
+
+START_TEST(relations_modulo_a_circle)
+{
+    workshop shop = workshop_open(model, 0);
+    expr_pool *pool = shop.system->pool;
+    const expr *circle = workshop_condition(&shop, "x^2 + y^2 == a^2");
+    const expr *items[] = {value(&shop, "1"), value(&shop, "x*y"), value(&shop, "x^2"), value(&shop, "b*y^2"),
+                           value(&shop, "x*y + (b - 3)*z")};
+    const linear_relations found = algebra_relations(pool, circle, items, COUNT_OF(items), HAS_MOTION);
+    ck_assert_int_eq(found.relations.count, 1);
+    const char *const expected[] = {"-a^2*b", "0", "b", "1", "0"};
+    for (int i = 0; i < COUNT_OF(items); i++)
+        ck_assert_ptr_eq(found.relations.items[0].coefficients[i], value(&shop, expected[i]));
+    const linear_relations special = algebra_relations_with_pivots(pool, circle, items, COUNT_OF(items), HAS_MOTION);
+    ck_assert_int_eq(special.pivots.count, 1);
+    ck_assert_ptr_eq(special.pivots.items[0], value(&shop, "b - 3"));
+    system_destroy(shop.system);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return suite_of("algebra", (const TTest *const[]){signs_are_exactly_the_possible_ones, nothing_is_proved_on_an_empty_domain,
+        a_domain_learns_nothing_from_a_proof, points_lie_on_their_equations, a_witness_may_use_another_body, short_forms, relations_modulo_a_circle, NULL});
+}
