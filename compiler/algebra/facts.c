@@ -257,7 +257,8 @@ void ring_tighten(ring *r)
         const form *value = form_reduce(r, each.value);
         sign_set sign = (each.is_strict ? SIGN_POSITIVE : SIGN_NONNEGATIVE) & form_sign(r, value);
         if (value->count == 0 && sign != SIGN_NONE)
-            sign &= farkas_sign(r, value, sign == SIGN_POSITIVE ? SIGN_NONNEGATIVE : sign);
+            sign &= sign_by_shape(r, value) &
+                    farkas_sign(r, value, sign == SIGN_POSITIVE ? SIGN_NONNEGATIVE : sign);
         if (sign == SIGN_NONE)
             ring_set_empty(r);
         else if (sign == SIGN_ZERO)

@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-static const char *const model = "param a = 2, b = 1\nfunction V(u) = 0\nstate x, y, z\nflow x' = 1\n";
+static const char *const model =
+    "param a = 2, b = 1\nfunction V(u) = 0\nstate x, y, z\nflow x' = y, y' = z, z' = x\n";
 
 static const expr *value(workshop *shop, const char *written)
 {
@@ -39,10 +40,12 @@ START_TEST(signs_are_exactly_the_possible_ones)
     workshop shop = workshop_open(model, 0);
     for (int i = 0; i < COUNT_OF(cases); i++) {
         domain *where = domain_where(&shop, cases[i].condition);
-        ck_assert_msg(judge_sign(where, value(&shop, cases[i].f)) == cases[i].sign, "the sign of %s", cases[i].f);
+        ck_assert_msg(judge_sign(where, value(&shop, cases[i].f)) == cases[i].sign, "the sign of %s",
+                      cases[i].f);
         domain_destroy(where);
     }
-    ck_assert_int_eq(algebra_constant_signs(shop.system->pool, value(&shop, "cos(pi/5) - (1 + sqrt(5))/4")), SIGN_ZERO);
+    ck_assert_int_eq(algebra_constant_signs(shop.system->pool, value(&shop, "cos(pi/5) - (1 + sqrt(5))/4")),
+                     SIGN_ZERO);
     ck_assert_int_eq(algebra_constant_signs(shop.system->pool, value(&shop, "pi - 355/113")), SIGN_NEGATIVE);
     system_destroy(shop.system);
 }
@@ -51,8 +54,8 @@ END_TEST
 START_TEST(nothing_is_proved_on_an_empty_domain)
 {
     static const char *const conditions[] = {
-        "a > 0 and a < 0", "x < y and y < z and z <= x", "x^2 + y^2 == -1", "sin(x) > 1", "x*y == 0 and x > 0 and y < 0",
-        "(x < 0 or x > 2) and x == 1",
+        "a > 0 and a < 0", "x < y and y < z and z <= x",   "x^2 + y^2 == -1",
+        "sin(x) > 1",      "x*y == 0 and x > 0 and y < 0", "(x < 0 or x > 2) and x == 1",
     };
     workshop shop = workshop_open(model, 0);
     for (int i = 0; i < COUNT_OF(conditions); i++) {
@@ -62,7 +65,8 @@ START_TEST(nothing_is_proved_on_an_empty_domain)
         domain_destroy(where);
     }
     domain *where = domain_where(&shop, NULL);
-    ck_assert_int_eq(judge_zero(where, value(&shop, "x/(sin(x)^2 + cos(x)^2 - 1)")).verdict, VERDICT_UNDECIDED);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "x/(sin(x)^2 + cos(x)^2 - 1)")).verdict,
+                     VERDICT_UNDECIDED);
     domain_destroy(where);
     system_destroy(shop.system);
 }
@@ -73,9 +77,11 @@ START_TEST(a_domain_learns_nothing_from_a_proof)
 {
     workshop shop = workshop_open(model, 0);
     domain *where = domain_where(&shop, "x < 1e6");
-    ck_assert_int_eq(judge_zero(where, value(&shop, "sqrt(x + 1e6)*(abs(x + 1e6) - x - 1e6)")).verdict, VERDICT_PROVED);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "sqrt(x + 1e6)*(abs(x + 1e6) - x - 1e6)")).verdict,
+                     VERDICT_PROVED);
     ck_assert_int_eq(judge_zero(where, value(&shop, "abs(x + 1e6) - x - 1e6")).verdict, VERDICT_REFUTED);
-    ck_assert_int_eq(judge_zero(where, value(&shop, "(sign(y - 77)^2 - 1)/(y - 77)")).verdict, VERDICT_PROVED);
+    ck_assert_int_eq(judge_zero(where, value(&shop, "(sign(y - 77)^2 - 1)/(y - 77)")).verdict,
+                     VERDICT_PROVED);
     ck_assert_int_eq(judge_zero(where, value(&shop, "sign(y - 77)^2 - 1")).verdict, VERDICT_REFUTED);
     domain_destroy(where);
     system_destroy(shop.system);
@@ -85,8 +91,10 @@ END_TEST
 START_TEST(points_lie_on_their_equations)
 {
     workshop shop = workshop_open(model, 0);
-    domain *where = domain_where(&shop, "x^2 + y^2 + z^2 == 1 and exp(x) == 2*y and 4*y^2 == exp(2*x) and z <= 0");
-    const expr *normals[] = {value(&shop, "x"), value(&shop, "exp(x)"), value(&shop, "3*x"), value(&shop, "6*y")};
+    domain *where =
+        domain_where(&shop, "x^2 + y^2 + z^2 == 1 and exp(x) == 2*y and 4*y^2 == exp(2*x) and z <= 0");
+    const expr *normals[] = {value(&shop, "x"), value(&shop, "exp(x)"), value(&shop, "3*x"),
+                             value(&shop, "6*y")};
     for (int k = 0; k < 6; k++) {
         point *at = domain_point(where, k);
         ck_assert_ptr_nonnull(at);
@@ -126,8 +134,10 @@ START_TEST(short_forms)
     };
     workshop shop = workshop_open(model, 0);
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        const expr *found = algebra_simplify(shop.system->pool, workshop_condition(&shop, cases[i][1]), value(&shop, cases[i][0]));
-        ck_assert_str_eq(expr_to_string(shop.system->memory, found), expr_to_string(shop.system->memory, value(&shop, cases[i][2])));
+        const expr *found = algebra_simplify(shop.system->pool, workshop_condition(&shop, cases[i][1]),
+                                             value(&shop, cases[i][0]));
+        ck_assert_str_eq(expr_to_string(shop.system->memory, found),
+                         expr_to_string(shop.system->memory, value(&shop, cases[i][2])));
     }
     system_destroy(shop.system);
 }
@@ -145,7 +155,8 @@ START_TEST(relations_modulo_a_circle)
     const char *const expected[] = {"-a^2*b", "0", "b", "1", "0"};
     for (int i = 0; i < COUNT_OF(items); i++)
         ck_assert_ptr_eq(found.relations.items[0].coefficients[i], value(&shop, expected[i]));
-    const linear_relations special = algebra_relations_with_pivots(pool, circle, items, COUNT_OF(items), HAS_MOTION);
+    const linear_relations special =
+        algebra_relations_with_pivots(pool, circle, items, COUNT_OF(items), HAS_MOTION);
     ck_assert_int_eq(special.pivots.count, 1);
     ck_assert_ptr_eq(special.pivots.items[0], value(&shop, "b - 3"));
     system_destroy(shop.system);
@@ -154,6 +165,9 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return suite_of("algebra", (const TTest *const[]){signs_are_exactly_the_possible_ones, nothing_is_proved_on_an_empty_domain,
-        a_domain_learns_nothing_from_a_proof, points_lie_on_their_equations, a_witness_may_use_another_body, short_forms, relations_modulo_a_circle, NULL});
+    return suite_of(
+        "algebra",
+        (const TTest *const[]){signs_are_exactly_the_possible_ones, nothing_is_proved_on_an_empty_domain,
+                               a_domain_learns_nothing_from_a_proof, points_lie_on_their_equations,
+                               a_witness_may_use_another_body, short_forms, relations_modulo_a_circle, NULL});
 }

@@ -1,8 +1,8 @@
 /* Poisson brackets by differentiating normal forms, which is cheaper for large functions than normalizing
  * the derivatives of their expressions. It needs forms that equal their functions on an open set, so it is
  * kept to meromorphic functions, each defined at some point, in a ring that assumes nothing. There every
- * identity holds on a dense open set, and so wherever the bracket is defined. All else goes to judge_zero, and
- * so does division by a sum, which normalize.c handles better. */
+ * identity holds on a dense open set, and so wherever the bracket is defined. All else goes to judge_zero,
+ * and so does division by a sum, which normalize.c handles better. */
 #include "prove/judge/kernel.h"
 
 #include <stdlib.h>

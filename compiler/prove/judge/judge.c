@@ -5,8 +5,7 @@
 #include "expr/print.h"
 
 enum {
-    
-    
+
     NEAR_POINTS = 8,
     CASE_POINTS = 16,
     ALL_POINTS = 48,

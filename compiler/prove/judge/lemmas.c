@@ -37,7 +37,8 @@ proof prove_zero(domain *where, const expr *f)
     point *at = f->content & HAS_SOLUTION ? domain_search(where, 1, FIRST_PATIENCE) : NULL;
     if (at) {
         expr_map done = {0};
-        f = expr_rewrite(where->pool, f, HAS_SOLUTION, drop_vanishing_product, &(pruning){where, point_numbers(at, 0), &lemmas}, &done);
+        f = expr_rewrite(where->pool, f, HAS_SOLUTION, drop_vanishing_product,
+                         &(pruning){where, point_numbers(at, 0), &lemmas}, &done);
         expr_map_clear(&done);
     }
     proof result = prove_by_cases(where, f);
