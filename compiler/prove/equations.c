@@ -52,15 +52,28 @@ static const char *rate_name(const lister *list, const variable *each)
     return arena_printf(list->work.memory, "%s'", each->name);
 }
 
+/* Using the equations of the condition may make a formula shorter, or longer. */
 static const expr *shortest(lister *list, const expr *condition, const expr *f)
 {
-    return list->simplifies ? present_shortest(&list->work, condition, f) : f;
+    if (!list->simplifies)
+        return f;
+    const expr *on_condition = condition ? present_shortest(&list->work, condition, f) : f;
+    if (condition && on_condition->content & HAS_SOLUTION)
+        return f;
+    return present_shorter(&list->work, present_shortest(&list->work, NULL, f), on_condition);
 }
 
 static void add_line(const lister *list, json_t *lines, line next)
 {
     json_array_append_new(lines, json_pack("{ssssss}", "left", next.left, "relation", next.relation, "right",
                                            printed(list, next.right)));
+}
+
+static void add_zero_line(const lister *list, json_t *lines, const char *opening, const expr *f,
+                          const char *relation)
+{
+    const char *left = arena_printf(list->work.memory, "%s%s", opening, printed(list, f));
+    add_line(list, lines, (line){left, relation, expr_integer(list->work.pool, 0)});
 }
 
 static json_t *add_section(const lister *list, const char *kind, const char *title)
@@ -97,7 +110,7 @@ static bool simplify_all(lister *list, const expr *condition, line_list lines, c
         if (!(f->content & HAS_SOLUTION)) {
             simplified[i] = shortest(list, condition, f);
         } else if (is_solved) {
-            simplified[i] = is_worth_solving(list, f) ? present_simplified(&list->work, condition, f) : f;
+            simplified[i] = is_worth_solving(list, f) ? shortest(list, condition, f) : f;
             is_solved = !(simplified[i]->content & HAS_SOLUTION) &&
                         strlen(present_text(&list->work, simplified[i])) <= LONGEST_SOLVED;
         }
@@ -230,7 +243,7 @@ static void list_motion(lister *list)
     list_lines(list, "flow", "Equations of motion", list->work.allowed, flow);
     json_t *lines = add_section(list, "constraints", "Constraints");
     LIST_EACH (const term, each, system->invariants)
-        add_line(list, lines, (line){"0", "=", each->formula.value});
+        add_zero_line(list, lines, "", each->formula.value, "=");
     list_lines(list, "reactions", "Reaction forces", list->work.allowed, reactions);
 }
 
@@ -240,14 +253,15 @@ static void list_surface(lister *list, const surface *on)
     const char *title = arena_printf(system->memory, "%s %s%s", on->is_wall ? "Wall" : "Surface", on->name,
                                      on->stops ? ", where the run stops" : "");
     json_t *lines = add_section(list, "surface", title);
-    add_line(list, lines, (line){"0", on->is_wall ? styled(list, "<=", "\\le") : "=", on->level.value});
-    const expr *speed = expr_new_symbol(system->pool, "speed", HAS_AUXILIARY);
+    add_zero_line(list, lines, "", on->level.value, on->is_wall ? styled(list, ">=", "\\ge") : "=");
+    const char *rate = arena_printf(system->memory, "rate(%s)", present_text(&list->work, on->level.value));
+    const expr *speed = expr_new_symbol(system->pool, styled(list, rate, "rate"), HAS_AUXILIARY);
     const expr *guard = expr_substitute(system->pool, on->guard.value, &system->direction,
                                         on->speed->content & HAS_SOLUTION ? &speed : &on->speed, 1);
     if (guard->kind != EXPR_TRUE)
         add_line(list, lines, (line){"", styled(list, "when", "\\text{when }"), guard});
     LIST_EACH (const term, each, on->given)
-        add_line(list, lines, (line){styled(list, "given 0", "\\text{given } 0"), "=", each->formula.value});
+        add_zero_line(list, lines, styled(list, "given ", "\\text{given } "), each->formula.value, "=");
     line_list map = {0};
     LIST_EACH (const assignment, each, on->map)
         LIST_PUSH(system->memory, map,

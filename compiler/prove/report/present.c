@@ -139,10 +139,14 @@ static size_t length_of(const prover *work, const expr *f)
     return length;
 }
 
+const expr *present_shorter(const prover *work, const expr *f, const expr *g)
+{
+    return length_of(work, g) < length_of(work, f) ? g : f;
+}
+
 const expr *present_shortest(prover *work, const expr *condition, const expr *f)
 {
-    const expr *simplified = present_simplified(work, condition, f);
-    return length_of(work, simplified) < length_of(work, f) ? simplified : f;
+    return present_shorter(work, f, present_simplified(work, condition, f));
 }
 
 /* ---- Names ---- */

@@ -10,6 +10,7 @@ const expr *present_compact(expr_pool *pool, const expr *f);
 const expr *present_simplified(prover *work, const expr *condition, const expr *f);
 /* That, or f as it is if that is shorter. */
 const expr *present_shortest(prover *work, const expr *condition, const expr *f);
+const expr *present_shorter(const prover *work, const expr *f, const expr *g); /* f, in a tie */
 /* With the model's own names for its square roots, as in k/r^3. */
 const expr *present_abbreviated(const prover *work, const expr *f);
 

@@ -125,8 +125,8 @@ static integral_list declared_in_span(const polynomial_space *space, const integ
             top--;
         if (top > 0)
             LIST_PUSH(work->memory, declared,
-                      (found_integral){each->term.formula.value, found->basis.items[top - 1].degree,
-                                       present_name(work, &each->term)});
+                      (found_integral){present_shortest(work, NULL, each->term.formula.value),
+                                       found->basis.items[top - 1].degree, present_name(work, &each->term)});
     }
     return declared;
 }
