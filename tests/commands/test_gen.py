@@ -76,7 +76,8 @@ def test_writes_three_files_and_the_same_ones_from_anywhere(hamc):
     hamc("gen", hamc.model(DISK), "-o", "first")
     hamc("gen", hamc.model(DISK, "other.ham").name, "-o", "second/deeper")
     files = {path.name: path.read_bytes() for path in (hamc.folder / "first").iterdir()}
-    assert sorted(files) == ["disk.c", "disk.h", "disk_check.c"] == sorted(hamc("gen", "other.ham", "--list").stdout.split())
+    assert sorted(files) == ["disk.c", "disk.h", "disk_check.c"]
+    assert sorted(files) == sorted(hamc("gen", "other.ham", "--list").stdout.split())
     assert files == {path.name: path.read_bytes() for path in (hamc.folder / "second/deeper").iterdir()}
     assert max(len(line) for text in files.values() for line in text.splitlines()) <= 120
 
@@ -135,7 +136,8 @@ def test_functions_powers_and_untaken_branches(hamc, runtime):
         "-(a - b)*(-a - b)/(a - 1)": -(0.3 - 1.7) * -2 / -0.7, "a/(b/(a + 1))": 0.3 * 1.3 / 1.7,
         "if(a > 1, sqrt(a - 1), 2) + if(a > 1 or b > 1 and a < 0, sqrt(a - 1), 3)": 5,
         "mod(-b, 1) + sign(-a) + max(a, b)": 0.3 - 1 + 1.7, "atan2(a, -b)": math.atan2(0.3, -1.7),
-        "sn(a, 0) + ellipk(a - 0.3)": math.sin(0.3) + math.pi / 2, "V''(b)": 6 * 1.7, "1e-400*a + cbrt(-b)": -1.7**(1 / 3),
+        "sn(a, 0) + ellipk(a - 0.3)": math.sin(0.3) + math.pi / 2, "V''(b)": 6 * 1.7,
+        "1e-400*a + cbrt(-b)": -1.7**(1 / 3),
     }
     model = "state a, b\nflow a' = 1, b' = 0\ninit a = 0.3, b = 1.7\nfunction V(u) = u^3\n"
     model += "".join(f"output o{i} = {text}\n" for i, text in enumerate(formulas))

@@ -46,7 +46,7 @@ static op **find_slot(const sharing *share, const op *wanted)
 static op *intern(sharing *share, op wanted)
 {
     program *code = share->code;
-    if (2 * code->ops.count >= share->capacity) {
+    if (!share->table || 2 * code->ops.count >= share->capacity) {
         share->capacity = share->capacity ? 4 * share->capacity : 64;
         share->table = ARENA_NEW(code->memory, op *, share->capacity);
         LIST_EACH (op *, old, code->ops)
@@ -202,7 +202,7 @@ static op *lower_sum(sharing *share, const expr *node)
     while (first < node->count && terms[first]->kind == OP_NEGATE)
         first++;
     const bool all_negative = first == node->count;
-    first %= node->count;
+    first = all_negative ? 0 : first;
 
     op *sum = all_negative ? terms[0]->operands[0] : terms[first];
     for (int i = 0; i < node->count; i++) {
