@@ -15,50 +15,61 @@ typedef struct {
     long a[HAM_BUNDLE], b[HAM_BUNDLE];
 } ham_bundle;
 
-HAM_KERNEL void ham_convolve_odd(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, const ham_bundle *of, int k)
+/* Adds the terms that pair the lines `one` and `other`, or for a square half of them, to one chain or two. */
+HAM_KERNEL void ham_add_terms(ham_pack *sum, ham_pack *second_sum, const ham_real *one, const ham_real *other, const ham_bundle *of, int i)
+{
+    *sum += ham_load(one + of->a[i]) * ham_load(other + of->b[i]);
+    if (i >= of->squares)
+        *second_sum += ham_load(one + of->b[i]) * ham_load(other + of->a[i]);
+}
+
+/* For an odd k: the terms of the next two histories that are free of order 1, and the first one's of order k too. */
+HAM_KERNEL void ham_convolve_inner(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride, const ham_bundle *of, int k)
 {
     const ham_real *low = series + (long)((unsigned)k / 2 + 1) * stride, *high = low;
-    ham_pack middle[HAM_BUNDLE], near[HAM_BUNDLE][2], far[HAM_BUNDLE][2];
-    /* Few sums need twice the chains to hide the latency of an addition. */
-    const int other = of->count <= 2;
+    const int is_split = of->count <= 2; /* few sums need twice the chains to hide an addition's latency */
+    ham_pack later[HAM_BUNDLE], second[HAM_BUNDLE], second_later[HAM_BUNDLE];
     HAM_UNROLL
     for (int i = 0; i < of->count; i++) {
-        middle[i] = ham_load(low + of->a[i]) * ham_load(low + of->b[i]);
-        near[i][0] = i < of->squares ? middle[i] / 2 : middle[i];
-        near[i][1] = far[i][0] = far[i][1] = ham_splat(0);
+        sums[i] = ham_load(low + of->a[i]) * ham_load(low + of->b[i]) * (i < of->squares ? HAM_REAL(0.5) : 1);
+        later[i] = second[i] = second_later[i] = ham_splat(0);
     }
-    for (; low > series + stride; low -= stride) {
+    for (; low > series + 2 * stride; low -= stride) {
         high += stride;
         HAM_UNROLL
         for (int i = 0; i < of->count; i++) {
-            const long a = of->a[i], b = i < of->squares ? a : of->b[i];
-            far[i][0] += ham_load(high + a) * ham_load(low + b);
-            near[i][0] += ham_load(high + a) * ham_load(low - stride + b);
-            if (i >= of->squares) {
-                far[i][other] += ham_load(high + b) * ham_load(low + a);
-                near[i][other] += ham_load(high + b) * ham_load(low - stride + a);
-            }
+            ham_add_terms(&later[i], is_split ? &second_later[i] : &later[i], high, low, of, i);
+            ham_add_terms(&sums[i], is_split ? &second[i] : &sums[i], high, low - stride, of, i);
         }
     }
     HAM_UNROLL
     for (int i = 0; i < of->count; i++) {
-        const int second = i < of->squares ? 0 : 1, is_whole = i >= of->squares && !other;
-        ham_store(sums + (long)i * HAM_WIDTH, is_whole ? near[i][0] : near[i][0] + near[i][second]);
-        ham_store(ahead + (long)i * HAM_WIDTH, is_whole ? far[i][0] : far[i][0] + far[i][second]);
+        if (is_split && i >= of->squares) {
+            sums[i] += second[i];
+            later[i] += second_later[i];
+        }
+        if (k > 1)
+            ham_add_terms(&later[i], &later[i], series + k * stride, series + 2 * stride, of, i);
+        ham_store(ahead + (long)i * HAM_WIDTH, later[i]);
     }
 }
 
-HAM_KERNEL void ham_convolve_bundle(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, const ham_bundle *of, int k)
+HAM_KERNEL void ham_convolve_bundle(ham_real *histories, ham_real *ahead, const ham_real *series, long stride, const ham_bundle *of, int k)
 {
+    ham_pack sums[HAM_BUNDLE];
     if (k % 2) {
-        ham_convolve_odd(sums, ahead, series, stride, of, k);
-        return;
+        ham_convolve_inner(sums, ahead, series, stride, of, k);
+    } else {
+        HAM_UNROLL
+        for (int i = 0; i < of->count; i++)
+            sums[i] = ham_load(ahead + (long)i * HAM_WIDTH);
     }
-    const ham_real *first = series + stride, *newest = series + k * stride;
     HAM_UNROLL
-    for (int i = 0; i < of->count; i++)
-        ham_store(sums + (long)i * HAM_WIDTH, ham_load(ahead + (long)i * HAM_WIDTH) + ham_load(newest + of->a[i]) * ham_load(first + of->b[i]) +
-                                ham_load(newest + of->b[i]) * ham_load(first + of->a[i]));
+    for (int i = 0; i < of->count; i++) {
+        if (k > 1)
+            ham_add_terms(&sums[i], &sums[i], series + k * stride, series + stride, of, i);
+        ham_store(histories + (long)i * HAM_WIDTH, i < of->squares ? sums[i] + sums[i] : sums[i]);
+    }
 }
 
 HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, int a, int b, int vectors, int k)

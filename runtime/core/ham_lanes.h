@@ -51,8 +51,8 @@ HAM_KERNEL ham_pack ham_lanes_reach(const ham_layout *layout, const ham_pack *se
     ham_pack worst = ham_splat(-HAM_INFINITY);
     HAM_UNROLL
     for (int i = 0; i < layout->exponents.to; i++)
-        worst = ham_pack_max(ham_excess(layout, (const ham_real *)&series[i], ham_splat(layout->slack[i]), tolerance), worst);
-    const ham_pack exponent = worst * (-1 / (ham_real)(layout->order - 1));
+        worst = ham_pack_max(ham_shortfall(layout, (const ham_real *)&series[i], ham_splat(layout->slack[i]), tolerance), worst);
+    const ham_pack exponent = -worst;
     const ham_pack reach = ham_rough_exp2(exponent);
 
     worst = ham_splat(0);

@@ -35,12 +35,13 @@ typedef struct {
 #define HAM_POLE_SLACK HAM_REAL(0.0001220703125)
 #define HAM_EXPONENT_SLACK (HAM_POLE_SLACK / 2)
 /* What is cut off errs the same way in every step, unlike rounding, so it must be smaller. */
-#ifndef HAM_MARGIN
 #define HAM_MARGIN HAM_REAL(0.125)
-#endif
 /* Series may have gaps, so the tail is the last four terms. Each counts for this much of the one after it. */
 #define HAM_TAIL_WEIGHT HAM_REAL(0.125)
-enum { HAM_TAIL = 4, HAM_HEAD = 4 };
+enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
+/* Terms that grow before they fall cancel, and magnify rounding. So the two in the middle may be only this many
+ * times what the tail may be; at full precision that lets exp(-t) take steps of about 3. */
+#define HAM_MIDDLE_FACTOR (1 / (24 * HAM_MARGIN * HAM_EPSILON))
 /* Coefficients this small may have lost digits to underflow, and are no error. */
 #define HAM_NEGLIGIBLE (16 * HAM_TINY)
 /* An exponent may change by this much and this share of its size. Then its function is either still
@@ -113,8 +114,8 @@ HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *colu
 #undef HAM_TERM
 }
 
-/* The logarithm of the tail over what it may be at s = 1; infinite for a row that overflows or nearly does. */
-HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_pack tolerance)
+/* Less the logarithm of the s that a column allows; infinite for a row that overflows or nearly does. */
+HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_pack tolerance)
 {
     ham_pack head = ham_size_at(layout, column, 1), tail = ham_size_at(layout, column, layout->order + 1 - HAM_TAIL);
     HAM_UNROLL
@@ -123,9 +124,12 @@ HAM_KERNEL ham_pack ham_excess(const ham_layout *layout, const ham_real *column,
     HAM_UNROLL
     for (int k = HAM_TAIL - 2; k >= 0; k--)
         tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
+    const ham_pack middle = ham_size_at(layout, column, HAM_MIDDLE - 1) + ham_size_at(layout, column, HAM_MIDDLE);
     const ham_pack allowed = head * ham_pack_max(slack, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
+    const ham_pack shortfall = ham_pack_max(ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) * (1 / (ham_real)(HAM_MIDDLE - 2)),
+                                            ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1)));
     const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail + slack <= HAM_HUGE * HAM_EPSILON);
-    return ham_blend(is_finite, ham_rough_log_ratio(tail, allowed), ham_select(slack, ham_splat(-HAM_INFINITY), ham_splat(HAM_INFINITY)));
+    return ham_blend(is_finite, shortfall, ham_select(slack, ham_splat(-HAM_INFINITY), ham_splat(HAM_INFINITY)));
 }
 
 /* By how much exponents change too much on [0, s]; not positive if they do not. */
@@ -146,8 +150,8 @@ HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *s
     ham_pack worst = ham_splat(-HAM_INFINITY);
     HAM_UNROLL_FEW
     for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
-        worst = ham_pack_max(ham_excess(layout, series + i, ham_load(layout->slack + i), ham_splat(tolerance)), worst);
-    const ham_pack exponent = ham_greatest(worst) * (-1 / (ham_real)(layout->order - 1));
+        worst = ham_pack_max(ham_shortfall(layout, series + i, ham_load(layout->slack + i), ham_splat(tolerance)), worst);
+    const ham_pack exponent = -ham_greatest(worst);
     const ham_pack reach = ham_rough_exp2(exponent);
 
     ham_mask overshoots = {0};

@@ -273,8 +273,9 @@ static bool is_small(value_list values)
     return operands < SMALL_PROGRAM;
 }
 
-grouping group_values(const recurrence *program, value_list values)
+grouping group_values(const recurrence *program)
 {
+    const value_list values = program->values;
     arena *memory = program->graph->memory;
     const int ids = program->graph->values.count;
     grouper pass = {.memory = memory,

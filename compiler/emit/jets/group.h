@@ -28,8 +28,8 @@ typedef struct {
     bool loosely;          /* the members' operands may come from any groups */
 } grouping;
 
-/* `values` are the program's. The operands of sums and histories are put in an order common to their group. */
-grouping group_values(const recurrence *program, value_list values);
+/* The operands of sums and histories are put in an order common to their group. */
+grouping group_values(const recurrence *program);
 
 /* Operand `slot` of each member. */
 value_list group_operands(arena *memory, const group *members, int slot);

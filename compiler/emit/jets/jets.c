@@ -1,6 +1,7 @@
 /* The passes from a plan to C:
  *
  *     ode         the equations of one kind of jets, and their degrees in time
+ *     regroup     the same with fewer products, perhaps
  *     recurrence  their Taylor recurrences, as a graph of values
  *     group       like operations, for vectors
  *     layout      where values are stored
@@ -14,26 +15,45 @@
 
 #include <stdlib.h>
 
-enum { DOUBLE_PACK = 8, SINGLE_PACK = 4, DOUBLE_ORDER = 32, SINGLE_ORDER = 10, LINEAR_ORDER = 20, LANE_ORDER = 24, WIDEST_IN_LANES = 2000 };
+enum {
+    DOUBLE_PACK = 8,
+    SINGLE_PACK = 4,
+    HIGH_ORDER = 36,
+    MIDDLE_ORDER = 32,
+    LOW_ORDER = 26,
+    LINEAR_ORDER = 20,
+    LANE_ORDER = 24,
+    SINGLE_ORDER = 10,
+    CACHED_COLUMNS = 176,  /* so many fit a first-level cache at the middle order */
+    WIDEST_IN_LANES = 2000 /* columns */
+};
 
 static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
 static const char *const purposes[] = {"the free motion", "the motion in contact", "the free motion and a tangent",
                                        "the motion in contact and a tangent"};
 
-static int count_histories(value_list values)
+/* A step of order p is about 2^(-55/p) of the radius of convergence. Its cost is p times a part that waits on the
+ * order before and a part that grows with p, for each vector of histories; so few histories want a high order. */
+static int choose_order(const ode *equations, const layout *storage, bool single)
 {
-    int count = 0;
-    LIST_EACH(value *, each, values)
-        count += (*each)->kind == VALUE_HISTORY;
-    return count;
-}
-
-static int choose_order(const ode *equations, int histories, bool single)
-{
+    const int vectors = storage->history_count / storage->pack;
     if (equations->degree != NO_DEGREE)
         return equations->degree > 1 ? equations->degree : 1;
     if (getenv("HAM_ORDER")) return atoi(getenv("HAM_ORDER"));
-    return single ? SINGLE_ORDER : histories ? DOUBLE_ORDER : LINEAR_ORDER;
+    if (single)
+        return SINGLE_ORDER;
+    if (vectors == 0)
+        return LINEAR_ORDER;
+    return vectors == 1 ? HIGH_ORDER : storage->stride <= CACHED_COLUMNS ? MIDDLE_ORDER : LOW_ORDER;
+}
+
+static recurrence cheapest_recurrence(const ode *equations, bool single)
+{
+    const recurrence as_written = recurrence_create(equations, single);
+    if (as_written.history_count == 0)
+        return as_written;
+    const recurrence regrouped = recurrence_create(ode_regroup(equations), single);
+    return regrouped.history_count < as_written.history_count ? regrouped : as_written;
 }
 
 static const char *slack_table(printer *print, const output *const *columns, int count)
@@ -130,7 +150,7 @@ static void print_jets(printer *print, text *out, const ode *equations, unsigned
 {
     text_append(out, "#include \"ham_series.h\"\n\n");
     spell_comment(out, 0, "Taylor jets of %s, to order %d%s. Each order takes %d convolutions.", purposes[kind], print->order,
-                  print->exact ? ", which is exact" : "", count_histories(print->storage->groups.values));
+                  print->exact ? ", which is exact" : "", print->storage->program->history_count);
     print_expansion(print, out, equations);
     if (lanes)
         print_lanes(print, out, equations);
@@ -143,11 +163,10 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     arena *memory = arena_create();
     ode *equations = ode_create(memory, model, kind);
     ode_find_degrees(equations, options->single ? SINGLE_ORDER : LINEAR_ORDER);
-    const recurrence program = recurrence_create(equations, options->single);
-    const value_list values = recurrence_values(&program);
-    const layout places = layout_create(&program, group_values(&program, values), options->single ? SINGLE_PACK : DOUBLE_PACK);
+    const recurrence program = cheapest_recurrence(equations, options->single);
+    const layout places = layout_create(&program, group_values(&program), options->single ? SINGLE_PACK : DOUBLE_PACK);
     printer print = printer_create(&places, names[kind], options->single);
-    print.order = choose_order(equations, count_histories(values), options->single);
+    print.order = choose_order(equations, &places, options->single);
     print.exact = equations->degree != NO_DEGREE;
     print_jets(&print, out, equations, kind, options->lanes && kind == JETS_FREE && suits_lanes(&print));
     const emitted_jets result = {names[kind], print.order, print_series_size(&print)};

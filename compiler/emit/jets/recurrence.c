@@ -121,23 +121,6 @@ static void store_hazards(builder *build)
     }
 }
 
-recurrence recurrence_create(const ode *equations, bool single)
-{
-    value_graph *graph = value_graph_create(equations->memory);
-    builder build = {equations, lowering_create(graph, equations->pool, ode_expressions(equations), single),
-                     graph, {.graph = graph}};
-    define_inputs(&build);
-    define_unknowns(&build);
-    for (int i = 0; i < COUNT_OF(equations->forces) && equations->forces[i].symbols.count; i++)
-        define_forces(&build, &equations->forces[i]);
-    integrate_unknowns(&build);
-    store_rows(&build);
-    if (equations->degree == NO_DEGREE)
-        store_hazards(&build);
-    lowering_clear(&build.pass);
-    return build.program;
-}
-
 /* ---- The values in use ---- */
 
 typedef struct {
@@ -162,7 +145,8 @@ static value *visit(search *found, value *each)
     return each;
 }
 
-value_list recurrence_values(const recurrence *program)
+/* Also puts what each pending value stands for in its place. */
+static void find_values(recurrence *program)
 {
     arena *memory = program->graph->memory;
     search found = {.memory = memory, .seen = ARENA_NEW(memory, bool, program->graph->values.count)};
@@ -177,5 +161,24 @@ value_list recurrence_values(const recurrence *program)
         for (int side = 0; side < history->count; side++)
             history->operands[side] = visit(&found, history->operands[side]);
     }
-    return found.ordered;
+    program->values = found.ordered;
+    program->history_count = found.histories.count;
+}
+
+recurrence recurrence_create(const ode *equations, bool single)
+{
+    value_graph *graph = value_graph_create(equations->memory);
+    builder build = {equations, lowering_create(graph, equations->pool, ode_expressions(equations), single),
+                     graph, {.graph = graph}};
+    define_inputs(&build);
+    define_unknowns(&build);
+    for (int i = 0; i < COUNT_OF(equations->forces) && equations->forces[i].symbols.count; i++)
+        define_forces(&build, &equations->forces[i]);
+    integrate_unknowns(&build);
+    store_rows(&build);
+    if (equations->degree == NO_DEGREE)
+        store_hazards(&build);
+    lowering_clear(&build.pass);
+    find_values(&build.program);
+    return build.program;
 }

@@ -28,12 +28,10 @@ typedef struct {
 typedef struct {
     value_graph *graph;
     LIST(output) outputs;
+    value_list values; /* that the outputs need, operands first but for a history's; none is pending */
+    int history_count;
 } recurrence;
 
 recurrence recurrence_create(const ode *equations, bool single);
-
-/* The values that the outputs need, operands first but for those of a history. It puts what each pending value
- * stands for in its place. */
-value_list recurrence_values(const recurrence *program);
 
 #endif

@@ -1,0 +1,153 @@
+/* Rewrites that save products of series, each of which costs a convolution. A factor that several terms share is
+ * taken out of them, the commonest first, as in Horner's rule. And a sum like r - 1 takes in a power of the same
+ * root, since (r - 1)/r is 1 - 1/r. Either may spoil a product that another equation shares, so the caller counts. */
+#include "emit/jets/ode.h"
+
+enum { LONGEST_REGROUPED = 200, MOVES = HAS_MOTION | HAS_AUXILIARY };
+
+typedef struct {
+    expr_pool *pool;
+    arena *memory;
+} regrouper;
+
+/* A factor as base^exponent; what is no integer power is its own base. */
+typedef struct {
+    const expr *base;
+    long exponent;
+} integer_power;
+
+static integer_power as_power(const expr *factor)
+{
+    integer_power power = {factor, 1};
+    if (factor->kind == EXPR_POWER && expr_get_long(factor->operands[1], &power.exponent))
+        power.base = factor->operands[0];
+    return power;
+}
+
+static int moving_operands(const expr *node)
+{
+    int count = 0;
+    for (int i = 0; i < node->count; i++)
+        count += (node->operands[i]->content & MOVES) != 0;
+    return count;
+}
+
+/* The exponent of the wanted base in a product of series, if it has the wanted sign; else 0. */
+static long exponent_in(const expr *product, integer_power wanted)
+{
+    for (int i = 0; product->kind == EXPR_PRODUCT && i < product->count; i++) {
+        const integer_power own = as_power(product->operands[i]);
+        if (own.base == wanted.base && (own.exponent > 0) == (wanted.exponent > 0))
+            return moving_operands(product) > 1 ? own.exponent : 0;
+    }
+    return 0;
+}
+
+/* Counts the terms that have a power of this base, and lowers the exponent to what they all have. */
+static int count_sharers(expr_list terms, integer_power *shared)
+{
+    int count = 0;
+    LIST_EACH(const expr *, each, terms) {
+        const long exponent = exponent_in(*each, *shared);
+        count += exponent != 0;
+        if (exponent != 0 && (exponent > 0 ? exponent < shared->exponent : exponent > shared->exponent))
+            shared->exponent = exponent;
+    }
+    return count;
+}
+
+/* The base is NULL if no factor is shared. */
+static integer_power commonest_factor(expr_list terms)
+{
+    integer_power best = {0};
+    int most = 1;
+    LIST_EACH(const expr *, each, terms)
+        for (int i = 0; (*each)->kind == EXPR_PRODUCT && i < (*each)->count; i++) {
+            integer_power candidate = as_power((*each)->operands[i]);
+            const int count = candidate.base->content & MOVES ? count_sharers(terms, &candidate) : 0;
+            if (count > most) {
+                most = count;
+                best = candidate;
+            }
+        }
+    return best;
+}
+
+static const expr *factor_sum(const regrouper *pass, expr_list terms)
+{
+    const integer_power shared = commonest_factor(terms);
+    if (!shared.base)
+        return expr_sum(pass->pool, terms.items, terms.count);
+    const expr *factor = expr_powi(pass->pool, shared.base, shared.exponent);
+    expr_list inside = {0}, outside = {0};
+    LIST_EACH(const expr *, each, terms)
+        if (exponent_in(*each, shared))
+            LIST_PUSH(pass->memory, inside, expr_div(pass->pool, *each, factor));
+        else
+            LIST_PUSH(pass->memory, outside, *each);
+    return expr_add(pass->pool, expr_mul(pass->pool, factor, factor_sum(pass, inside)), factor_sum(pass, outside));
+}
+
+/* Is all that moves in this sum one multiple of a power of the base? */
+static bool is_shifted_power(const expr *node, const expr *base)
+{
+    if (node->kind == EXPR_POWER)
+        return node->operands[0] == base;
+    if ((node->kind != EXPR_SUM && node->kind != EXPR_PRODUCT) || moving_operands(node) != 1)
+        return false;
+    int i = 0;
+    while (!(node->operands[i]->content & MOVES))
+        i++;
+    return is_shifted_power(node->operands[i], base);
+}
+
+static const expr *absorb_root(const regrouper *pass, const expr *product)
+{
+    for (int i = 0; i < product->count; i++)
+        for (int j = 0; j < product->count; j++) {
+            const expr *root = product->operands[i], *sum = product->operands[j];
+            if (root->kind != EXPR_POWER || expr_is_integer(root->operands[1]) || sum->kind != EXPR_SUM ||
+                !is_shifted_power(sum, root->operands[0]))
+                continue;
+            const expr **terms = ARENA_NEW(pass->memory, const expr *, sum->count);
+            for (int k = 0; k < sum->count; k++)
+                terms[k] = expr_mul(pass->pool, sum->operands[k], root);
+            const expr **factors = arena_copy(pass->memory, product->operands, (size_t)product->count, sizeof *factors);
+            factors[i] = expr_integer(pass->pool, 1);
+            factors[j] = expr_sum(pass->pool, terms, sum->count);
+            return expr_product(pass->pool, factors, product->count);
+        }
+    return product;
+}
+
+static const expr *regroup(void *context, const expr *node)
+{
+    if (node->count > LONGEST_REGROUPED)
+        return node;
+    if (node->kind == EXPR_SUM)
+        return factor_sum(context, (expr_list){(const expr **)node->operands, node->count, 0});
+    return node->kind == EXPR_PRODUCT ? absorb_root(context, node) : node;
+}
+
+static expr_list regroup_all(regrouper *pass, expr_list roots, expr_map *done)
+{
+    expr_list results = {0};
+    LIST_EACH(const expr *, root, roots)
+        LIST_PUSH(pass->memory, results, expr_rewrite(pass->pool, *root, MOVES, regroup, pass, done));
+    return results;
+}
+
+ode *ode_regroup(const ode *equations)
+{
+    regrouper pass = {equations->pool, equations->memory};
+    expr_map done = {0};
+    ode *copy = arena_copy(pass.memory, equations, 1, sizeof *equations);
+    copy->unknowns.items = arena_copy(pass.memory, copy->unknowns.items, (size_t)copy->unknowns.count, sizeof(unknown));
+    LIST_EACH(unknown, each, copy->unknowns)
+        each->rate = expr_rewrite(pass.pool, each->rate, MOVES, regroup, &pass, &done);
+    copy->levels = regroup_all(&pass, copy->levels, &done);
+    for (int i = 0; i < COUNT_OF(copy->forces); i++)
+        copy->forces[i].residuals = regroup_all(&pass, copy->forces[i].residuals, &done);
+    expr_map_clear(&done);
+    return copy;
+}
