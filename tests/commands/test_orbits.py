@@ -1,0 +1,83 @@
+"""hamc orbit and hamc lyapunov: what the cases in tests/cases/analysis cannot express."""
+import json
+from math import log, pi
+
+import numpy
+import pytest
+from scipy.integrate import solve_ivp
+
+TABLE = """
+param e = 1/2
+coords y; momenta p; hamiltonian H = p^2/2 + y
+wall table: y >= -1.2*sin(t) restitution e
+init y = 5.4, p = 0.5
+"""
+
+
+def test_an_orbit_of_a_family_keeps_the_energy_and_closes_by_another_integrator(hamc):
+    found = hamc.report("orbit", """
+        coords x, y; momenta px, py
+        hamiltonian H = (px^2 + py^2 + x^2 + y^2)/2 + x^2*y - y^3/3
+        surface plane: x = 0 when rising
+        init y = 0.28, py = 0.02, px = sqrt(1/4 - y^2 + 2*y^3/3 - py^2)""", "--section", "plane")
+
+    def flow(_, z):
+        return [z[2], z[3], -z[0] - 2 * z[0] * z[1], z[1]**2 - z[1] - z[0]**2]
+
+    def after_a_period(z):
+        return solve_ivp(flow, (0, found["period"]), z, "DOP853", rtol=1e-13, atol=1e-14).y[:, -1]
+    x, y, px, py = start = numpy.array(list(found["state"].values()))
+    assert (px**2 + py**2 + y**2) / 2 - y**3 / 3 == pytest.approx(1 / 8, abs=1e-14) and abs(x) < 1e-15
+    assert after_a_period(start) == pytest.approx(start, abs=1e-11)
+    trace = sum(after_a_period(start + d) @ d - after_a_period(start - d) @ d for d in 1e-5 * numpy.eye(4)) / 2e-10
+    first, second, upper, lower = (complex(m["re"], m["im"]) for m in found["multipliers"])
+    assert first == second == 1 and upper.imag > 0 and lower == upper.conjugate()
+    assert abs(upper) == pytest.approx(1, abs=1e-12) and 2 + 2 * upper.real == pytest.approx(trace, abs=1e-6)
+
+
+def test_a_quaternion_may_return_with_the_other_sign(hamc):
+    found = hamc.report("orbit", "attitude R body a, b, c; lagrangian L = (a^2 + 2*b^2 + 3*c^2)/2; init b = 1",
+                        "--period", 6)
+    assert found["period"] == pytest.approx(2 * pi, abs=1e-12)
+    assert found["multipliers"][0]["re"] == pytest.approx(numpy.exp(2 * pi / 3**0.5), rel=1e-10)
+
+
+def test_a_section_that_is_never_met_again_is_reported(hamc):
+    model = hamc.model("state x; flow x' = 1; surface once: x = 1")
+    assert "does not return to once" in hamc("orbit", model, "--section", "once", status=4).stderr
+
+
+@pytest.mark.parametrize("words, message", [
+    (["orbit"], "needs a guess"),
+    (["orbit", "--period", "-1"], "must be positive"),
+    (["orbit", "--period", "1", "--returns", "2"], "needs --section"),
+    (["orbit", "--period", "1", "--ignore", "e"], "state variable"),
+    (["orbit", "--period", "1", "--ignore", "y", "--ignore", "p"], "leaves no variable"),
+    (["lyapunov"], "needs --to"),
+    (["lyapunov", "--to", "5", "--skip", "5"], "no time to measure"),
+])
+def test_bad_usage(hamc, words, message):
+    assert message in hamc(words[0], hamc.model(TABLE), *words[1:], status=2).stderr
+
+
+def test_exponents_count_the_impacts_and_the_estimate_covers_the_error(hamc):
+    """The multipliers of the bouncing orbit are a pair of modulus e, and all contraction is in the impacts."""
+    found = hamc.report("lyapunov", TABLE, "--to", "1000*pi")
+    assert sum(found["exponents"]) == pytest.approx(log(1 / 4) / (2 * pi), abs=1e-5)
+    for exponent, error in zip(found["exponents"], found["errors"], strict=True):
+        assert abs(exponent - log(1 / 2) / (2 * pi)) < error < 2e-3
+
+
+def test_a_map_that_loses_rank_costs_one_exponent_and_no_other(hamc):
+    found = hamc.report("lyapunov", """
+        state a, b, c; flow a' = a, b' = -40*b, c' = -c
+        surface tick: sin(pi*t) = 0 { a -> 0, b -> 3*b }""", "--from", 0.5, "--to", 100.5)
+    assert found["exponents"] == [pytest.approx(-1, abs=1e-12), pytest.approx(log(3) - 40, abs=1e-11), None]
+
+
+def test_a_failure_leaves_the_exponents_so_far(hamc):
+    model = hamc.model("state x, y; flow x' = -2*x, y' = -1; surface end: y = 0 { y -> sqrt(y - 1) }; init y = 8")
+    done = hamc("lyapunov", model, "--to", 10, "--json", status=4)
+    found = json.loads(done.stdout)
+    assert "t = 8" in done.stderr and 7 < found["to"] <= 8
+    assert found["exponents"] == pytest.approx([0, -2], abs=1e-12)
