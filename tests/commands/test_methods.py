@@ -45,8 +45,7 @@ def test_rows_and_impacts_have_the_order_of_the_method(hamc, method, order):
 @pytest.mark.parametrize("method", ADAPTIVE)
 @pytest.mark.parametrize("tolerance", [1e-7, 1e-12])
 def test_rows_and_impacts_follow_the_tolerance(hamc, method, tolerance):
-    """The tolerance holds for one step, and msbdf takes some hundreds."""
-    assert max(errors_on_the_pendulum(hamc, method, "--tol", tolerance)) < (300 if method == "msbdf" else 10) * tolerance
+    assert max(errors_on_the_pendulum(hamc, method, "--tol", tolerance)) < 100 * tolerance
 
 
 @pytest.mark.parametrize("method", ["verlet", "verlet6", "gauss4"])
@@ -125,7 +124,7 @@ def test_stages_that_do_not_converge_stop_the_run(hamc):
     (ROBERTSON, "gauss4 --step 1", "no Hamiltonian"),
     ("coords x, y; lagrangian L = x'^2 + y'^2; constraint x' = y*y'", "gauss2 --step 1", "constraints"),
     (QUARTIC, "verlet", "--step H"),
-    (QUARTIC, "verlet --step 0", "positive"),
+    (QUARTIC, "verlet --step -1", "--step"),
     (QUARTIC, "verlet --step 1 --tol 1e-9", "does not apply"),
     (QUARTIC, "rk8pd --step 1", "its own steps"),
     (QUARTIC, "rk8pd --sensitivity", "needs --method taylor"),

@@ -26,7 +26,9 @@ static expr_list timed_formulas(invocation *call, int section)
     LIST_EACH (const surface, each, system->surfaces) {
         if (!each->has_map && !each->stops && each - system->surfaces.items != section)
             continue;
-        LIST_PUSH(call->memory, all, each->level.value);
+        const expr *level = each->level.value;
+        const bool has_sides = each->is_wall || expr_contains(each->guard.value, system->direction);
+        LIST_PUSH(call->memory, all, has_sides ? level : expr_call1(system->pool, CALL_ABS, level));
         LIST_PUSH(call->memory, all, each->guard.value);
         LIST_EACH (const assignment, entry, each->map)
             LIST_PUSH(call->memory, all, entry->formula.value);

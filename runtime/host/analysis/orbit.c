@@ -30,7 +30,7 @@ typedef struct {
     shooting newton;
     double anchor, period; /* the time at which the guessed period begins, and its length */
     double offset;         /* from there to the base */
-    double *base, *extents;
+    double *base, *extents, *first_extents;
     double *samples; /* of the motion from the base, a row for each */
 } search;
 
@@ -184,6 +184,7 @@ static bool choose_base(search *self)
         if (scans)
             self->period = best_return(self, count);
     }
+    memcpy(self->first_extents, self->extents, self->size * sizeof(double));
     return true;
 }
 
@@ -198,7 +199,7 @@ static bool has_collapsed(search *self, bool is_closed)
     double size = 0;
     for (int i = 0; i < self->size; i++)
         if (!self->problem->variables[i].is_ignored)
-            size = fmax(size, self->extents[i] / newton->scales[i]);
+            size = fmax(size, self->extents[i] / (is_closed ? newton->scales : self->first_extents)[i]);
     return is_closed ? size < COLLAPSED || newton->best.distance > COLLAPSED * size : size < COLLAPSING;
 }
 
@@ -371,6 +372,7 @@ orbit_outcome orbit_find(const orbit_problem *problem, motion *run, orbit *found
                    .newton = shooting_create(problem, run),
                    .base = heap_allocate(n, sizeof(double)),
                    .extents = heap_allocate(n, sizeof(double)),
+                   .first_extents = heap_allocate(n, sizeof(double)),
                    .samples = heap_allocate(n, SCANNED * sizeof(double))};
     orbit_outcome outcome = attempt(&self, 0, found);
     if (outcome != ORBIT_FOUND && outcome != ORBIT_RUN_FAILED && outcome != ORBIT_NO_RETURN) {
@@ -383,6 +385,7 @@ orbit_outcome orbit_find(const orbit_problem *problem, motion *run, orbit *found
     shooting_destroy(&self.newton);
     free(self.base);
     free(self.extents);
+    free(self.first_extents);
     free(self.samples);
     return outcome;
 }

@@ -20,6 +20,7 @@ static const double ROUNDING = 200 * DBL_EPSILON; /* or relative to the terms th
 static const double LEAST_SCALE = 1e-4;           /* likewise */
 static const double CONSERVED = 1e-10;            /* a level's change, in its scale */
 static const double PERIOD_RANGE = 3; /* the factor by which the period may differ from the guess */
+static const double GREATEST_GROWTH = 1e6;
 static const double FIRST_DAMPING = 0.3, GREATEST_DAMPING = 1e6, STAGNANT = 0.9999;
 
 /* ---- Memory ---- */
@@ -32,7 +33,7 @@ static int equation_count(const shooting *self)
 static size_t shot_bytes(const shooting *self)
 {
     const size_t n = self->size;
-    return (4 * n + n * n + self->problem->level_count * (n + 1) + equation_count(self)) * sizeof(double);
+    return (5 * n + n * n + self->problem->level_count * (n + 1) + equation_count(self)) * sizeof(double);
 }
 
 static shot shot_create(const shooting *self)
@@ -42,7 +43,8 @@ static shot shot_create(const shooting *self)
     made.miss = made.x + n;
     made.rate = made.miss + n;
     made.last_rate = made.rate + n;
-    made.monodromy = made.last_rate + n;
+    made.terms = made.last_rate + n;
+    made.monodromy = made.terms + n;
     made.levels = made.monodromy + n * n;
     made.residual = made.levels + self->problem->level_count * (n + 1);
     return made;
@@ -95,6 +97,30 @@ void orbit_unwind(const orbit_problem *problem, int size, const double *near, do
     }
 }
 
+/* The share of the monodromy that may excuse a miss. Over a long stretch of chaos it would excuse any. */
+static double credit(const shooting *self, const shot *each)
+{
+    const int n = self->size;
+    double trace = 0;
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+            trace += each->monodromy[i * n + j] * each->monodromy[j * n + i];
+    return fmin(1, GREATEST_GROWTH / sqrt(fabs(trace)));
+}
+
+/* The size of what each variable's end is made of, which its rounding is relative to. */
+static void size_up(const shooting *self, shot *each)
+{
+    const int n = self->size;
+    const double share = credit(self, each);
+    for (int i = 0; i < n; i++) {
+        each->terms[i] = fabs(each->x[i]) + fabs(each->last_rate[i]) * (fabs(self->t) + each->period);
+        for (int j = 0; j < n; j++)
+            each->terms[i] += share * fabs(each->monodromy[i * n + j]) *
+                              (fabs(each->x[j]) + fabs(each->rate[j]) * each->period / (2 * M_PI));
+    }
+}
+
 static bool shoot(shooting *self, shot *each)
 {
     const int n = self->size;
@@ -114,6 +140,7 @@ static bool shoot(shooting *self, shot *each)
     end.x = each->miss;
     run->model->rhs(&end, each->last_rate);
     dense_add(n, -1, each->x, each->miss);
+    size_up(self, each);
     self->problem->evaluate_levels(self->problem->context, self->t, each->x, each->levels);
     return true;
 }
@@ -140,25 +167,12 @@ static void weigh(const shooting *self, shot *each)
     each->distance = dense_norm(equation_count(self), each->residual);
 }
 
-/* The size of what a variable's end is made of. */
-static double terms_of_end(const shooting *self, const shot *each, int i)
-{
-    double sum = fabs(each->x[i]) + fabs(each->last_rate[i]) * (fabs(self->t) + each->period);
-    for (int j = 0; j < self->size; j++)
-        sum += fabs(each->monodromy[i * self->size + j] * each->x[j]);
-    return sum;
-}
-
+/* A miss in units of what is allowed. */
 static double excess(const shooting *self, int i)
 {
-    const shot *best = &self->best;
     if (self->problem->variables[i].is_ignored)
         return 0;
-    double terms = terms_of_end(self, best, i);
-    for (int j = 0; j < self->size; j++)
-        terms += fabs(best->monodromy[i * self->size + j]) *
-                 fmin(self->scales[j], fabs(best->rate[j]) * best->period);
-    return fabs(best->miss[i]) / (CLOSED * self->scales[i] + ROUNDING * terms);
+    return fabs(self->best.miss[i]) / (CLOSED * self->scales[i] + ROUNDING * self->best.terms[i]);
 }
 
 int shooting_worst(const shooting *self)
@@ -183,7 +197,7 @@ bool shooting_begin(shooting *self, double t, const double *x, double period, co
     if (!shoot(self, &self->first))
         return false;
     for (int i = 0; i < self->size; i++) {
-        const double scale = fmax(extents[i], LEAST_SCALE * terms_of_end(self, &self->first, i));
+        const double scale = fmax(extents[i], LEAST_SCALE * self->first.terms[i]);
         self->scales[i] = scale > 0 ? scale : 1;
     }
     return true;

@@ -19,6 +19,9 @@ enum { HISTORY = 6 }; /* points: one more than the greatest order of msbdf */
 
 /* A variable's error is relative to its size, down to this share of the largest variable so far, or of 1. */
 static const double SMALL_SHARE = 1e-3;
+/* Of the tolerance, for each of the multistep method's steps: it takes some thirty for one of the others'. */
+static const double MULTISTEP_SHARE = 1.0 / 32;
+static const double ROUNDING = 32 * DBL_EPSILON;
 /* In tolerances: how far projections onto constraints may take the state from the multistep method's own. */
 static const double STRAY = 1e3;
 
@@ -32,7 +35,8 @@ typedef struct {
     bool has_history;                         /* the last step was one of the multistep method */
 
     ham_point origin; /* the time at which the clock is 0, the parameters and the modes */
-    double clock, next_step, largest;
+    double clock, next_step, largest, time_noise;
+    bool is_stepping; /* and not looking inside a step, which must leave no trace */
 
     /* The ends of the steps, latest first, with times counted from the start of the last step. */
     int known;
@@ -61,13 +65,28 @@ static int evaluate_flow(double clock, const double *x, double *rate, void *cont
     return finite_status(rate, self->model->nstate);
 }
 
+/* A stiff variable follows its drive so closely that it shows the rounding of t. No step can beat that. */
+static void note_time_noise(adaptive *self, double t, const double *dfdx, const double *dfdt)
+{
+    const int n = self->model->nstate;
+    self->time_noise = 0;
+    for (int i = 0; i < n; i++) {
+        const double memory = 1 / (fabs(dfdx[i * n + i]) + 1 / fabs(self->next_step));
+        self->time_noise = fmax(self->time_noise, ROUNDING * fabs(t * dfdt[i]) * memory);
+    }
+}
+
 static int evaluate_jacobian(double clock, const double *x, double *dfdx, double *dfdt, void *context)
 {
-    const adaptive *self = context;
+    adaptive *self = context;
     const int n = self->model->nstate;
     const ham_point at = point_at(self, clock, x);
     self->model->jacobian(&at, dfdx, dfdt);
-    return finite_status(dfdx, n * n) ? GSL_EDOM : finite_status(dfdt, n);
+    if (finite_status(dfdx, n * n) != GSL_SUCCESS || finite_status(dfdt, n) != GSL_SUCCESS)
+        return GSL_EDOM;
+    if (self->is_stepping)
+        note_time_noise(self, at.t, dfdx, dfdt);
+    return GSL_SUCCESS;
 }
 
 static void set_tolerances(adaptive *self, const step_start *from)
@@ -75,8 +94,8 @@ static void set_tolerances(adaptive *self, const step_start *from)
     for (int i = 0; i < self->model->nstate; i++)
         self->largest = fmax(self->largest, fabs(from->at.x[i]));
     const double scale = self->largest > 0 ? fmin(self->largest, 1) : 1;
-    const double relative = fmax(from->tolerance, self->least_tolerance);
-    const double absolute = scale * fmax(SMALL_SHARE * relative, DBL_EPSILON);
+    const double relative = fmax((self->is_multistep ? MULTISTEP_SHARE : 1) * from->tolerance, self->least_tolerance);
+    const double absolute = fmax(scale * fmax(SMALL_SHARE * relative, DBL_EPSILON), self->time_noise);
     gsl_odeiv2_control_init(self->driver->c, absolute, relative, 1, 0);
     gsl_odeiv2_control_init(self->inner_driver->c, absolute, relative, 1, 0);
     self->base.relative_error = relative;
@@ -134,6 +153,7 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
         memcpy(self->states, from->at.x, n * sizeof(double));
     self->origin = from->at;
     self->origin.t -= self->clock;
+    self->is_stepping = true;
     shift_history(self);
 
     const gsl_odeiv2_driver *driver =
@@ -158,6 +178,7 @@ static void inside_by_shorter_step(adaptive *self, const step_start *from, doubl
     const int n = self->model->nstate;
     double clock = 0;
     self->origin = from->at;
+    self->is_stepping = false;
     memcpy(dx, from->at.x, n * sizeof *dx);
     gsl_odeiv2_driver_reset_hstart(self->inner_driver, duration);
     const bool arrived = gsl_odeiv2_driver_apply(self->inner_driver, &clock, duration, dx) == GSL_SUCCESS;

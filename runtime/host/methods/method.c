@@ -20,7 +20,7 @@ const method *method_list(void)
         {.name = "gauss8", .family = METHOD_GAUSS, .order = 8},
         {.name = "rk8pd", .family = METHOD_EXPLICIT, .least_tolerance = 1e-15},
         {.name = "bsimp", .family = METHOD_EXTRAPOLATED, .least_tolerance = 1e-14},
-        {.name = "msbdf", .family = METHOD_MULTISTEP, .least_tolerance = 1e-13},
+        {.name = "msbdf", .family = METHOD_MULTISTEP, .least_tolerance = 1e-14},
         {.name = NULL},
     };
     return methods;
