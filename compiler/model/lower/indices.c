@@ -33,6 +33,7 @@ bool read_target(lowering *l, const node *written, unsigned allowed, target *rea
 
 bool lower_index(lowering *l, const node *written, long *value)
 {
+    *value = 0;
     if (written->kind == NODE_RANGE)
         return fail(l, written->where, "expected one index, but found a range");
     enum { EXTRA_LEVELS = 3 }; /* for the stack that the way here takes */
@@ -157,7 +158,7 @@ instance_list expand_target(lowering *l, const target *written)
 
 const char *name_in_loops(lowering *l, const char *name, int dropped)
 {
-    long indices[LIMIT_INDICES];
+    long indices[LIMIT_INDICES] = {0};
     int first = LIMIT_INDICES;
     for (const local *each = l->scope.locals; each && first; each = each->outer)
         if (each->index && dropped-- <= 0)

@@ -44,13 +44,15 @@ struct entry {
     const node *body;      /* NULL for a symbol */
     const node *signature; /* V(u), for what takes arguments */
     scope scope;
+
     entry_progress progress;
-    bool is_argument;  /* it lasts for one call */
     int context;       /* the value holds in this one only, unless it is CONTEXT_ANY */
     formula formula;   /* the value is NULL after an error */
     const node *rough; /* this and the next are from its trail */
     bool reads_override;
-    int highest_order; /* of a function's derivatives in use */
+
+    bool is_argument;  /* it lasts for one call */
+    int highest_order; /* of a function's derivatives that are in use */
     union {
         const expr_function *function;
         int index; /* of a surface or symmetry; -1 after an error */
