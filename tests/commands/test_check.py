@@ -107,9 +107,11 @@ def test_candidates_are_reported_and_hold_nothing_up(hamc):
 def test_the_moving_energy_is_named(hamc):
     report = hamc.report("check", TURNTABLE, status=1)
     [turn] = report["symmetries"]
-    assert (turn["holds"], turn["moving_energy"], turn["integral"]) == (True, "energy() - Omega*momentum(turn)", "moving")
+    assert turn["holds"] and turn["integral"] == "moving"
+    assert turn["moving_energy"] == "energy() - Omega*momentum(turn)"
     energy = report["energy"]
-    claims = f"assert rate(E) == {energy['power']}\nassert rate(E) == {energy['rate']}\nassert moving == {turn['formula']}\n"
+    claims = f"assert rate(E) == {energy['power']}\nassert rate(E) == {energy['rate']}\n"
+    claims += f"assert moving == {turn['formula']}\n"
     assert [c["verdict"] for c in hamc.report("check", TURNTABLE + claims, status=1)["claims"][-3:]] == ["proved"] * 3
 
 

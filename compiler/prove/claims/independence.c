@@ -158,7 +158,7 @@ static local_rank bracket_rank_nearby(prover *work, const expr *condition, const
     for (int i = 0; i < bracket->rows; i++)
         if (!matrix_extend(work, &basis, best.at, bracket->entries.items + i * bracket->columns))
             LIST_PUSH(work->memory, others, i);
-    best.is_exact = basis.rows == best.rank;
+    best.is_exact = basis.rows == best.rank && best.rank % 2 == 0;
     /* The rank of a skew matrix is even. */
     for (int i = 0; best.is_exact && others.count > 1 && i < others.count; i++)
         best.is_exact = matrix_spans_near(work, &basis, condition, best.at,

@@ -8,6 +8,7 @@
 #include "prove/claims/chart.h"
 #include "prove/claims/claims.h"
 #include "prove/claims/pieces.h"
+#include "prove/claims/variety.h"
 #include "prove/report/present.h"
 #include "prove/shape.h"
 
@@ -73,6 +74,19 @@ static outcome refute_locally(const transition *problem)
                              raised == tried ? tried : tried - raised);
 }
 
+/* Where the domain offers a choice of equations, each choice is a manifold of its own. */
+static outcome refute_in_cases(const transition *problem)
+{
+    const expr_list cases = variety_cases(problem->work, problem->condition);
+    outcome result = {0};
+    for (int i = 0; cases.count > 1 && i < cases.count && result.verdict != VERDICT_REFUTED; i++) {
+        transition part = *problem;
+        part.condition = cases.items[i];
+        result = refute_locally(&part);
+    }
+    return result;
+}
+
 /* ---- Two points ---- */
 
 /* Judges that `after` is the same at two impacts which agree in `before`, and differ in `varied` at most. */
@@ -129,10 +143,11 @@ static outcome compare_twins(const transition *problem, expr_list varied)
     return result;
 }
 
+/* No path is known to join two values of a discrete variable, so those stay. */
 static outcome refute_globally(const transition *problem)
 {
     prover *work = problem->work;
-    const expr_list symbols = expr_symbols(work->memory, &problem->after, 1, HAS_VARIABLE);
+    const expr_list symbols = expr_symbols(work->memory, &problem->after, 1, HAS_MOTION);
     expr_list together = {0};
     outcome result = {0};
     for (int i = symbols.count - 1; i >= 0 && result.verdict != VERDICT_REFUTED; i--) {
@@ -185,6 +200,8 @@ outcome claim_transition(prover *work, const expr *when, const surface *on, cons
         problem.condition = problem.unsolved;
         other = refute_locally(&problem);
     }
+    if (other.verdict != VERDICT_REFUTED)
+        other = refute_in_cases(&problem);
     if (other.verdict != VERDICT_REFUTED)
         other = refute_globally(&problem);
     if (other.verdict == VERDICT_REFUTED)
