@@ -192,15 +192,15 @@ static const form *substitute_solution(ring *r, block *b, const form *f, form_li
         accept_divisor(r, *pivot, is_rank_known, divisors);
     if (!is_determined)
         ring_set_empty(r);
+    const form **values = ARENA_NEW(r->memory, const form *, r->capacity);
     for (int j = 0; j < b->size && !ring_has_stopped(r); j++) {
         const int row = b->rows.pivot_row[j];
         if (row < 0)
             continue;
         const form *others = form_sub(r, row_times_unknowns(r, b, row, b->size), b->unknowns[j]);
-        f = form_substitute(r, f, b->generators[j],
-                            form_sub(r, form_matrix_row(&b->rows, row)[b->size], others));
+        values[b->generators[j]] = form_sub(r, form_matrix_row(&b->rows, row)[b->size], others);
     }
-    return f;
+    return form_substitute(r, f, values);
 }
 
 /* The last solution before `bound` of which f holds an unknown, or NULL. */

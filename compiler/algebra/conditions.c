@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { STRUCTURE_DEPTH = 5 };
+enum { STRUCTURE_DEPTH = 5, PLAIN_BOUND_DEPTH = 2 };
 
 static sign_set sign_as_written(ring *r, const expr *f, int depth);
 
@@ -132,7 +132,7 @@ static void assume_one(ring *r, const expr *condition)
         ring_forget_forms(r);
 }
 
-void ring_assume(ring *r, expr_list conditions)
+void ring_assume(ring *r, expr_list conditions, expr_list exceptions)
 {
     if (conditions.count == 0)
         return;
@@ -140,6 +140,13 @@ void ring_assume(ring *r, expr_list conditions)
     qsort(sorted, (size_t)conditions.count, sizeof *sorted, compare_conditions);
     for (int i = 0; i < conditions.count; i++)
         expr_map_put(&r->assumed, sorted[i], sorted[i]);
+
+    for (int i = 0; i < conditions.count && exceptions.count; i++)
+        if (sorted[i]->kind != EXPR_EQUAL && sorted[i]->depth <= PLAIN_BOUND_DEPTH &&
+            !(sorted[i]->content & (HAS_KINK | HAS_BRANCH)))
+            assume_one(r, sorted[i]);
+    for (int i = exceptions.count - 1; i >= 0; i--)
+        assume_one(r, exceptions.items[i]);
 
     /* A second pass ties what was converted before an equation to what it has become. */
     const int passes = sorted[conditions.count - 1]->kind == EXPR_EQUAL ? 2 : 1;

@@ -252,6 +252,9 @@ void ring_provide_nonzero(ring *r, const form *f)
 
 void ring_tighten(ring *r)
 {
+    for (int i = 0; i < r->count && !ring_has_stopped(r); i++)
+        if (r->generators[i].kind == GENERATOR_SIN || r->generators[i].kind == GENERATOR_COS)
+            narrow(r, r->generators[i].factor, sine_sign_from_range(r, &r->generators[i]));
     for (int i = 0; i < r->assumed_facts && !ring_has_stopped(r); i++) {
         const fact each = r->facts.items[i];
         const form *value = form_reduce(r, each.value);

@@ -188,7 +188,8 @@ const form *form_term(ring *r, const form *f, slong place);                    /
 void form_mark_generators(const ring *r, const form *f, bool *seen);
 bool form_is_constant(const ring *r, const form *f); /* its meaning holds no symbol */
 factorization form_factor(ring *r, const form *f);   /* of a form that is not zero */
-const form *form_substitute(ring *r, const form *f, int index, const form *value);
+/* `values` has a form for each generator that is to be replaced, and NULL for the others. */
+const form *form_substitute(ring *r, const form *f, const form *const *values);
 
 /* The numerator as a sum of monomials in the chosen generators, times coefficients in the others. */
 typedef struct {
@@ -232,7 +233,9 @@ sign_set ring_sign(ring *r, const expr *f);
 sign_set ring_learn_structure(ring *r, const expr *f);
 /* If the answer is unknown, `open` receives a comparison that it waits for. */
 truth ring_decide(ring *r, const expr *condition, const expr **open);
-void ring_assume(ring *r, expr_list conditions); /* once, first; each `or` is passed over */
+/* Once, before all else. Each `or` is passed over. The `exceptions` are equations among the conditions that
+ * deny a proviso; they are taken early, last first, so that it is not raised again. */
+void ring_assume(ring *r, expr_list conditions, expr_list exceptions);
 
 /* ---- radicals.c and angles.c: the generators that functions bring ---- */
 

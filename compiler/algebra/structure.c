@@ -174,35 +174,6 @@ factorization form_factor(ring *r, const form *f)
     return parts;
 }
 
-static const form *substitute_in_top(ring *r, const form *f, int index, const form *value)
-{
-    const int mark = r->forms.count;
-    const slong degree = form_degree(r, f, index);
-    if (degree > RING_MAX_DEGREE)
-        ring_fail(r, "a degree is too high");
-    const form *sum = r->zero;
-    for (slong k = degree; k >= 0 && !ring_has_stopped(r); k--)
-        sum = ring_release(r, mark, form_add(r, form_mul(r, sum, value), form_coefficient(r, f, index, k)));
-    return sum;
-}
-
-const form *form_substitute(ring *r, const form *f, int index, const form *value)
-{
-    const int mark = r->forms.count;
-    const form *result = substitute_in_top(r, f, index, value);
-    form *rest = form_new(r, f->count);
-    fmpq_mpoly_one(rest->top, r->context);
-    for (int i = 0; i < f->count; i++) {
-        const form *base = r->factors.items[f->below[i].factor].value;
-        if (form_degree(r, base, index) == 0)
-            rest->below[rest->count++] = f->below[i];
-        else
-            result = form_mul(r, result,
-                              form_pow(r, substitute_in_top(r, base, index, value), -f->below[i].exponent));
-    }
-    return ring_release(r, mark, form_mul(r, result, form_finish(r, rest)));
-}
-
 /* A term's exponents of the generators that are chosen, or of those that are not. */
 static void get_exponents(const ring *r, ulong *exponents, const form *f, slong place, const bool *chosen,
                           bool are)
@@ -253,4 +224,34 @@ part_list form_collect(ring *r, const form *f, const bool *chosen)
     fmpq_clear(number);
     free(exponents);
     return parts;
+}
+
+static const form *substitute_in_top(ring *r, const form *f, const bool *chosen, const form *const *values)
+{
+    const int mark = r->forms.count;
+    const part_list parts = form_collect(r, f, chosen);
+    const form **terms = ARENA_NEW(r->memory, const form *, parts.count);
+    for (int k = 0; k < parts.count; k++) {
+        const form *product = r->one;
+        for (int i = 0; i < r->count; i++)
+            if (chosen[i])
+                product =
+                    form_mul(r, product, form_pow(r, values[i], form_degree(r, parts.items[k].monomial, i)));
+        terms[k] = form_mul(r, product, parts.items[k].coefficient);
+    }
+    return ring_release(r, mark, form_sum(r, terms, parts.count));
+}
+
+const form *form_substitute(ring *r, const form *f, const form *const *values)
+{
+    bool *chosen = ARENA_NEW(r->memory, bool, r->capacity);
+    for (int i = 0; i < r->count; i++)
+        chosen[i] = values[i] != NULL;
+    const int mark = r->forms.count;
+    const form *result = substitute_in_top(r, f, chosen, values);
+    for (int i = 0; i < f->count; i++) {
+        const form *base = substitute_in_top(r, r->factors.items[f->below[i].factor].value, chosen, values);
+        result = form_mul(r, result, form_pow(r, base, -f->below[i].exponent));
+    }
+    return ring_release(r, mark, result);
 }

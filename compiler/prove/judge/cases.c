@@ -1,6 +1,7 @@
 /* Proof by cases. A ring tries to show that f is zero under a list of conditions. If it does, what is left
  * are the points that its provisos set aside. If it does not, the list is split on an `or`, or on a question
  * that the ring has raised. Either way the new cases cover the old one, and all of them must be proved. */
+
 #include "prove/judge/kernel.h"
 
 enum { MAX_CASES = 3000, MAX_DEPTH = 48 };
@@ -12,6 +13,7 @@ typedef struct {
     arena *memory;
     int cases;
     proof result;
+    expr_list exceptions; /* on the way to the case in hand */
 } prover;
 
 typedef struct {
@@ -88,7 +90,7 @@ static outcome try_case(prover *p, expr_list conditions, bool is_whole)
     for (bool again = true; again;) {
         if (!r) {
             r = ring_create(where->pool, where->capacity, proof_work);
-            ring_assume(r, conditions);
+            ring_assume(r, conditions, p->exceptions);
         }
         r->work_left = proof_work;
         found = try_in(r, p->f, conditions);
@@ -112,12 +114,44 @@ static outcome try_case(prover *p, expr_list conditions, bool is_whole)
 
 static bool prove_case(prover *p, expr_list conditions, int depth);
 
+/* A comparison that is sure to be read when f is evaluated, and that the conditions do not name; or NULL. */
+static const expr *find_open_branch(expr_pool *pool, const expr *f, expr_list conditions)
+{
+    const bool is_lazy = f->kind == EXPR_IF || f->kind == EXPR_AND || f->kind == EXPR_OR;
+    for (int i = 0; (f->content & HAS_BRANCH) && i < (is_lazy ? 1 : f->count); i++) {
+        const expr *inner = find_open_branch(pool, f->operands[i], conditions);
+        if (inner)
+            return inner;
+    }
+    const expr *test = is_lazy ? f->operands[0] : NULL;
+    const bool is_open = test && is_comparison(test) && !list_contains(conditions, test) &&
+                         !list_contains(conditions, expr_not(pool, test));
+    return is_open ? test : NULL;
+}
+
+/* A ring can do nothing with an equation that has open branches, so those are split first. */
+static bool prove_exception(prover *p, expr_list conditions, const expr *exception, int depth)
+{
+    expr_pool *pool = p->where->pool;
+    const expr *test = depth <= MAX_DEPTH ? find_open_branch(pool, exception, conditions) : NULL;
+    if (!test)
+        return prove_case(p, with_condition(p->memory, conditions, NULL, exception), depth);
+    return prove_exception(p, with_condition(p->memory, conditions, NULL, test), exception, depth + 1) &&
+           prove_exception(p, with_condition(p->memory, conditions, NULL, expr_not(pool, test)), exception,
+                           depth + 1);
+}
+
 static bool prove_exceptions(prover *p, expr_list conditions, expr_list provisos, int depth)
 {
     LIST_EACH (const expr *, proviso, provisos) {
         const expr *exception = expr_not(p->where->pool, *proviso);
-        if (!prove_case(p, with_condition(p->memory, conditions, NULL, exception), depth + 1))
+        /* If it comes up again although it was taken first, there is no way on. */
+        const bool is_stuck =
+            p->exceptions.count && p->exceptions.items[p->exceptions.count - 1] == exception;
+        LIST_PUSH(p->memory, p->exceptions, exception);
+        if (!prove_exception(p, conditions, exception, is_stuck ? MAX_DEPTH + 1 : depth + 1))
             return false;
+        p->exceptions.count--;
         conditions = with_condition(p->memory, conditions, NULL, *proviso);
     }
     return true;
@@ -158,8 +192,10 @@ static bool prove_case(prover *p, expr_list conditions, int depth)
 
 proof prove_by_cases(domain *where, const expr *f)
 {
-    prover p = {
-        where, f, arena_create(), 0, {.is_vacuous = true, .open_case = expr_truth(where->pool, true)}};
+    prover p = {.where = where,
+                .f = f,
+                .memory = arena_create(),
+                .result = {.is_vacuous = true, .open_case = expr_truth(where->pool, true)}};
     p.result.is_proved = prove_case(&p, where->conjuncts, 0);
     p.result.used_signs |= p.cases > 1;
     p.result.used_equations |= p.cases > 1;

@@ -31,6 +31,18 @@ static const expr *drop_vanishing_product(void *context, const expr *node)
     return node;
 }
 
+/* The conditions may be too much for the prover, although f does not need them. */
+static proof prove_with_or_without_conditions(domain *where, const expr *f)
+{
+    const proof within = prove_by_cases(where, f);
+    if (within.is_proved || !within.limit || where->conjuncts.count == 0)
+        return within;
+    domain *everywhere = domain_create(where->pool, expr_truth(where->pool, true));
+    const proof without = prove_by_cases(everywhere, f);
+    domain_destroy(everywhere);
+    return without.is_proved ? (proof){.is_proved = true, .is_vacuous = without.is_vacuous} : within;
+}
+
 proof prove_zero(domain *where, const expr *f)
 {
     proof lemmas = {0};
@@ -41,7 +53,7 @@ proof prove_zero(domain *where, const expr *f)
                          &(pruning){where, point_numbers(at, 0), &lemmas}, &done);
         expr_map_clear(&done);
     }
-    proof result = prove_by_cases(where, f);
+    proof result = prove_with_or_without_conditions(where, f);
     result.used_signs |= lemmas.used_signs;
     result.used_equations |= lemmas.used_equations;
     return result;
