@@ -179,7 +179,7 @@ static bool follow_impacts(inquiry *self, motion *run, double end)
     const size_t bytes = run->model->nstate * sizeof(double);
     double *last_before = ARENA_NEW(self->call->memory, double, run->model->nstate);
     const double from = self->time;
-    action_angles before, after;
+    action_angles before = {0}, after = {0};
     progress line = progress_begin(!self->report);
     bool is_on_tori = true;
     while (is_on_tori && motion_advance(run, end, 0) == HAM_EVENT) {

@@ -11,7 +11,7 @@
 
 enum { TRIALS = 300, BITS = 200, ULPS = 16 };
 
-#define ASSERT_CLOSE(got, wanted, size) ck_assert_double_eq_tol(got, wanted, ULPS * HAM_EPSILON * (size))
+#define ASSERT_CLOSE(got, wanted, size) ck_assert_double_eq_tol(got, wanted, ULPS *HAM_EPSILON *(size))
 
 /* Ordinary, next to 1, next to 0 or very negative. */
 static ham_real parameter_below_one(uint64_t *seed)
@@ -72,7 +72,8 @@ static void exact_jacobi(double u, double m, double *values)
 
 static void check_integrals(ham_real phi, ham_real m)
 {
-    const double f = exact_integral(acb_elliptic_f, phi, 0, m), e = exact_integral(acb_elliptic_e_inc, phi, 0, m);
+    const double f = exact_integral(acb_elliptic_f, phi, 0, m),
+                 e = exact_integral(acb_elliptic_e_inc, phi, 0, m);
     ASSERT_CLOSE(ham_ellipf(phi, m), f, fabs(f));
     ASSERT_CLOSE(ham_ellipe_incomplete(phi, m), e, fabs(e));
 }
@@ -92,7 +93,8 @@ START_TEST(integrals_agree_with_arb)
     uint64_t seed = 1;
     for (int trial = 0; trial < TRIALS; trial++) {
         const ham_real m = parameter_below_one(&seed);
-        const double k = exact_integral(acb_elliptic_f, 0.5, 1, m), e = exact_integral(acb_elliptic_e_inc, 0.5, 1, m);
+        const double k = exact_integral(acb_elliptic_f, 0.5, 1, m),
+                     e = exact_integral(acb_elliptic_e_inc, 0.5, 1, m);
         ASSERT_CLOSE(ham_ellipk(m), k, k);
         ASSERT_CLOSE(ham_ellipe(m), e, e);
         check_integrals((ham_real)(random_real(&seed, -1, 1) * pow(10, random_real(&seed, -6, 4))), m);

@@ -10,7 +10,7 @@ typedef struct {
     double *x, *miss;         /* the end less the start */
     double *monodromy;        /* the end's Jacobian by the start, row by row */
     double *rate, *last_rate; /* the flow at the start and at the end */
-    double *terms; /* the size of what the end is made of */
+    double *terms;            /* the size of what the end is made of */
     double *levels;           /* at the start, as from evaluate_levels */
     double *residual;         /* of each variable, each level and the phase, in their scales */
     double distance;          /* its norm */

@@ -94,7 +94,8 @@ static void set_tolerances(adaptive *self, const step_start *from)
     for (int i = 0; i < self->model->nstate; i++)
         self->largest = fmax(self->largest, fabs(from->at.x[i]));
     const double scale = self->largest > 0 ? fmin(self->largest, 1) : 1;
-    const double relative = fmax((self->is_multistep ? MULTISTEP_SHARE : 1) * from->tolerance, self->least_tolerance);
+    const double relative =
+        fmax((self->is_multistep ? MULTISTEP_SHARE : 1) * from->tolerance, self->least_tolerance);
     const double absolute = fmax(scale * fmax(SMALL_SHARE * relative, DBL_EPSILON), self->time_noise);
     gsl_odeiv2_control_init(self->driver->c, absolute, relative, 1, 0);
     gsl_odeiv2_control_init(self->inner_driver->c, absolute, relative, 1, 0);
