@@ -4,6 +4,25 @@
 
 #include <stdlib.h>
 
+/* Sends variable i to places[i]. These rise, so the terms stay in order; those that are -1 must be absent. */
+static void repack(fmpq_mpoly_t to, const fmpq_mpoly_ctx_t to_context, const fmpq_mpoly_t from,
+                   const fmpq_mpoly_ctx_t from_context, const slong *places)
+{
+    const slong variables = fmpq_mpoly_ctx_nvars(from_context);
+    ulong *old = memory_allocate((size_t)(variables + fmpq_mpoly_ctx_nvars(to_context)), sizeof *old),
+          *moved = old + variables;
+    fmpq_mpoly_zero(to, to_context);
+    for (slong t = 0; t < from->zpoly->length; t++) {
+        fmpz_mpoly_get_term_exp_ui(old, from->zpoly, t, from_context->zctx);
+        for (slong i = 0; i < variables; i++)
+            if (places[i] >= 0)
+                moved[places[i]] = old[i];
+        fmpz_mpoly_push_term_fmpz_ui(to->zpoly, from->zpoly->coeffs + t, moved, to_context->zctx);
+    }
+    fmpq_set(to->content, from->content);
+    free(old);
+}
+
 static const form *dot_polynomials(ring *r, const form *const *a, const form *const *b, int count)
 {
     bool *is_here = ARENA_NEW(r->memory, bool, r->capacity);
@@ -25,13 +44,13 @@ static const form *dot_polynomials(ring *r, const form *const *a, const form *co
     for (int i = 0; i < COUNT_OF(all); i++)
         fmpq_mpoly_init(all[i], compact);
     for (int k = 0; k < count && !r->failure; k++) {
-        fmpq_mpoly_compose_fmpq_mpoly_gen(first, a[k]->top, inward, r->context, compact);
-        fmpq_mpoly_compose_fmpq_mpoly_gen(second, b[k]->top, inward, r->context, compact);
+        repack(first, compact, a[k]->top, r->context, inward);
+        repack(second, compact, b[k]->top, r->context, inward);
         fmpq_mpoly_mul(product, first, second, compact);
         fmpq_mpoly_add(sum, sum, product, compact);
     }
     form *result = form_new(r, 0);
-    fmpq_mpoly_compose_fmpq_mpoly_gen(result->top, sum, outward, compact, r->context);
+    repack(result->top, r->context, sum, compact, outward);
     for (int i = 0; i < COUNT_OF(all); i++)
         fmpq_mpoly_clear(all[i], compact);
     fmpq_mpoly_ctx_clear(compact);
