@@ -77,6 +77,9 @@ const expr *prover_fires(const prover *work, const surface *on)
 const expr *prover_at_impact(const prover *work, const surface *on)
 {
     const expr *fires = expr_and(work->pool, work->system->flow_defined, prover_fires(work, on));
+    /* Restitution acts along the normal, and a corner has none. */
+    if (on->restitution.value)
+        fires = expr_and(work->pool, fires, shape_off_kinks(work->pool, on->level.value));
     return expr_and(work->pool, prover_on_surface(work, on), fires);
 }
 
