@@ -96,7 +96,7 @@ static void lower_assertion(lowering *l, const statement *written)
     if (written->name && (made.surface = find_labelled(l, &l->surfaces, written->name)) < 0)
         return;
 
-    l->context = written->name ? made.surface : CONTEXT_PLAIN;
+    l->context = written->name ? made.surface : CONTEXT_CLAIM;
     if (made.kind == CLAIM_IDENTITY)
         lower_identity(l, written->items->first, &made);
     else

@@ -28,8 +28,9 @@ typedef struct {
     int horizon; /* entries before this position are visible */
 } scope;
 
-/* What after(), reaction(), `rising` and `falling` mean. From 0 up, it is the surface of a claim's `on`. */
-enum { CONTEXT_ANY = -4, CONTEXT_OUTPUT, CONTEXT_GUARD, CONTEXT_PLAIN };
+/* Where an expression is used, which after(), reaction(), `rising` and derivatives depend on. From 0 up, it
+ * is the surface of a claim's `on`. */
+enum { CONTEXT_ANY = -5, CONTEXT_OUTPUT, CONTEXT_GUARD, CONTEXT_PLAIN, CONTEXT_CLAIM };
 
 typedef enum { ENTRY_UNSEEN, ENTRY_BUSY, ENTRY_DONE } entry_progress;
 
@@ -258,6 +259,11 @@ const expr *lower_reaction(lowering *l, const node *call);
 const expr *lower_prime(lowering *l, const node *written);
 const expr *lower_bracket(lowering *l, const node *written);
 const expr *lower_direction(lowering *l, const node *written);
+
+/* ---- kinks.c ---- */
+
+/* For the derivative of f by one symbol, or by all that moves if `by` is NULL. */
+void require_off_kinks(lowering *l, span where, const expr *f, const expr *by);
 
 /* ---- The passes, in order ---- */
 

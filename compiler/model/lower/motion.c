@@ -77,6 +77,7 @@ const expr *lower_diff(lowering *l, const node *call)
                     by->content & HAS_SYMBOL ? "" : ", and this is a constant");
     if (!f || !by || !pay_for(l, call->where, f))
         return NULL;
+    require_off_kinks(l, call->where, f, by);
     /* An arbitrary function has no parameters, but the body that runs may have. An output only runs. */
     const expr_function *hiding =
         (f->content & HAS_FUNCTION) && (by->content & HAS_PARAMETER) ? function_reading(l, f, by) : NULL;
@@ -106,6 +107,7 @@ const expr *lower_prime(lowering *l, const node *written)
                     "a prime takes an expression in the coordinates and t, but this reads %s; "
                     "use rate() for an acceleration",
                     moving->name);
+    require_off_kinks(l, written->where, f, NULL);
     return pay_for(l, written->where, f) ? checked(l, written->where, system_rate(l->system, f)) : NULL;
 }
 
@@ -138,6 +140,8 @@ const expr *lower_bracket(lowering *l, const node *written)
         !spend(l, written->where, l->system->state.count + l->system->bracket.count))
         return NULL;
     require(l, l->bracket_defined);
+    require_off_kinks(l, written->where, f, NULL);
+    require_off_kinks(l, written->where, g, NULL);
     return checked(l, written->where, bracket_of(l, f, g));
 }
 
@@ -159,6 +163,7 @@ const expr *lower_rate(lowering *l, const node *call)
     const expr *f = lower_number(l, call->last);
     if (!f || !pay_for(l, call->where, f))
         return NULL;
+    require_off_kinks(l, call->where, f, NULL);
     const expr *early = early_rate(l, f);
     if (early)
         return checked(l, call->where, early);
