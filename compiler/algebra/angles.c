@@ -1,6 +1,8 @@
 /* Sines and cosines, as rotations that multiply when angles add, and the inverse functions, all as atan2. */
 #include "algebra/ring.h"
 
+#include <stdlib.h>
+
 enum { PI_SCALE = 1000000000 };
 static const long pi_rounded_down = 3141592653;
 

@@ -4,6 +4,8 @@
  * x/2. A combination that would expand into too many terms is left unrelated, in a further basis. */
 #include "algebra/ring.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_BASES = 64,
     MAX_EXP_WEIGHT = 1 << 12,

@@ -31,6 +31,14 @@ sign_set term_sign(const ring *r, const form *f, slong place)
     return sign;
 }
 
+static sign_set sum_of_term_signs(const ring *r, const form *polynomial)
+{
+    sign_set sign = SIGN_ZERO;
+    for (slong t = 0; t < form_length(r, polynomial) && sign != SIGN_ANY; t++)
+        sign = signs_of_sum(sign, term_sign(r, polynomial, t));
+    return sign;
+}
+
 static sign_set sign_by_terms(ring *r, const form *polynomial)
 {
     bool *is_here = memory_allocate((size_t)r->capacity, sizeof *is_here);
@@ -39,10 +47,7 @@ static sign_set sign_by_terms(ring *r, const form *polynomial)
         if (is_here[i])
             factor_sign(r, r->generators[i].factor);
     free(is_here);
-    sign_set sign = SIGN_ZERO;
-    for (slong t = 0; t < form_length(r, polynomial) && sign != SIGN_ANY; t++)
-        sign = signs_of_sum(sign, term_sign(r, polynomial, t));
-    return sign;
+    return sum_of_term_signs(r, polynomial);
 }
 
 /* g^n = value tells where g vanishes, and for odd n its sign. */
@@ -191,6 +196,15 @@ static void learn_of_factor(ring *r, int index, sign_set sign)
         add_fact(r, factor_value(r, index), sign);
 }
 
+/* Every condition passes this way, so only a denominator gets the dearer tests. */
+static sign_set evident_sign(ring *r, factor_power power)
+{
+    const sign_set sign =
+        r->factors.items[power.factor].sign & sum_of_term_signs(r, factor_value(r, power.factor));
+    return power.exponent < 0 && signs_are_open(sign) ? sign_of_power(r, power)
+                                                      : signs_of_power(sign, power.exponent);
+}
+
 /* Divides out the factors whose sign is strict, so that what is left says as much as it can. */
 static void learn_of_product(ring *r, factorization parts, sign_set sign)
 {
@@ -198,7 +212,7 @@ static void learn_of_product(ring *r, factorization parts, sign_set sign)
     const form *rest = r->one;
     int open = 0, last = -1;
     LIST_EACH (const factor_power, power, parts.powers) {
-        const sign_set known = parts.powers.count > 1 ? sign_of_power(r, *power) : SIGN_ANY;
+        const sign_set known = evident_sign(r, *power);
         if (known == SIGN_POSITIVE || known == SIGN_NEGATIVE) {
             sign = signs_of_product(sign, known);
             continue;

@@ -3,6 +3,8 @@
  * becomes a generator, whose square is 1, and a question. Rational constants split into primes. */
 #include "algebra/ring.h"
 
+#include <stdlib.h>
+
 enum { SMALL_PRIME_BITS = 16, MAX_FACTORED_BITS = 2000 };
 
 static const expr *is_nonnegative(ring *r, const form *f)

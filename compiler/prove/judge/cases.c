@@ -43,22 +43,28 @@ static const expr *find_alternative(expr_list conditions, bool with_equation)
     return NULL;
 }
 
-/* Questions about what is left come first, then those about the equations, then the others. */
+/* Questions about what is left come first, then those about the equations, then the others. Last come those
+ * that the ring has answered too late: a new ring that knows the answer from the start will do better. */
 static const expr *find_question(ring *r, const form *residual)
 {
+    enum { ABOUT_RESIDUAL, ABOUT_EQUATIONS, OTHER, ANSWERED, NONE };
     bool *is_left = ARENA_NEW(r->memory, bool, r->capacity);
     form_mark_generators(r, residual, is_left);
-    for (int rank = 0, count = r->questions.count; rank < 3; rank++)
-        for (int i = 0; i < count && !ring_has_stopped(r); i++) {
-            const question asked = r->questions.items[i];
-            const expr *open = NULL;
-            if (rank == (asked.generator < 0        ? 1
-                         : is_left[asked.generator] ? 0
-                                                    : 2) &&
-                ring_decide(r, asked.condition, &open) == TRUTH_UNKNOWN && is_comparison(asked.condition))
-                return asked.condition;
-        }
-    return NULL;
+    const expr *best = NULL;
+    for (int i = 0, count = r->questions.count, least = NONE; i < count && !ring_has_stopped(r); i++) {
+        const question asked = r->questions.items[i];
+        int rank = asked.generator < 0 ? ABOUT_EQUATIONS : is_left[asked.generator] ? ABOUT_RESIDUAL : OTHER;
+        if (rank >= least || !is_comparison(asked.condition) || expr_map_get(&r->assumed, asked.condition) ||
+            expr_map_get(&r->assumed, expr_not(r->pool, asked.condition)))
+            continue;
+        const expr *open = NULL;
+        if (ring_decide(r, asked.condition, &open) != TRUTH_UNKNOWN)
+            rank = asked.generator >= 0 && r->generators[asked.generator].kind == GENERATOR_SIGN ? ANSWERED
+                                                                                                 : NONE;
+        best = rank < least ? asked.condition : best;
+        least = FLINT_MIN(least, rank);
+    }
+    return best;
 }
 
 static outcome try_in(ring *r, const expr *f, expr_list conditions)
