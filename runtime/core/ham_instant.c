@@ -42,6 +42,8 @@ static int is_closing(const ham_gauge *gauge)
 int ham_has_accumulated(const ham_gauge *gauge, ham_real speed_before)
 {
     const ham_rhythm *rhythm = &gauge->rhythm;
+    if (gauge->speed == 0 && ham_abs(speed_before) * rhythm->interval < BLUR_RANGE * gauge->slack)
+        return gauge->flags & HAM_IS_ON; /* so few bounces died out that there was no rhythm to see */
     if (!ham_rhythm_converges(rhythm))
         return 0;
     if (ham_rhythm_is_spent(rhythm))
@@ -229,7 +231,7 @@ static int next_news(ham_sim *sim)
 static outcome next_impulse(ham_sim *sim)
 {
     const ham_model *model = sim->model;
-    const int is_endless = sim->rounds > MOST_ROUNDS / 2;
+    const int is_endless = sim->rounds > MOST_ROUNDS / 2 || sim->expansions > MOST_EXPANSIONS / 16;
     for (int w = 0; w < model->nsurface; w++) {
         const ham_gauge *gauge = &sim->gauges[w];
         if (!is_closing(gauge) || model->watches[w].contact < 0)

@@ -111,10 +111,15 @@ int ham_all_finite(const ham_real *values, int count);
 void ham_step_prepare(ham_sim *sim);         /* the series is to start at the present */
 void ham_step_plan(ham_sim *sim);            /* from `from` on, along the series */
 int ham_step_show(ham_sim *sim, ham_real s); /* the state at s becomes the present one, if finite */
-void ham_step_arrive(ham_sim *sim);          /* at `to` */
+int ham_step_project(
+    ham_sim *sim); /* the present state onto the invariants; returns the rounds that it took */
+/* At rest nothing else bounds the steps, and rounding in the forces moves the state by their square. This
+ * keeps the next one shorter. */
+void ham_step_restrain(ham_sim *sim);
+void ham_step_arrive(ham_sim *sim); /* at `to` */
 
 void ham_step_pass_time(ham_sim *sim, ham_real duration); /* the last instant is over */
-ham_real ham_step_place(const ham_sim *sim, ham_real t); /* of a time on the series, at least `from` */
+ham_real ham_step_place(const ham_sim *sim, ham_real t);  /* of a time on the series, at least `from` */
 ham_time ham_time_after(ham_time time, ham_real duration);
 
 /* ham_defect.c: the greatest s, up to the given one, at which the series still solves the equations. */

@@ -41,9 +41,8 @@ void ham_resting_seat(ham_sim *sim, ham_force_solver *solver)
     sim->request.solve_forces = solver;
     for (int w = 0; w < sim->model->nsurface; w++)
         sim->in_contact |= (sim->gauges[w].flags & HAM_IS_RESTING) != 0;
-    /* At rest nothing else bounds the steps, and the rounding of the forces grows with their square. */
-    if (sim->in_contact && sim->model->contacts->law->hold(sim) > 1 && sim->is_unbounded)
-        sim->request.unit /= 4;
+    if (sim->in_contact && sim->model->contacts->law->hold(sim) > 1)
+        ham_step_restrain(sim);
 }
 
 ham_outlook ham_resting_outlook(ham_sim *sim, int wall, ham_real slack, ham_real response)

@@ -240,6 +240,8 @@ static int stops_within_step(ham_sim *sim, ham_real t_end)
         return 0;
     if (t_end != sim->here.t && ham_step_show(sim, s)) {
         sim->here.t = t_end;
+        if (sim->model->project)
+            ham_step_project(sim);
         if (sim->in_contact)
             sim->model->contacts->law->hold(sim);
     }

@@ -8,8 +8,10 @@
 
 enum {
     LONGEST_REACH = 8, /* in units; the unit follows the steps, so this bounds their growth */
-    MOST_PROJECTIONS = 8
+    MOST_PROJECTIONS = 8,
+    NEAR_IN_STEPS = 64 /* how near a singularity is, when the steps have collapsed */
 };
+#define SUSPICIOUS_SHRINK HAM_REAL(1e-4)
 #define RETRY_SHRINK HAM_REAL(0.00390625)
 
 static inline ham_real sum_error(ham_real a, ham_real b, ham_real sum)
@@ -37,9 +39,9 @@ static void adapt_unit(ham_sim *sim)
 {
     ham_real reach = sim->reach;
     ham_real unit = sim->request.unit;
-    if (sim->is_unbounded && sim->to < reach) {
+    if (reach >= LONGEST_REACH && sim->to < reach / 2) {
         /* Events end these steps, and one short interval says little about the next. */
-        if (sim->to > 0 && sim->to < HAM_REAL(0.25))
+        if (sim->is_unbounded && sim->to > 0 && sim->to < HAM_REAL(0.25))
             unit /= 2;
     } else if (reach >= LONGEST_REACH) {
         unit *= 4;
@@ -63,19 +65,55 @@ void ham_step_prepare(ham_sim *sim)
     sim->phase = HAM_EXPANDING;
 }
 
+/* Leaves the present rate in the working space, followed by the rate this long ahead and a little further: by
+ * the rounding of the time and of each variable. */
+static void look_ahead(ham_sim *sim, ham_real duration)
+{
+    const int n = sim->model->nstate;
+    const ham_real direction = ham_direction(sim);
+    ham_real *rate = sim->work, *x = sim->work + 2 * n;
+    ham_point at = sim->here;
+    sim->model->rhs(&at, rate);
+    for (int i = 0; i < n; i++)
+        x[i] =
+            at.x[i] + direction * (duration * rate[i] + ham_sign(rate[i]) * HAM_ROUNDING * ham_abs(at.x[i]));
+    at.x = x;
+    at.t += direction * (duration + HAM_ROUNDING * ham_abs(at.t));
+    sim->model->rhs(&at, rate + n);
+}
+
+/* Steps collapse at a singularity, unless rounding blurs its place first; they would then slip over it. */
+static int is_singular(ham_sim *sim, ham_real duration)
+{
+    const int n = sim->model->nstate;
+    if (duration > SUSPICIOUS_SHRINK * sim->longest || sim->is_unbounded)
+        return 0;
+    if (!(duration > HAM_ROUNDING * sim->longest))
+        return 1;
+    ham_real blur = 0, size = 0;
+    look_ahead(sim, 0);
+    for (int i = 0; i < n; i++) {
+        blur = ham_max(blur, ham_abs(sim->work[n + i] - sim->work[i]));
+        size = ham_max(size, ham_abs(sim->work[i]) +
+                                 NEAR_IN_STEPS * NEAR_IN_STEPS * HAM_EPSILON * ham_abs(sim->x[i]) / duration);
+    }
+    return NEAR_IN_STEPS * blur > size;
+}
+
 /* Either asks for another series, or fails. */
 static void give_out(ham_sim *sim, int has_series)
 {
     const ham_model *model = sim->model;
-    const int is_certain = has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < HAM_LEAST_UNIT;
+    const int is_certain =
+        has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < HAM_LEAST_UNIT;
     if (sim->model->hidden && sim->model->hidden->meet_singularity(sim, has_series, is_certain))
         return;
     if (!is_certain) {
         sim->request.unit *= RETRY_SHRINK;
         return;
     }
-    model->rhs(&sim->here, sim->work);
-    for (int i = 0; i < model->nstate; i++)
+    look_ahead(sim, NEAR_IN_STEPS * sim->reach * ham_abs(sim->request.unit));
+    for (int i = model->nstate; i < 2 * model->nstate; i++)
         if (sim->work[i] != sim->work[i])
             ham_fail(sim, HAM_E_DOMAIN, -1);
     ham_fail(sim, HAM_E_BLOW_UP, -1);
@@ -95,7 +133,12 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
         sim->is_unbounded = reach == LONGEST_REACH;
     }
     sim->reach = reach;
-    ham_step_plan(sim);
+    /* So far below the unit, the coefficients are close to overflowing. */
+    if (reach < RETRY_SHRINK && reach * ham_abs(sim->request.unit) > 4 * HAM_LEAST_UNIT &&
+        sim->jets != sim->method)
+        adapt_unit(sim);
+    else
+        ham_step_plan(sim);
 }
 
 static void confirm(ham_sim *sim)
@@ -126,7 +169,6 @@ static void find_end(ham_sim *sim)
         sim->end.low = 0;
         if (is_whole && sim->reach < LONGEST_REACH)
             sim->reach = sim->to;
-        sim->is_unbounded &= !is_whole;
     }
 }
 
@@ -143,7 +185,7 @@ void ham_step_plan(ham_sim *sim)
 
     const ham_real duration = sim->reach * ham_abs(sim->request.unit);
     sim->longest = ham_max(sim->longest, duration);
-    if (!(duration > HAM_ROUNDING * sim->longest) && !sim->is_unbounded && !sim->failure) {
+    if (is_singular(sim, duration) && !sim->failure) {
         give_out(sim, 1);
         return;
     }
@@ -180,7 +222,13 @@ int ham_step_show(ham_sim *sim, ham_real s)
     return 1;
 }
 
-static void project(ham_sim *sim)
+void ham_step_restrain(ham_sim *sim)
+{
+    if (sim->reach >= LONGEST_REACH && sim->request.tolerance <= HAM_EPSILON)
+        sim->reach = HAM_REAL(0.25);
+}
+
+int ham_step_project(ham_sim *sim)
 {
     const ham_model *model = sim->model;
     ham_copy(sim->work, sim->x, model->nstate);
@@ -189,10 +237,11 @@ static void project(ham_sim *sim)
         if (!ham_all_finite(sim->x, model->nstate))
             break;
         if (!model->broken_invariant || model->broken_invariant(&sim->here) < 0)
-            return;
+            return count + 1;
     }
     ham_copy(sim->x, sim->work, model->nstate);
     ham_fail(sim, HAM_E_RANK, -1);
+    return 0;
 }
 
 void ham_step_pass_time(ham_sim *sim, ham_real duration)
@@ -213,8 +262,8 @@ void ham_step_arrive(ham_sim *sim)
         if (!ham_step_show(sim, sim->to))
             return;
         sim->here.t = sim->end.high;
-        if (sim->model->project)
-            project(sim);
+        if (sim->model->project && ham_step_project(sim) > 1)
+            ham_step_restrain(sim);
         ham_step_pass_time(sim, (sim->to - sim->from) * ham_abs(sim->request.unit));
         sim->last = sim->to * ham_abs(sim->request.unit);
         sim->steps += sim->from == 0;
