@@ -132,3 +132,13 @@ def test_stages_that_do_not_converge_stop_the_run(hamc):
 ])
 def test_a_method_that_does_not_fit_is_refused(hamc, model, words, message):
     assert message in hamc("run", hamc.model(model), "--to", 1, "--method", *words.split(), status=2).stderr
+
+
+@pytest.mark.parametrize("method", ADAPTIVE)
+def test_bounces_accumulate_at_the_right_time(hamc, method):
+    rows, events = hamc.run("""
+        coords y; momenta p; hamiltonian H = p^2/2 + y
+        wall floor: y >= 0 restitution 1/2
+        init p = 1""", "--to", 6, "--every", 6, "--method", method)
+    assert (events[-1]["kind"], events[-1]["t"]) == ("contact", pytest.approx(4, abs=1e-10))
+    assert rows[-1]["lambda_floor"] == pytest.approx(1)

@@ -6,7 +6,7 @@
  * method by the polynomial through its last points, on which it is built.
  *
  * The multistep method starts at order 1, whose errors would keep a ball bouncing that ought to come to rest.
- * So in a model with surfaces, the first step after a jump is one of bsimp. */
+ * So in a model with surfaces, the first moment after a jump is stepped by bsimp. */
 #include "host/heap.h"
 #include "host/methods/stepper.h"
 
@@ -35,7 +35,7 @@ typedef struct {
     bool has_history;                         /* the last step was one of the multistep method */
 
     ham_point origin; /* the time at which the clock is 0, the parameters and the modes */
-    double clock, next_step, largest, time_noise;
+    double clock, first_step, next_step, largest, time_noise;
     bool is_stepping; /* and not looking inside a step, which must leave no trace */
 
     /* The ends of the steps, latest first, with times counted from the start of the last step. */
@@ -113,7 +113,8 @@ static bool can_continue(const adaptive *self, const step_start *from)
     for (int i = 0; self->has_history && i < self->model->nstate; i++)
         if (fabs(from->at.x[i] - self->states[i]) > STRAY * error_allowed(self, self->states[i]))
             return false;
-    return from->continues && self->has_history == self->is_multistep;
+    const bool is_starting = self->is_multistep && !self->has_history;
+    return from->continues && (!is_starting || fabs(self->clock) < fabs(self->first_step));
 }
 
 /* The first step is short enough to resolve the transient after a jump, which a stiff method could skip. */
@@ -128,8 +129,16 @@ static void restart(adaptive *self, const step_start *from)
     gsl_odeiv2_driver_reset(self->inner_driver);
     self->has_history = self->is_multistep && (from->continues || self->model->nwatch == 0);
     self->next_step = from->direction * time_scale * pow(tolerance, self->has_history ? 0.5 : 0.125);
+    self->first_step = self->next_step;
     self->clock = 0;
     self->known = 1;
+}
+
+/* bsimp refuses a step in which a variable grows a hundredfold, unless it starts at exactly 0. The rounding
+ * that is left of a gap after an impact would cost it dozens of steps, so that is not shown to GSL. */
+static double as_shown(const adaptive *self, double value)
+{
+    return !self->has_history && fabs(value) < self->base.absolute_error / 16 ? 0 : value;
 }
 
 /* Makes room for the end of the next step, which for now is a copy of its start. */
@@ -150,8 +159,8 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
     set_tolerances(self, from);
     if (!can_continue(self, from))
         restart(self, from);
-    if (self->known == 1 || !self->has_history)
-        memcpy(self->states, from->at.x, n * sizeof(double));
+    for (int i = 0; i < n && (self->known == 1 || !self->has_history); i++)
+        self->states[i] = as_shown(self, from->at.x[i]);
     self->origin = from->at;
     self->origin.t -= self->clock;
     self->is_stepping = true;
@@ -169,7 +178,7 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
         return 0;
     }
     for (int i = 0; i < n; i++)
-        dx[i] = self->states[i] - from->at.x[i];
+        dx[i] = self->states[i] - as_shown(self, from->at.x[i]);
     self->times[0] = driver->e->last_step;
     return self->times[0];
 }
@@ -180,11 +189,12 @@ static void inside_by_shorter_step(adaptive *self, const step_start *from, doubl
     double clock = 0;
     self->origin = from->at;
     self->is_stepping = false;
-    memcpy(dx, from->at.x, n * sizeof *dx);
+    for (int i = 0; i < n; i++)
+        dx[i] = as_shown(self, from->at.x[i]);
     gsl_odeiv2_driver_reset_hstart(self->inner_driver, duration);
     const bool arrived = gsl_odeiv2_driver_apply(self->inner_driver, &clock, duration, dx) == GSL_SUCCESS;
     for (int i = 0; i < n; i++)
-        dx[i] = arrived ? dx[i] - from->at.x[i] : NAN;
+        dx[i] = arrived ? dx[i] - as_shown(self, from->at.x[i]) : NAN;
 }
 
 static double lagrange_weight(const double *times, int count, int k, double at)
