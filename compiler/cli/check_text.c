@@ -207,7 +207,7 @@ static void append_typeset(text *out, const char *written)
     const bool juxtaposes = has_only_letters_for_names(written);
     for (const char *next = written; *next; next++) {
         if (*next == '^' && isdigit((unsigned char)next[1]))
-            while (isdigit((unsigned char)next[1]))
+            while (next[1] >= '0' && next[1] <= '9')
                 text_append(out, raised[*++next - '0']);
         else if (*next == '*')
             text_append(out, juxtaposes && !isdigit((unsigned char)next[1]) ? "" : "·");

@@ -97,6 +97,14 @@ static expr_list sheets_of(prover *work, const expr *bare, const expr *level)
     return sheets;
 }
 
+static bool list_has(expr_list list, const expr *node)
+{
+    for (int i = 0; i < list.count; i++)
+        if (list.items[i] == node)
+            return true;
+    return false;
+}
+
 partition_list pieces_partitions(prover *work, const expr *when, const surface *on, expr_list involved)
 {
     expr_pool *pool = work->pool;
@@ -110,10 +118,7 @@ partition_list pieces_partitions(prover *work, const expr *when, const surface *
     expr_list seen = {0};
     for (int i = 0; i < nodes.count; i++) {
         const expr *argument = shape_switch(pool, nodes.items[i]);
-        bool is_new = argument != NULL;
-        for (int k = 0; k < seen.count; k++)
-            is_new &= seen.items[k] != argument;
-        if (!is_new)
+        if (!argument || list_has(seen, argument))
             continue;
         LIST_PUSH(work->memory, seen, argument);
         expr_list sides = {0};
