@@ -1,0 +1,141 @@
+"""The examples of tests/embedding, and what standalone output promises a linker."""
+import math
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import HAMC, ROOT
+from scipy.special import ellipkinc
+
+STRICT = "-pedantic -Wall -Wextra -Werror"
+
+
+def swing_time(energy):
+    """From the bottom to the stop."""
+    return ellipkinc(math.asin(math.sqrt(1 / energy)), energy / 2)
+
+
+ENERGIES = [1 + 0.62 * 0.81**n for n in range(3)]
+SWINGS = [swing_time(ENERGIES[0]), swing_time(ENERGIES[0]) + 2 * swing_time(ENERGIES[1])]
+FALL = math.sqrt(2 / 9.81)
+
+
+def run(folder, *words, succeeds=True):
+    """Standard output, or all output of a command that must fail."""
+    environment = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "CC")}
+    environment.update(HAMC=HAMC, CFLAGS=f"-std=c99 -O0 {STRICT}", CXXFLAGS=f"-std=c++11 {STRICT}")
+    done = subprocess.run(list(map(str, words)), cwd=folder, env=environment, capture_output=True, text=True,
+                          timeout=300)
+    assert (done.returncode == 0) == succeeds, done.stdout[-2000:] + done.stderr[-2000:]
+    return done.stdout if succeeds else done.stdout + done.stderr
+
+
+def labelled(output):
+    """The numbers of the lines `label number`, by label."""
+    values = {}
+    for label, number in re.findall(r"(?m)^([a-z_]+) (\S+)$", output):
+        values.setdefault(label, []).append(float(number))
+    return values
+
+
+@pytest.fixture
+def examples(tmp_path):
+    return Path(shutil.copytree(ROOT / "tests" / "embedding", tmp_path / "examples"))
+
+
+def follows_its_model(folder, build, program):
+    def impacts():
+        return [float(word) for word in run(folder, program).split()]
+
+    model = folder / "../models/pendulum.ham"
+    run(folder, *build)
+    assert impacts() == pytest.approx([SWINGS[0], ENERGIES[1], SWINGS[1], ENERGIES[2]], abs=1e-13)
+    model.write_text(model.read_text().replace("e = 0.9", "e = 1"))
+    run(folder, *build)
+    assert impacts()[:4] == pytest.approx([SWINGS[0], 1.62, 3 * SWINGS[0], 1.62], abs=1e-13)
+    model.write_text(model.read_text() + "integral momentum = p\n")
+    for _ in range(2):
+        assert re.search(r"(?m)^\S*pendulum\.ham:12:\d+: error: ", run(folder, *build, succeeds=False))
+
+
+def test_make(examples):
+    follows_its_model(examples / "make", ["make"], "./swing")
+
+
+def test_cmake(examples, tmp_path):
+    package = tmp_path / "prefix/lib/cmake/hamc"
+    package.mkdir(parents=True)
+    shutil.copy(ROOT / "compiler/install/hamc-config.cmake", package)
+    (tmp_path / "prefix/bin").mkdir()
+    (tmp_path / "prefix/bin/hamc").symlink_to(HAMC)
+    run(examples / "cmake", "cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix")
+    follows_its_model(examples / "cmake", ["cmake", "--build", "build"], "build/swing")
+    assert float(run(examples / "cmake", "build/swing_elastic").split()[1]) == pytest.approx(1.62)
+
+
+def test_two_models_in_cxx(examples):
+    run(examples / "two_models", "make")
+    values = labelled(run(examples / "two_models", "./race"))
+    assert values["pendulum"] == pytest.approx(SWINGS[:1], abs=1e-13)
+    assert values["rest"] == pytest.approx([9 * FALL] * 2, abs=1e-10) and len(set(values["rest"])) == 1
+    assert values["weight"] == pytest.approx([2 * 9.81] * 2)
+
+
+def test_control_loop(examples):
+    run(examples / "control", "make")
+    values = labelled(run(examples / "control", "./balance"))
+    assert len(values["contact"]) == 1 and values["contact"][0] < 1
+    assert values["liftoff"] == pytest.approx([1], abs=1e-12)
+    assert abs(values["theta"][0]) < 1e-6
+
+
+def test_python(examples):
+    folder = examples / "python"
+    run(folder, HAMC, "gen", "../models/pendulum.ham", "--python", "--sensitivity")
+    values = labelled(run(folder, sys.executable, "swing.py"))
+    assert values["impact"] == pytest.approx(SWINGS, abs=1e-13)
+    assert values["energy"] == pytest.approx(ENERGIES[2:], abs=1e-13)
+    assert values["theta"] == pytest.approx([math.pi / 2], abs=1e-8)
+    run(folder, sys.executable, "-c", """if True:
+        import copy, numpy, pendulum, pytest
+        pytest.raises(ValueError, pendulum.rhs, 0, [1, 2, 3])
+        pytest.raises(TypeError, pendulum.defaults, mass=1)
+        pytest.raises(pendulum.SimulationError, pendulum.Sim, 0, [3, 0])
+        sim = pendulum.Sim()
+        sim.track()
+        twin = copy.copy(sim)
+        assert sim.advance(5) == twin.advance(5) == pendulum.Status.EVENT and sim.time == twin.time
+        assert twin.advance(2) == pendulum.Status.OK
+        assert numpy.linalg.det(twin.sensitivity()[0]) == pytest.approx(0.81)""")
+    run(folder, sys.executable, "-m", "flake8", "--max-line-length=120", "pendulum.py")
+
+
+def test_standalone_needs_only_libm_and_has_no_writable_data(hamc):
+    hamc("gen", ROOT / "tests/embedding/models/ball.ham", "--standalone", "--sensitivity")
+    sources = [path for path in hamc.folder.glob("*.c") if path.name != "ball_check.c"]
+    # Position-independent code would keep its constant tables of pointers in a section that nm calls data.
+    run(hamc.folder, "cc", "-fno-pic", "-fno-stack-protector", "-r", "-nostdlib", *sources, "-o", "all.o")
+    symbols = [line.split()[-2:] for line in run(hamc.folder, "nm", "all.o").splitlines()]
+    assert {kind for kind, _ in symbols} <= set("TtRrU")
+    declared = set(re.findall(r"\w+", subprocess.run(["cc", "-std=c99", "-E", "-P", "-"], input="#include <math.h>",
+                                                     capture_output=True, text=True, check=True).stdout))
+    assert {name for kind, name in symbols if kind == "U" and not name.startswith("mem")} <= declared
+
+
+@pytest.mark.parametrize("real, accuracy", [("float", 2e-5), ("double", 1e-13)])
+def test_cortex_m4(examples, real, accuracy):
+    folder = examples / "cortex_m4"
+    values = labelled(run(folder, "make", "-s", "run", f"REAL={real}"))
+    assert values["pendulum_impact"] == pytest.approx(SWINGS, abs=accuracy)
+    assert values["ball_impact"][:10] == pytest.approx([FALL * (9 - 10 * 0.8**n) for n in range(1, 11)], abs=accuracy)
+    assert values["ball_contact"] == pytest.approx([9 * FALL], abs=max(accuracy, 1e-10))
+    if real == "float":
+        code, data, zeroes = map(int, run(folder, "make", "-s", "size").splitlines()[-1].split()[:3])
+        assert code <= 16384 and data == zeroes == 0
+        assert values["pendulum_state"][0] <= 2048 and values["pendulum_stack"][0] <= 1024
+        # This processor has no double arithmetic of its own, so any would show as a call.
+        assert not re.findall(r"__aeabi_(?:d\w+|\w+2d)\b", run(folder, "arm-none-eabi-nm", "float/libmodels.a"))
