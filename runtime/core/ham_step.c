@@ -82,22 +82,28 @@ static void look_ahead(ham_sim *sim, ham_real duration)
     sim->model->rhs(&at, rate + n);
 }
 
-/* Steps collapse at a singularity, unless rounding blurs its place first; they would then slip over it. */
-static int is_singular(ham_sim *sim, ham_real duration)
+/* Does the rate change much this many steps ahead, and enough to matter in one? */
+static int rate_breaks(ham_sim *sim, ham_real steps)
 {
     const int n = sim->model->nstate;
-    if (duration > SUSPICIOUS_SHRINK * sim->longest || sim->is_unbounded)
-        return 0;
-    if (!(duration > HAM_ROUNDING * sim->longest))
-        return 1;
+    const ham_real duration = sim->reach * ham_abs(sim->request.unit);
     ham_real blur = 0, size = 0;
-    look_ahead(sim, 0);
+    look_ahead(sim, steps * duration);
     for (int i = 0; i < n; i++) {
         blur = ham_max(blur, ham_abs(sim->work[n + i] - sim->work[i]));
         size = ham_max(size, ham_abs(sim->work[i]) +
                                  NEAR_IN_STEPS * NEAR_IN_STEPS * HAM_EPSILON * ham_abs(sim->x[i]) / duration);
     }
-    return NEAR_IN_STEPS * blur > size;
+    return !ham_all_finite(sim->work, 2 * n) || !(NEAR_IN_STEPS * blur <= size) ||
+           !(duration > HAM_LEAST_UNIT);
+}
+
+/* Steps collapse at a singularity, unless rounding blurs its place first; they would then slip over it. */
+static int is_singular(ham_sim *sim, ham_real duration)
+{
+    if (duration > SUSPICIOUS_SHRINK * sim->longest || sim->is_unbounded)
+        return 0;
+    return !(duration > HAM_ROUNDING * sim->longest) || rate_breaks(sim, 0);
 }
 
 /* Either asks for another series, or fails. */
@@ -112,7 +118,14 @@ static void give_out(ham_sim *sim, int has_series)
         sim->request.unit *= RETRY_SHRINK;
         return;
     }
-    look_ahead(sim, NEAR_IN_STEPS * sim->reach * ham_abs(sim->request.unit));
+    if (!rate_breaks(sim, NEAR_IN_STEPS) && has_series && !rate_breaks(sim, 0)) {
+        /* Steps also close in on a point where a high power is flat, and get past it by themselves. */
+        sim->longest = 0;
+        sim->to = sim->reach;
+        sim->end = ham_time_after(sim->start, sim->from * sim->request.unit);
+        ham_step_prepare(sim);
+        return;
+    }
     for (int i = model->nstate; i < 2 * model->nstate; i++)
         if (sim->work[i] != sim->work[i])
             ham_fail(sim, HAM_E_DOMAIN, -1);
