@@ -21,7 +21,7 @@ void ring_run(expr_pool *pool, const expr *condition, double work, ring_task *ta
     for (int capacity = RING_FIRST_CAPACITY, again = true; again;) {
         ring *r = ring_create(pool, capacity, work);
         if (condition)
-            ring_assume(r, expr_conjuncts(r->memory, condition), (expr_list){0});
+            ring_assume(r, expr_conjuncts(r->memory, condition_lightened(pool, condition)), (expr_list){0});
         task(r, context);
         again = ring_wants_more_room(r, &capacity);
         ring_destroy(r);

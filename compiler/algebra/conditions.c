@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { STRUCTURE_DEPTH = 5, PLAIN_BOUND_DEPTH = 2 };
+enum { STRUCTURE_DEPTH = 5, PLAIN_BOUND_DEPTH = 2, MANY_CONDITIONS = 40 };
 
 static sign_set sign_as_written(ring *r, const expr *f, int depth);
 
@@ -130,6 +130,18 @@ static void assume_one(ring *r, const expr *condition)
             impose_on_argument(r, &r->generators[i]);
     if (r->rule_version != rule_version)
         ring_forget_forms(r);
+}
+
+const expr *condition_lightened(expr_pool *pool, const expr *condition)
+{
+    arena *scratch = arena_create();
+    const expr_list conjuncts = expr_conjuncts(scratch, condition);
+    const expr *light = conjuncts.count > MANY_CONDITIONS ? expr_truth(pool, true) : condition;
+    for (int i = 0; conjuncts.count > MANY_CONDITIONS && i < conjuncts.count; i++)
+        if (conjuncts.items[i]->kind == EXPR_EQUAL || !(conjuncts.items[i]->content & HAS_MOTION))
+            light = expr_and(pool, light, conjuncts.items[i]);
+    arena_destroy(scratch);
+    return light;
 }
 
 void ring_assume(ring *r, expr_list conditions, expr_list exceptions)

@@ -233,6 +233,9 @@ sign_set ring_sign(ring *r, const expr *f);
 sign_set ring_learn_structure(ring *r, const expr *f);
 /* If the answer is unknown, `open` receives a comparison that it waits for. */
 truth ring_decide(ring *r, const expr *condition, const expr **open);
+/* If it has very many parts, as with a wall for each particle, the condition without its inequalities on
+ * the state; else the condition itself. */
+const expr *condition_lightened(expr_pool *pool, const expr *condition);
 /* Once, before all else. Each `or` is passed over. The `exceptions` are equations among the conditions that
  * deny a proviso; they are taken early, last first, so that it is not raised again. */
 void ring_assume(ring *r, expr_list conditions, expr_list exceptions);

@@ -59,8 +59,8 @@ static const char *explain(domain *where, const proof *failed, const char *missi
 bool judge_is_empty(domain *where)
 {
     if (where->is_empty == TRUTH_UNKNOWN) {
-        const bool is_empty =
-            !domain_search(where, 0, 1) && prove_zero(where, expr_integer(where->pool, 1)).is_proved;
+        const bool is_empty = !domain_search(where, 0, FIRST_PATIENCE) &&
+                              prove_zero(where, expr_integer(where->pool, 1)).is_proved;
         where->is_empty = is_empty ? TRUTH_HOLDS : TRUTH_FAILS;
     }
     return where->is_empty == TRUTH_HOLDS;

@@ -1,4 +1,6 @@
-/* Solving an implicit block makes formulas large, and multiplying them out first makes them larger. The rate
+/* Ways to make a proof smaller before it starts: fewer conditions, and fewer terms.
+ *
+ * Solving an implicit block makes formulas large, and multiplying them out first makes them larger. The rate
  * of a function of integrals is a sum of products that each have a vanishing factor, so such factors are
  * proved zero by themselves and dropped. A point suggests which to try. */
 #include "prove/judge/kernel.h"
@@ -31,16 +33,27 @@ static const expr *drop_vanishing_product(void *context, const expr *node)
     return node;
 }
 
-/* The conditions may be too much for the prover, although f does not need them. */
-static proof prove_with_or_without_conditions(domain *where, const expr *f)
+/* What holds on a wider domain holds on this one. */
+static proof prove_on(const domain *narrow, const expr *condition, const expr *f)
 {
+    domain *wider = domain_create(narrow->pool, condition);
+    wider->capacity = narrow->capacity;
+    const proof tried = prove_by_cases(wider, f);
+    domain_destroy(wider);
+    return tried;
+}
+
+/* The conditions may be too much for the prover, although f needs few of them, or none. */
+static proof prove_with_some_conditions(domain *where, const expr *f)
+{
+    const expr *light = condition_lightened(where->pool, where->condition);
+    proof wider = light != where->condition ? prove_on(where, light, f) : (proof){0};
+    if (wider.is_proved)
+        return wider;
     const proof within = prove_by_cases(where, f);
-    if (within.is_proved || !within.limit || where->conjuncts.count == 0)
-        return within;
-    domain *everywhere = domain_create(where->pool, expr_truth(where->pool, true));
-    const proof without = prove_by_cases(everywhere, f);
-    domain_destroy(everywhere);
-    return without.is_proved ? (proof){.is_proved = true, .is_vacuous = without.is_vacuous} : within;
+    if (!within.is_proved && within.limit && where->conjuncts.count)
+        wider = prove_on(where, expr_truth(where->pool, true), f);
+    return wider.is_proved ? wider : within;
 }
 
 proof prove_zero(domain *where, const expr *f)
@@ -53,7 +66,7 @@ proof prove_zero(domain *where, const expr *f)
                          &(pruning){where, point_numbers(at, 0), &lemmas}, &done);
         expr_map_clear(&done);
     }
-    proof result = prove_with_or_without_conditions(where, f);
+    proof result = prove_with_some_conditions(where, f);
     result.used_signs |= lemmas.used_signs;
     result.used_equations |= lemmas.used_equations;
     return result;
