@@ -117,11 +117,33 @@ static const expr *off_own_kink(expr_pool *pool, const expr *node)
     return argument ? is_nonzero(pool, argument) : NULL;
 }
 
+/* A switch may be 0 all over a region, as max(x, 0) is, and there is no kink inside that. So only its regular
+ * zeros are left out, which are thin. */
+static const expr *off_regular_kink(expr_pool *pool, const expr *node)
+{
+    const expr *argument = shape_switch(pool, node);
+    if (!argument)
+        return NULL;
+    const expr_list symbols = expr_symbols(expr_pool_arena(pool), &argument, 1, HAS_MOTION);
+    const expr *flat = expr_truth(pool, true);
+    for (int i = 0; i < symbols.count; i++)
+        flat = expr_and(pool, flat, is_zero(pool, expr_diff(pool, argument, symbols.items[i])));
+    return expr_or(pool, is_nonzero(pool, argument), flat);
+}
+
+/* In a branch that is not taken, a switch need not be defined, and must not narrow the domain by that. */
+static const expr *off_total_kink(expr_pool *pool, const expr *node)
+{
+    const expr *argument = shape_switch(pool, node);
+    return argument && shape_defined(pool, argument)->kind == EXPR_TRUE ? off_regular_kink(pool, node) : NULL;
+}
+
 const expr *shape_off_kinks(expr_pool *pool, const expr *f)
 {
     if (!(f->content & (HAS_KINK | HAS_BRANCH)))
         return expr_truth(pool, true);
-    return at_every_node(pool, &f, 1, HAS_MOTION, off_own_kink);
+    return at_every_node(pool, &f, 1, HAS_MOTION,
+                         f->content & HAS_BRANCH ? off_total_kink : off_regular_kink);
 }
 
 const expr *shape_own_smoothness(expr_pool *pool, const expr *node)
