@@ -29,7 +29,7 @@ def run(folder, *words, succeeds=True):
     environment = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "CC")}
     environment.update(HAMC=HAMC, CFLAGS=f"-std=c99 -O0 {STRICT}", CXXFLAGS=f"-std=c++11 {STRICT}")
     done = subprocess.run(list(map(str, words)), cwd=folder, env=environment, capture_output=True, text=True,
-                          timeout=300)
+                          timeout=120)
     assert (done.returncode == 0) == succeeds, done.stdout[-2000:] + done.stderr[-2000:]
     return done.stdout if succeeds else done.stdout + done.stderr
 
