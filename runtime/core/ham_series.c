@@ -31,7 +31,8 @@ static ham_real limit_term(const ham_layout *layout, const ham_real *column, int
         if (other >= HAM_TINY)
             best = ham_max(best, (ham_rough_log2(other) - size) / distance + allowed / ham_max(distance, HAM_TAIL));
     }
-    return best > -HAM_INFINITY ? ham_min(best, limit) : limit;
+    const ham_real while_negligible = (ham_rough_log2(HAM_NEGLIGIBLE) - size) / (ham_real)order;
+    return best > -HAM_INFINITY ? ham_min(ham_max(best, while_negligible), limit) : limit;
 }
 
 static ham_real limit_column(const ham_layout *layout, const ham_real *column, ham_real tolerance, ham_real limit)

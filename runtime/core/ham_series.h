@@ -126,10 +126,13 @@ HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *colu
         tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
     const ham_pack middle = ham_size_at(layout, column, HAM_MIDDLE - 1) + ham_size_at(layout, column, HAM_MIDDLE);
     const ham_pack allowed = head * ham_pack_max(slack, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
-    const ham_pack shortfall = ham_pack_max(ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) * (1 / (ham_real)(HAM_MIDDLE - 2)),
-                                            ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1)));
+    const ham_pack by_middle = ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) * (1 / (ham_real)(HAM_MIDDLE - 2));
+    const ham_pack by_tail = ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1));
+    const ham_pack none = ham_splat(-HAM_INFINITY);
     const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail + slack <= HAM_HUGE * HAM_EPSILON);
-    return ham_blend(is_finite, shortfall, ham_select(slack, ham_splat(-HAM_INFINITY), ham_splat(HAM_INFINITY)));
+    /* The rough logarithm of 0 is finite, so a tail that vanishes is a case of its own. */
+    return ham_blend(is_finite, ham_pack_max(by_middle, ham_blend((ham_mask)(tail > HAM_NEGLIGIBLE), by_tail, none)),
+                     ham_select(slack, none, -none));
 }
 
 /* By how much exponents change too much on [0, s]; not positive if they do not. */

@@ -84,7 +84,7 @@ static series lower_power(lowering *pass, const expr *base, const expr *exponent
         return series_power(algebra, lowered, lower(pass, exponent));
     }
     const series factor = power < 0 ? lower_reciprocal(pass, base) : lower(pass, base);
-    const series result = series_integer_power(algebra, factor, (unsigned long)labs(power));
+    const series result = series_integer_power(algebra, labs(power) > 2 ? series_plain(algebra, factor) : factor, (unsigned long)labs(power));
     if (power >= STEEP_POWER)
         LIST_PUSH(algebra->graph->memory, algebra->poles, result);
     return result;
