@@ -13,6 +13,11 @@ static bool is_settled(sign_set sign)
     return sign == SIGN_NEGATIVE || sign == SIGN_POSITIVE || sign == SIGN_ZERO || sign == SIGN_NONE;
 }
 
+static bool is_sine_or_cosine(const generator *g)
+{
+    return g->kind == GENERATOR_SIN || g->kind == GENERATOR_COS;
+}
+
 static const form *factor_value(const ring *r, int index)
 {
     return r->factors.items[index].value;
@@ -135,7 +140,7 @@ sign_set factor_sign(ring *r, int index)
         const generator *g = known.generator >= 0 ? &r->generators[known.generator] : NULL;
         if (!is_settled(sign) && !g)
             sign = narrow(r, index, sign_by_shape(r, known.value));
-        else if (!is_settled(sign) && (g->kind == GENERATOR_SIN || g->kind == GENERATOR_COS))
+        else if (!is_settled(sign) && g && is_sine_or_cosine(g))
             sign = narrow(r, index, sine_sign_from_range(r, g));
     }
     r->used_signs |= sign != SIGN_ANY;
@@ -267,7 +272,7 @@ void ring_provide_nonzero(ring *r, const form *f)
 void ring_tighten(ring *r)
 {
     for (int i = 0; i < r->count && !ring_has_stopped(r); i++)
-        if (r->generators[i].kind == GENERATOR_SIN || r->generators[i].kind == GENERATOR_COS)
+        if (is_sine_or_cosine(&r->generators[i]))
             narrow(r, r->generators[i].factor, sine_sign_from_range(r, &r->generators[i]));
     for (int i = 0; i < r->assumed_facts && !ring_has_stopped(r); i++) {
         const fact each = r->facts.items[i];
