@@ -1,5 +1,5 @@
-/* A run in each lane of a vector, as the host hands them to generated jets. Those take the plain steps: the ones
- * of an ordinary length in which nothing happens. Any other step is left to the run's own ham_sim. */
+/* A run in each lane of a vector, as the host hands them to generated jets. Those take the plain steps: the
+ * ones of an ordinary length in which nothing happens. Any other step is left to the run's own ham_sim. */
 #ifndef HAM_BATCH_H
 #define HAM_BATCH_H
 

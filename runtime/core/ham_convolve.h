@@ -1,7 +1,7 @@
-/* The histories of the generated jets: for order k + 1, the sums of a[j]*b[k + 1 - j] over 1 <= j <= k. This is
- * where most of the time goes, and loads are what limits it. So an odd k also sums what is already known of the
- * next history, from the same loads, and an even k only adds two terms to that. The terms go from the middle
- * outwards, so that the newest coefficients are needed last and a square needs only half of them. */
+/* The histories of the generated jets: for order k + 1, the sums of a[j]*b[k + 1 - j] over 1 <= j <= k. This
+ * is where most of the time goes, and loads are what limits it. So an odd k also sums what is already known
+ * of the next history, from the same loads, and an even k only adds two terms to that. The terms go from the
+ * middle outwards, so that the newest coefficients are needed last and a square needs only half of them. */
 #ifndef HAM_CONVOLVE_H
 #define HAM_CONVOLVE_H
 
@@ -16,15 +16,18 @@ typedef struct {
 } ham_bundle;
 
 /* Adds the terms that pair the lines `one` and `other`, or for a square half of them, to one chain or two. */
-HAM_KERNEL void ham_add_terms(ham_pack *sum, ham_pack *second_sum, const ham_real *one, const ham_real *other, const ham_bundle *of, int i)
+HAM_KERNEL void ham_add_terms(ham_pack *sum, ham_pack *second_sum, const ham_real *one, const ham_real *other,
+                              const ham_bundle *of, int i)
 {
     *sum += ham_load(one + of->a[i]) * ham_load(other + of->b[i]);
     if (i >= of->squares)
         *second_sum += ham_load(one + of->b[i]) * ham_load(other + of->a[i]);
 }
 
-/* For an odd k: the terms of the next two histories that are free of order 1, and the first one's of order k too. */
-HAM_KERNEL void ham_convolve_inner(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride, const ham_bundle *of, int k)
+/* For an odd k: the terms of the next two histories that are free of order 1, and the first one's of order k
+ * too. */
+HAM_KERNEL void ham_convolve_inner(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride,
+                                   const ham_bundle *of, int k)
 {
     const ham_real *low = series + (long)((unsigned)k / 2 + 1) * stride, *high = low;
     const int is_split = of->count <= 2; /* few sums need twice the chains to hide an addition's latency */
@@ -54,7 +57,8 @@ HAM_KERNEL void ham_convolve_inner(ham_pack *sums, ham_real *ahead, const ham_re
     }
 }
 
-HAM_KERNEL void ham_convolve_bundle(ham_real *histories, ham_real *ahead, const ham_real *series, long stride, const ham_bundle *of, int k)
+HAM_KERNEL void ham_convolve_bundle(ham_real *histories, ham_real *ahead, const ham_real *series, long stride,
+                                    const ham_bundle *of, int k)
 {
     ham_pack sums[HAM_BUNDLE];
     if (k % 2) {
@@ -72,7 +76,8 @@ HAM_KERNEL void ham_convolve_bundle(ham_real *histories, ham_real *ahead, const 
     }
 }
 
-HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, int a, int b, int vectors, int k)
+HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, int a,
+                                 int b, int vectors, int k)
 {
     ham_bundle run;
     run.count = vectors;
@@ -87,12 +92,13 @@ HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real
 
 #if HAM_WIDTH == 1 || defined(__OPTIMIZE_SIZE__)
 #define HAM_RUN 1
-#elif !defined(HAM_RUN)
+#else
 #define HAM_RUN 4 /* vectors in a bundle, as the registers allow */
 #endif
 
 /* For `count` columns from a on, with those from b on. `ahead` carries work from one k to the next. */
-HAM_KERNEL void ham_convolve(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, int a, int b, int count, int k)
+HAM_KERNEL void ham_convolve(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, int a,
+                             int b, int count, int k)
 {
     const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH, whole = vectors / HAM_RUN * HAM_RUN * HAM_WIDTH;
     for (int i = 0; i < whole; i += HAM_RUN * HAM_WIDTH)

@@ -1,6 +1,6 @@
-/* Elementary functions of vectors of doubles, to about one unit in the last place: the argument is reduced in the
- * manner of Cody and Waite, and the rest is a Taylor polynomial. A lane that is out of range goes to libm, alone, so
- * no lane depends on another. Narrow vectors use libm throughout. */
+/* Elementary functions of vectors of doubles, to about one unit in the last place: the argument is reduced in
+ * the manner of Cody and Waite, and the rest is a Taylor polynomial. A lane that is out of range goes to
+ * libm, alone, so no lane depends on another. Narrow vectors use libm throughout. */
 #ifndef HAM_ELEMENTARY_H
 #define HAM_ELEMENTARY_H
 
@@ -50,14 +50,16 @@ static inline ham_pack ham_pack_exp(ham_pack a)
     const ham_pack shifted = a * (1 / (log2_high + log2_low)) + HAM_ROUNDER, n = shifted - HAM_ROUNDER;
     const ham_pack r = (a - n * log2_high) - n * log2_low;
     const ham_pack near_one = 1 + (r + r * r * ham_polynomial(terms, 12, r));
-    return ham_within(HAM_EXP_RANGE, exp, a, (ham_pack)((ham_bits)near_one + ((ham_bits)shifted << (DBL_MANT_DIG - 1))));
+    return ham_within(HAM_EXP_RANGE, exp, a,
+                      (ham_pack)((ham_bits)near_one + ((ham_bits)shifted << (DBL_MANT_DIG - 1))));
 }
 
 /* sin(a + quarters*pi/2) */
 HAM_KERNEL ham_pack ham_shifted_sine(ham_pack a, int quarters)
 {
-    static const double odd[] = {-1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
-                                 -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
+    static const double odd[] = {
+        -1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
+        -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
     static const double even[] = {-1.0 / 2,       1.0 / 24,        -1.0 / 720,         1.0 / 40320,
                                   -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
     const double half_pi[] = {0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};

@@ -1,15 +1,16 @@
 /* What the runtime asks of a way of stepping: the motion from a point as polynomials in time.
  *
- * The polynomials are in s = (t - t0)/unit. The unit is near the expected step, which keeps the coefficients in
- * range at any time scale, and changes only by powers of two, which alters no digit of them. It is negative
- * backwards in time, so s is never negative. */
+ * The polynomials are in s = (t - t0)/unit. The unit is near the expected step, which keeps the coefficients
+ * in range at any time scale, and changes only by powers of two, which alters no digit of them. It is
+ * negative backwards in time, so s is never negative. */
 #ifndef HAM_JETS_H
 #define HAM_JETS_H
 
 #include "ham_real.h"
 
-/* The first unit, for jets that are not exact. Each order multiplies by unit/k. If that were rounded, it would
- * be rounded alike in every step, and the energy would drift; so the unit is a multiple of every k up to 16. */
+/* The first unit, for jets that are not exact. Each order multiplies by unit/k. If that were rounded, it
+ * would be rounded alike in every step, and the energy would drift; so the unit is a multiple of every k up
+ * to 16. */
 #define HAM_FIRST_UNIT (HAM_REAL(45045.0) / 32768)
 
 #define HAM_LEAST_UNIT (HAM_TINY / HAM_EPSILON)

@@ -1,5 +1,5 @@
-/* The plain steps of a batch, for generated jets. They follow the rules of ham_step.c, without a branch on any one
- * lane, so a lane's bits depend on nothing but its own run. */
+/* The plain steps of a batch, for generated jets. They follow the rules of ham_step.c, without a branch on
+ * any one lane, so a lane's bits depend on nothing but its own run. */
 #ifndef HAM_LANES_H
 #define HAM_LANES_H
 
@@ -22,7 +22,8 @@ HAM_KERNEL void ham_lanes_zero(ham_pack *to, int count)
     ham_zero((ham_real *)to, count * HAM_WIDTH);
 }
 
-HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride, const int *pairs, int count, int squares, int k)
+HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
+                                        const int *pairs, int count, int squares, int k)
 {
     ham_bundle some;
     some.count = count;
@@ -32,17 +33,20 @@ HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const h
         some.a[i] = (long)pairs[2 * i] * HAM_WIDTH;
         some.b[i] = (long)pairs[2 * i + 1] * HAM_WIDTH;
     }
-    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, &some, k);
+    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH,
+                        &some, k);
 }
 
 /* The histories of pairs of columns, of which the first ones are squares: of many, all or none. */
-HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride, const int *pairs, int count, int squares, int k)
+HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
+                                   const int *pairs, int count, int squares, int k)
 {
     const long whole = count <= HAM_BUNDLE ? 0 : count / HAM_RUN * HAM_RUN;
     for (long i = 0; i < whole; i += HAM_RUN)
         ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, HAM_RUN, squares, k);
     if (count > whole)
-        ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole, count - (int)whole, squares, k);
+        ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole,
+                                count - (int)whole, squares, k);
 }
 
 /* The quick estimate of ham_series_reach, or NaN where that does not hold. */
@@ -51,17 +55,21 @@ HAM_KERNEL ham_pack ham_lanes_reach(const ham_layout *layout, const ham_pack *se
     ham_pack worst = ham_splat(-HAM_INFINITY);
     HAM_UNROLL
     for (int i = 0; i < layout->exponents.to; i++)
-        worst = ham_pack_max(ham_shortfall(layout, (const ham_real *)&series[i], ham_splat(layout->slack[i]), tolerance), worst);
+        worst = ham_pack_max(
+            ham_shortfall(layout, (const ham_real *)&series[i], ham_splat(layout->slack[i]), tolerance),
+            worst);
     const ham_pack exponent = -worst;
     const ham_pack reach = ham_rough_exp2(exponent);
 
     worst = ham_splat(0);
     for (int i = layout->exponents.from; i < layout->exponents.to; i++)
         worst = ham_pack_max(ham_overshoot(layout, (const ham_real *)&series[i], reach), worst);
-    return ham_blend(HAM_WHERE(exponent >= -1) & HAM_WHERE(exponent <= 2) & HAM_WHERE(worst <= 0), reach, ham_splat(HAM_NAN));
+    return ham_blend(HAM_WHERE(exponent >= -1) & HAM_WHERE(exponent <= 2) & HAM_WHERE(worst <= 0), reach,
+                     ham_splat(HAM_NAN));
 }
 
-/* Horner's rule on the interval [0, s] gives a least value of each watch, and before that, of its quotient by s. */
+/* Horner's rule on the interval [0, s] gives a least value of each watch, and before that, of its quotient by
+ * s. */
 HAM_KERNEL ham_mask ham_lanes_are_clear(const ham_layout *layout, const ham_batch *batch, ham_pack s)
 {
     ham_mask are_clear = HAM_WHERE(s > 0);
@@ -96,9 +104,11 @@ HAM_KERNEL void ham_lanes_move(const ham_layout *layout, ham_batch *batch, ham_m
     for (long i = 0; i < layout->nstate; i++) {
         ham_real *x = batch->x + i * HAM_WIDTH, *low = x + (long)layout->nstate * HAM_WIDTH;
         const ham_real *column = batch->series + (long)layout->column_of[i] * HAM_WIDTH;
-        const ham_pack addend = ham_sum_terms(layout, column, s, 0) + ham_load(low), sum = ham_load(x) + addend;
+        const ham_pack addend = ham_sum_terms(layout, column, s, 0) + ham_load(low),
+                       sum = ham_load(x) + addend;
         const ham_mask is_denormal = HAM_WHERE(ham_pack_abs(sum) < HAM_TINY);
-        ham_lanes_set(where, low, ham_blend(is_denormal, ham_splat(0), ham_lanes_sum_error(ham_load(x), addend, sum)));
+        ham_lanes_set(where, low,
+                      ham_blend(is_denormal, ham_splat(0), ham_lanes_sum_error(ham_load(x), addend, sum)));
         ham_lanes_set(where, x, ham_blend(is_denormal, ham_splat(0), sum));
     }
 }
@@ -106,16 +116,18 @@ HAM_KERNEL void ham_lanes_move(const ham_layout *layout, ham_batch *batch, ham_m
 /* Takes a step in the lanes where it is plain, and returns those. */
 HAM_KERNEL ham_mask ham_lanes_step(const ham_layout *layout, ham_batch *batch, ham_pack reach, int timeless)
 {
-    const ham_pack unit = ham_load(batch->unit), start = ham_load(batch->time), start_low = ham_load(batch->time_low);
+    const ham_pack unit = ham_load(batch->unit), start = ham_load(batch->time),
+                   start_low = ham_load(batch->time_low);
     const ham_pack duration = reach * unit, length = ham_pack_abs(duration), sum = start + duration;
     const ham_pack low = start_low + ham_lanes_sum_error(start, duration, sum), end = sum + low;
     const ham_pack s = timeless ? reach : (end - start - start_low) / unit;
     const ham_pack longest = ham_pack_max(ham_load(batch->longest), length);
     const ham_pack least = HAM_TRIM_RATIO * HAM_EPSILON * ham_pack_max(longest, ham_pack_abs(end));
-    const ham_mask is_plain = HAM_WHERE(ham_load(batch->is_active) != 0) & HAM_WHERE(length > least + HAM_LEAST_UNIT) &
-                              HAM_WHERE(length <= HAM_TRUSTED_GROWTH * ham_load(batch->trusted)) &
-                              HAM_WHERE(length < 1 / HAM_LEAST_UNIT) &
-                              HAM_WHERE((ham_load(batch->t_end) - end) * unit > 0) & ham_lanes_are_clear(layout, batch, s);
+    const ham_mask is_plain =
+        HAM_WHERE(ham_load(batch->is_active) != 0) & HAM_WHERE(length > least + HAM_LEAST_UNIT) &
+        HAM_WHERE(length <= HAM_TRUSTED_GROWTH * ham_load(batch->trusted)) &
+        HAM_WHERE(length < 1 / HAM_LEAST_UNIT) & HAM_WHERE((ham_load(batch->t_end) - end) * unit > 0) &
+        ham_lanes_are_clear(layout, batch, s);
     ham_lanes_move(layout, batch, is_plain, s);
     ham_lanes_set(is_plain, batch->time, end);
     ham_lanes_set(is_plain, batch->time_low, timeless ? low - (end - sum) : ham_splat(0));
@@ -130,7 +142,8 @@ HAM_KERNEL ham_mask ham_lanes_step(const ham_layout *layout, ham_batch *batch, h
     return is_plain;
 }
 
-HAM_KERNEL long ham_lanes_stride(const ham_layout *layout, ham_lanes_expansion *expand, int timeless, ham_batch *batch, long most)
+HAM_KERNEL long ham_lanes_stride(const ham_layout *layout, ham_lanes_expansion *expand, int timeless,
+                                 ham_batch *batch, long most)
 {
     const ham_mask is_active = HAM_WHERE(ham_load(batch->is_active) != 0);
     ham_lanes_request request;
@@ -152,11 +165,12 @@ HAM_KERNEL long ham_lanes_stride(const ham_layout *layout, ham_lanes_expansion *
 }
 
 /* Defines the ham_lane_jets NAME, given NAME_layout, NAME_expand and the layout of the jets SINGLE. */
-#define HAM_DEFINE_LANES(NAME, SINGLE, size, timeless, has_conditions) \
-    static long NAME##_stride(ham_batch *batch, long most) \
-    { \
-        return ham_lanes_stride(&NAME##_layout, NAME##_expand, timeless, batch, most); \
-    } \
-    static const ham_lane_jets NAME = {HAM_WIDTH, size, has_conditions, &NAME##_layout, &SINGLE##_layout, NAME##_stride}
+#define HAM_DEFINE_LANES(NAME, SINGLE, size, timeless, has_conditions)                                 \
+    static long NAME##_stride(ham_batch *batch, long most)                                             \
+    {                                                                                                  \
+        return ham_lanes_stride(&NAME##_layout, NAME##_expand, timeless, batch, most);                 \
+    }                                                                                                  \
+    static const ham_lane_jets NAME = {HAM_WIDTH,        size,         has_conditions, &NAME##_layout, \
+                                       &SINGLE##_layout, NAME##_stride}
 
 #endif

@@ -59,11 +59,20 @@ typedef ham_real ham_unaligned __attribute__((vector_size(sizeof(ham_pack)), ali
 #if HAM_WIDTH == 1
 #define HAM_PACK_OF(entry) (entry(0))
 #elif HAM_WIDTH == 2
-#define HAM_PACK_OF(entry) {entry(0), entry(1)}
+#define HAM_PACK_OF(entry) \
+    {                      \
+        entry(0), entry(1) \
+    }
 #elif HAM_WIDTH == 4
-#define HAM_PACK_OF(entry) {entry(0), entry(1), entry(2), entry(3)}
+#define HAM_PACK_OF(entry)                     \
+    {                                          \
+        entry(0), entry(1), entry(2), entry(3) \
+    }
 #else
-#define HAM_PACK_OF(entry) {entry(0), entry(1), entry(2), entry(3), entry(4), entry(5), entry(6), entry(7)}
+#define HAM_PACK_OF(entry)                                                             \
+    {                                                                                  \
+        entry(0), entry(1), entry(2), entry(3), entry(4), entry(5), entry(6), entry(7) \
+    }
 #endif
 
 /* ---- What differs between a vector and a real ---- */
@@ -227,7 +236,8 @@ HAM_KERNEL void ham_put8(ham_real *to, ham_real a, ham_real b, ham_real c, ham_r
 }
 
 /* The vector from position i on of a list of entries of `from`. For each eight positions, the table has their
- * indices, and then where the `blocks` aligned blocks of eight start that hold them all; 0 if they are too many. */
+ * indices, and then where the `blocks` aligned blocks of eight start that hold them all; 0 if they are too
+ * many. */
 HAM_KERNEL ham_pack ham_gather(const ham_real *from, const int *table, int i, int blocks)
 {
     const int *index = table + i + (unsigned)i / 8 * blocks;

@@ -1,6 +1,6 @@
-/* The reach where the quick estimate of ham_series.h does not hold: after a poor guess of the unit, for a column
- * that starts flat, or where an exponent sets the pace. It works on logarithms, so nothing overflows. A term of the
- * tail is small enough as long as it is so beside any one of the terms before it. */
+/* The reach where the quick estimate of ham_series.h does not hold: after a poor guess of the unit, for a
+ * column that starts flat, or where an exponent sets the pace. It works on logarithms, so nothing overflows.
+ * A term of the tail is small enough as long as it is so beside any one of the terms before it. */
 #include "ham_series.h"
 
 enum { EXPONENT_ROUNDS = 64 };
@@ -20,31 +20,35 @@ static int is_finite(const ham_layout *layout, const ham_real *column)
 }
 
 /* The logarithm of the s up to which the term of this order is small enough, or `limit` if that is less. With
- * nothing before it, it sets no limit. A close neighbour counts as if it were further off: only the very first
- * step from a flat start has no better one, and that step must not be lost in the rounding of time. */
-static ham_real limit_term(const ham_layout *layout, const ham_real *column, int order, ham_real allowed, ham_real limit)
+ * nothing before it, it sets no limit. A close neighbour counts as if it were further off: only the very
+ * first step from a flat start has no better one, and that step must not be lost in the rounding of time. */
+static ham_real limit_term(const ham_layout *layout, const ham_real *column, int order, ham_real allowed,
+                           ham_real limit)
 {
     const ham_real size = ham_rough_log2(size_at(layout, column, order));
     ham_real best = -HAM_INFINITY;
     for (int k = 1; k < order && best < limit; k++) {
         const ham_real other = size_at(layout, column, k), distance = (ham_real)(order - k);
         if (other >= HAM_TINY)
-            best = ham_max(best, (ham_rough_log2(other) - size) / distance + allowed / ham_max(distance, HAM_TAIL));
+            best = ham_max(best,
+                           (ham_rough_log2(other) - size) / distance + allowed / ham_max(distance, HAM_TAIL));
     }
     const ham_real while_negligible = (ham_rough_log2(HAM_NEGLIGIBLE) - size) / (ham_real)order;
     return best > -HAM_INFINITY ? ham_min(ham_max(best, while_negligible), limit) : limit;
 }
 
-static ham_real limit_column(const ham_layout *layout, const ham_real *column, ham_real tolerance, ham_real limit)
+static ham_real limit_column(const ham_layout *layout, const ham_real *column, ham_real tolerance,
+                             ham_real limit)
 {
     /* The earlier terms of the tail may be larger by as much as a series falls off from one to the next. */
     const ham_real allowed = ham_rough_log2(tolerance);
     for (int k = layout->order; k > layout->order - HAM_TAIL; k--)
         if (size_at(layout, column, k) > HAM_NEGLIGIBLE)
-            limit = limit_term(layout, column, k,
-                               ham_min(allowed - (ham_real)(layout->order - k) * ham_rough_log2(HAM_TAIL_WEIGHT),
-                                       allowed / 2),
-                               limit);
+            limit =
+                limit_term(layout, column, k,
+                           ham_min(allowed - (ham_real)(layout->order - k) * ham_rough_log2(HAM_TAIL_WEIGHT),
+                                   allowed / 2),
+                           limit);
     for (int k = HAM_MIDDLE - 1; k <= HAM_MIDDLE; k++)
         if (size_at(layout, column, k) > HAM_NEGLIGIBLE)
             limit = limit_term(layout, column, k, allowed + ham_rough_log2(HAM_MIDDLE_FACTOR), limit);
@@ -68,7 +72,8 @@ static ham_real pace(const ham_layout *layout, const ham_real *column, ham_real 
     ham_real limit = HAM_INFINITY;
     for (int k = 1; k <= layout->order; k++)
         if (size_at(layout, column, k) >= HAM_TINY)
-            limit = ham_min(limit, (ham_rough_log2(allowed) - ham_rough_log2(size_at(layout, column, k))) / (ham_real)k);
+            limit = ham_min(limit, (ham_rough_log2(allowed) - ham_rough_log2(size_at(layout, column, k))) /
+                                       (ham_real)k);
     ham_real s = HAM_MATH(exp2)(limit);
     for (int round = 0; round < EXPONENT_ROUNDS && swing(layout, column, s) > allowed; round++)
         s *= EXPONENT_SHRINK;

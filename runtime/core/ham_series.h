@@ -1,12 +1,12 @@
 /* What the generated jets do with a series once it is expanded: find its reach, sum it and bound it.
  *
- * A series has a line of columns for each order. Every function here takes a layout that is a constant, so the
- * compiler specialises it to the model.
+ * A series has a line of columns for each order. Every function here takes a layout that is a constant, so
+ * the compiler specialises it to the model.
  *
  * The reach is relative, column by column: the last terms must be small beside the first ones that are not
- * constant. No column is measured against another or against 1, so neither units nor offsets matter. Besides the
- * runtime's rows there are columns that only keep a step from passing what the rows cannot yet see: series with
- * poles, which must converge, and exponents, which may not change by much. */
+ * constant. No column is measured against another or against 1, so neither units nor offsets matter. Besides
+ * the runtime's rows there are columns that only keep a step from passing what the rows cannot yet see:
+ * series with poles, which must converge, and exponents, which may not change by much. */
 #ifndef HAM_SERIES_H
 #define HAM_SERIES_H
 
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     int order, stride;
-    int nstate, nbounded; /* the second counts the watches that are no paces */
+    int nstate, nbounded;                     /* the second counts the watches that are no paces */
     ham_columns unknowns, watches, exponents; /* in this order; no column after them is looked at */
     const int *column_of;                     /* by row */
     const int *row_of;                        /* by column, or -1 */
@@ -39,8 +39,8 @@ typedef struct {
 /* Series may have gaps, so the tail is the last four terms. Each counts for this much of the one after it. */
 #define HAM_TAIL_WEIGHT HAM_REAL(0.125)
 enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
-/* Terms that grow before they fall cancel, and magnify rounding. So the two in the middle may be only this many
- * times what the tail may be; at full precision that lets exp(-t) take steps of about 3. */
+/* Terms that grow before they fall cancel, and magnify rounding. So the two in the middle may be only this
+ * many times what the tail may be; at full precision that lets exp(-t) take steps of about 3. */
 #define HAM_MIDDLE_FACTOR (1 / (24 * HAM_MARGIN * HAM_EPSILON))
 /* Coefficients this small may have lost digits to underflow, and are no error. */
 #define HAM_NEGLIGIBLE (16 * HAM_TINY)
@@ -75,7 +75,8 @@ HAM_KERNEL ham_pack ham_rough_log_ratio(ham_pack a, ham_pack b)
         HAM_LANE(a, lane) = ham_rough_log2(HAM_LANE(a, lane)) - ham_rough_log2(HAM_LANE(b, lane));
     return a;
 #else
-    /* With the exponent of 2^12 above them, the bits are a real that is 2^12 more than the biased logarithm. */
+    /* With the exponent of 2^12 above them, the bits are a real that is 2^12 more than the biased logarithm.
+     */
     const ham_bits above = (ham_bits)ham_splat(0x1p12);
     return (ham_pack)((ham_bits)a >> 12 | above) - (ham_pack)((ham_bits)b >> 12 | above);
 #endif
@@ -87,10 +88,11 @@ HAM_KERNEL ham_pack ham_rough_exp2(ham_pack y)
     return (HAM_REAL(0.99) + HAM_REAL(0.665) * y) + y * y * (HAM_REAL(0.252) + HAM_REAL(0.082) * y);
 }
 
-/* The sum over k >= 1 of the terms, or of their sizes. Four chains, of every fourth term, run side by side. */
+/* The sum over k >= 1 of the terms, or of their sizes. Four chains, of every fourth term, run side by side.
+ */
 HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *column, ham_pack s, int of_sizes)
 {
-#define HAM_TERM(k) (of_sizes ? ham_size_at(layout, column, k) : ham_load(column + (long)(k) * layout->stride))
+#define HAM_TERM(k) (of_sizes ? ham_size_at(layout, column, k) : ham_load(column + (long)(k)*layout->stride))
     int k = layout->order;
     ham_pack sum = HAM_TERM(k);
 #ifndef __OPTIMIZE_SIZE__
@@ -115,30 +117,37 @@ HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *colu
 }
 
 /* Less the logarithm of the s that a column allows; infinite for a row that overflows or nearly does. */
-HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *column, ham_pack slack, ham_pack tolerance)
+HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *column, ham_pack slack,
+                                  ham_pack tolerance)
 {
-    ham_pack head = ham_size_at(layout, column, 1), tail = ham_size_at(layout, column, layout->order + 1 - HAM_TAIL);
+    ham_pack head = ham_size_at(layout, column, 1),
+             tail = ham_size_at(layout, column, layout->order + 1 - HAM_TAIL);
     HAM_UNROLL
     for (int k = 2; k <= HAM_HEAD; k++)
         head += ham_size_at(layout, column, k);
     HAM_UNROLL
     for (int k = HAM_TAIL - 2; k >= 0; k--)
         tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
-    const ham_pack middle = ham_size_at(layout, column, HAM_MIDDLE - 1) + ham_size_at(layout, column, HAM_MIDDLE);
+    const ham_pack middle =
+        ham_size_at(layout, column, HAM_MIDDLE - 1) + ham_size_at(layout, column, HAM_MIDDLE);
     const ham_pack allowed = head * ham_pack_max(slack, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
-    const ham_pack by_middle = ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) * (1 / (ham_real)(HAM_MIDDLE - 2));
+    const ham_pack by_middle =
+        ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) * (1 / (ham_real)(HAM_MIDDLE - 2));
     const ham_pack by_tail = ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1));
     const ham_pack none = ham_splat(-HAM_INFINITY);
-    const ham_mask is_finite = (ham_mask)(ham_size_at(layout, column, 0) + head + tail + slack <= HAM_HUGE * HAM_EPSILON);
+    const ham_mask is_finite =
+        (ham_mask)(ham_size_at(layout, column, 0) + head + tail + slack <= HAM_HUGE * HAM_EPSILON);
     /* The rough logarithm of 0 is finite, so a tail that vanishes is a case of its own. */
-    return ham_blend(is_finite, ham_pack_max(by_middle, ham_blend((ham_mask)(tail > HAM_NEGLIGIBLE), by_tail, none)),
+    return ham_blend(is_finite,
+                     ham_pack_max(by_middle, ham_blend((ham_mask)(tail > HAM_NEGLIGIBLE), by_tail, none)),
                      ham_select(slack, none, -none));
 }
 
 /* By how much exponents change too much on [0, s]; not positive if they do not. */
 HAM_KERNEL ham_pack ham_overshoot(const ham_layout *layout, const ham_real *column, ham_pack s)
 {
-    return ham_sum_terms(layout, column, s, 1) - (HAM_EXPONENT_CHANGE + HAM_EXPONENT_SHARE * ham_size_at(layout, column, 0));
+    return ham_sum_terms(layout, column, s, 1) -
+           (HAM_EXPONENT_CHANGE + HAM_EXPONENT_SHARE * ham_size_at(layout, column, 0));
 }
 
 HAM_KERNEL int ham_first_vector(ham_columns columns)
@@ -146,20 +155,23 @@ HAM_KERNEL int ham_first_vector(ham_columns columns)
     return columns.from == columns.to ? columns.to : columns.from / HAM_WIDTH * HAM_WIDTH;
 }
 
-/* The quick estimate weighs the terms as if s were 1, which is near enough if it comes out between 1/2 and 4. */
+/* The quick estimate weighs the terms as if s were 1, which is near enough if it comes out between 1/2 and 4.
+ */
 HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *series, ham_real tolerance)
 {
 #ifndef __OPTIMIZE_SIZE__
     ham_pack worst = ham_splat(-HAM_INFINITY);
     HAM_UNROLL_FEW
     for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
-        worst = ham_pack_max(ham_shortfall(layout, series + i, ham_load(layout->slack + i), ham_splat(tolerance)), worst);
+        worst = ham_pack_max(
+            ham_shortfall(layout, series + i, ham_load(layout->slack + i), ham_splat(tolerance)), worst);
     const ham_pack exponent = -ham_greatest(worst);
     const ham_pack reach = ham_rough_exp2(exponent);
 
     ham_mask overshoots = {0};
     for (int i = ham_first_vector(layout->exponents); i < layout->exponents.to; i += HAM_WIDTH)
-        overshoots |= (ham_mask)(ham_load(layout->slack + i) == HAM_EXPONENT_SLACK) & (ham_mask)(ham_overshoot(layout, series + i, reach) > 0);
+        overshoots |= (ham_mask)(ham_load(layout->slack + i) == HAM_EXPONENT_SLACK) &
+                      (ham_mask)(ham_overshoot(layout, series + i, reach) > 0);
     if (HAM_LANE(exponent, 0) >= -1 && HAM_LANE(exponent, 0) <= 2 && !ham_any(overshoots))
         return HAM_LANE(reach, 0);
 #endif
@@ -183,7 +195,8 @@ HAM_KERNEL ham_real ham_series_exact_reach(const ham_layout *layout, const ham_r
 }
 
 /* Hands out the lanes that are rows from `first` to before `end`. */
-HAM_KERNEL void ham_scatter(const ham_layout *layout, int column, ham_pack lanes, int first, int end, ham_real *to)
+HAM_KERNEL void ham_scatter(const ham_layout *layout, int column, ham_pack lanes, int first, int end,
+                            ham_real *to)
 {
     HAM_UNROLL
     for (int lane = 0; lane < HAM_WIDTH; lane++) {
@@ -200,8 +213,8 @@ HAM_KERNEL void ham_series_change(const ham_layout *layout, const ham_real *seri
         ham_scatter(layout, i, ham_sum_terms(layout, series + i, ham_splat(s), 0), 0, layout->nstate, dx);
 }
 
-HAM_KERNEL void ham_series_bounds(const ham_layout *layout, const ham_real *series, ham_real s, ham_real *level,
-                                  ham_real *swing)
+HAM_KERNEL void ham_series_bounds(const ham_layout *layout, const ham_real *series, ham_real s,
+                                  ham_real *level, ham_real *swing)
 {
     const int first = layout->nstate, end = first + layout->nbounded;
     for (int i = ham_first_vector(layout->watches); i < layout->watches.to; i += HAM_WIDTH) {
@@ -210,7 +223,8 @@ HAM_KERNEL void ham_series_bounds(const ham_layout *layout, const ham_real *seri
     }
 }
 
-HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series, int row, ham_real *coefficients)
+HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series, int row,
+                               ham_real *coefficients)
 {
     const ham_real *column = series + layout->column_of[row];
     HAM_UNROLL
@@ -219,20 +233,21 @@ HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series,
 }
 
 /* Defines the ham_jets NAME, given NAME_layout and NAME_expand. */
-#define HAM_DEFINE_JETS(NAME, order, size, exact, timeless, lanes) \
-    static void NAME##_change(const ham_real *series, ham_real s, ham_real *dx) \
-    { \
-        ham_series_change(&NAME##_layout, series, s, dx); \
-    } \
-    static void NAME##_row(const ham_real *series, int row, ham_real *coefficients) \
-    { \
-        ham_series_row(&NAME##_layout, series, row, coefficients); \
-    } \
-    static void NAME##_bounds(const ham_real *series, ham_real s, ham_real *level, ham_real *swing) \
-    { \
-        ham_series_bounds(&NAME##_layout, series, s, level, swing); \
-    } \
-    static const ham_jets NAME = {order, size, exact, NAME##_expand, NAME##_change, NAME##_row, NAME##_bounds, timeless, lanes}
+#define HAM_DEFINE_JETS(NAME, order, size, exact, timeless, lanes)                                   \
+    static void NAME##_change(const ham_real *series, ham_real s, ham_real *dx)                      \
+    {                                                                                                \
+        ham_series_change(&NAME##_layout, series, s, dx);                                            \
+    }                                                                                                \
+    static void NAME##_row(const ham_real *series, int row, ham_real *coefficients)                  \
+    {                                                                                                \
+        ham_series_row(&NAME##_layout, series, row, coefficients);                                   \
+    }                                                                                                \
+    static void NAME##_bounds(const ham_real *series, ham_real s, ham_real *level, ham_real *swing)  \
+    {                                                                                                \
+        ham_series_bounds(&NAME##_layout, series, s, level, swing);                                  \
+    }                                                                                                \
+    static const ham_jets NAME = {order,      size,          exact,    NAME##_expand, NAME##_change, \
+                                  NAME##_row, NAME##_bounds, timeless, lanes}
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,8 @@
-/* Runs take turns between their own ham_sim and the vector jets. A run that needs a series is copied into a lane,
- * the jets take plain steps in all lanes until one of them meets something else, and all are copied back. That one's
- * series goes to its ham_sim, which does the step as it would have alone. Nothing is kept here between calls, and
- * whether a step is plain depends only on the run, so neither the lane nor the neighbours can change a bit. */
+/* Runs take turns between their own ham_sim and the vector jets. A run that needs a series is copied into a
+ * lane, the jets take plain steps in all lanes until one of them meets something else, and all are copied
+ * back. That one's series goes to its ham_sim, which does the step as it would have alone. Nothing is kept
+ * here between calls, and whether a step is plain depends only on the run, so neither the lane nor the
+ * neighbours can change a bit. */
 #include "host/lanes.h"
 
 #include "ham_batch.h"
@@ -29,7 +30,9 @@ ham_lanes *ham_lanes_create(const ham_model *model)
     lanes->jets = jets;
     const size_t width = (size_t)jets->width, watches = (size_t)model->nwatch * width;
     ham_batch *batch = &lanes->batch;
-    batch->series = heap_allocate((size_t)(jets->size + 2 * model->nstate + model->nparam + 4 * model->nwatch), width * sizeof(ham_real));
+    batch->series =
+        heap_allocate((size_t)(jets->size + 2 * model->nstate + model->nparam + 4 * model->nwatch),
+                      width * sizeof(ham_real));
     batch->x = batch->series + (size_t)jets->size * width;
     batch->par = batch->x + 2 * (size_t)model->nstate * width;
     batch->mode = batch->par + (size_t)model->nparam * width;
@@ -121,7 +124,8 @@ static void hand_over_series(const ham_lanes *lanes, int lane, ham_sim *sim)
     const ham_layout *from = lanes->jets->layout, *to = lanes->jets->single_layout;
     for (int row = 0; row < lanes->model->nstate + lanes->model->nwatch; row++) {
         ham_real *column = sim->series + to->column_of[row];
-        copy_strided(column, to->stride, lanes->batch.series + (long)from->column_of[row] * lanes->jets->width + lane,
+        copy_strided(column, to->stride,
+                     lanes->batch.series + (long)from->column_of[row] * lanes->jets->width + lane,
                      from->stride, from->order + 1);
         for (long k = from->order + 1; k <= to->order; k++)
             column[k * to->stride] = 0;
@@ -181,7 +185,8 @@ static int prepare_all(ham_lane *runs, long max_steps)
 void ham_lanes_advance(ham_lanes *lanes, ham_lane lane[HAM_LANES], long max_steps)
 {
     for (int i = 0; i < HAM_LANES; i++)
-        lane[i].status = lane[i].sim && !lanes->jets ? ham_sim_advance(lane[i].sim, lane[i].t_end, max_steps) : HAM_PAUSED;
+        lane[i].status =
+            lane[i].sim && !lanes->jets ? ham_sim_advance(lane[i].sim, lane[i].t_end, max_steps) : HAM_PAUSED;
     if (!lanes->jets)
         return;
     for (long left = max_steps > 0 ? max_steps : LONG_MAX; !prepare_all(lane, max_steps) && left > 0;) {

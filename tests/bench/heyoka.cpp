@@ -1,9 +1,10 @@
 // The benchmark's models for heyoka, with hand-written equations and the settings that make it fastest.
 //
-//     heyoka MODEL single|ensemble|first
+//     heyoka MODEL single|ensemble|ensemble4|first
 //
-// prints the seconds, the root mean square of the relative energy error and the number of impacts. `first`
-// times the way from the equations to the state at t = 1, with heyoka's cache off.
+// prints the seconds, the root mean square of the relative energy error and the number of impacts.
+// `ensemble4` has four lanes, as with AVX2. `first` times the way from the equations to the state at t = 1,
+// with heyoka's cache off.
 #include <heyoka/heyoka.hpp>
 
 #include <chrono>
@@ -29,6 +30,7 @@ struct model {
     expression energy;
     std::function<state(double)> start;
     std::vector<wall> walls = {};
+    double longest_step = INFINITY; // polynomial motion needs one, or its roots are not found
 };
 
 static expressions variables(int count)
@@ -48,9 +50,13 @@ static model henon_heiles()
 {
     const auto v = variables(4);
     const auto x = v[0], y = v[1], px = v[2], py = v[3];
-    return {200000, v, {px, py, -x - 2. * (x * y), square(y) - square(x) - y},
+    return {200000,
+            v,
+            {px, py, -x - 2. * (x * y), square(y) - square(x) - y},
             (px * px + py * py + x * x + y * y) / 2. + x * x * y - y * y * y / 3.,
-            [](double s) { return state{0, 0.1 + s / 1000, 0.35, 0.1}; }};
+            [](double s) {
+                return state{0, 0.1 + s / 1000, 0.35, 0.1};
+            }};
 }
 
 static model kepler()
@@ -58,8 +64,9 @@ static model kepler()
     const auto v = variables(4);
     const auto x = v[0], y = v[1], px = v[2], py = v[3];
     const auto r2 = square(x) + square(y), pull = -pow(r2, -1.5);
-    return {50000, v, {px, py, x * pull, y * pull}, (px * px + py * py) / 2. - 1. / sqrt(r2),
-            [](double s) { return state{0.5, 0, 0, std::sqrt(3.) - s / 1000}; }};
+    return {50000, v, {px, py, x * pull, y * pull}, (px * px + py * py) / 2. - 1. / sqrt(r2), [](double s) {
+                return state{0.5, 0, 0, std::sqrt(3.) - s / 1000};
+            }};
 }
 
 static model double_pendulum()
@@ -68,16 +75,25 @@ static model double_pendulum()
     const auto a = v[0], b = v[1], pa = v[2], pb = v[3];
     const auto s = sin(a - b), c = cos(a - b), d = 1. + square(s);
     const auto va = (pa - pb * c) / d, vb = (2. * pb - pa * c) / d, coupling = (va * vb) * s;
-    return {6000, v, {va, vb, -coupling - 2. * sin(a), coupling - sin(b)},
+    return {6000,
+            v,
+            {va, vb, -coupling - 2. * sin(a), coupling - sin(b)},
             (pa * pa + 2. * pb * pb - 2. * pa * pb * c) / (2. * d) + 3. - 2. * cos(a) - cos(b),
-            [](double s) { return state{1 + s / 1000, 0.5, 0, 0}; }};
+            [](double s) {
+                return state{1 + s / 1000, 0.5, 0, 0};
+            }};
 }
 
 static model pendulum()
 {
     const auto v = variables(2);
-    return {40000, v, {v[1], -sin(v[0])}, v[1] * v[1] / 2. + 1. - cos(v[0]),
-            [](double s) { return state{0, 1.8 + s / 1000}; },
+    return {40000,
+            v,
+            {v[1], -sin(v[0])},
+            v[1] * v[1] / 2. + 1. - cos(v[0]),
+            [](double s) {
+                return state{0, 1.8 + s / 1000};
+            },
             {{cos(v[0]), [](double *x, std::size_t stride) { x[stride] = -x[stride]; }}}};
 }
 
@@ -85,7 +101,9 @@ static model disk()
 {
     const auto v = variables(6);
     const auto bounce = [](double *x, std::size_t stride) { x[4 * stride] = -x[4 * stride]; };
-    return {50000, v, {v[3], v[4], v[5], -v[0], -v[1], expression{0.}},
+    return {50000,
+            v,
+            {v[3], v[4], v[5], -v[0], -v[1], expression{0.}},
             (square(v[3]) + square(v[4]) + square(v[5]) + square(v[0]) + square(v[1])) / 2.,
             [](double s) { return state{1, 2, 0, 0, 3 + s / 1000, 1}; },
             {{v[1] - 1., bounce}, {3. - v[1], bounce}}};
@@ -99,15 +117,23 @@ static model bowl()
         x[2 * stride] += kick * x[0];
         x[3 * stride] -= kick;
     };
-    return {100000, v, {v[2], v[3], expression{0.}, expression{-1.}}, (square(v[2]) + square(v[3])) / 2. + v[1],
-            [](double s) { return state{0.3, 1, 0.5 + s / 1000, 0}; }, {{v[1] - 0.5 * square(v[0]), bounce}}};
+    return {100000,
+            v,
+            {v[2], v[3], expression{0.}, expression{-1.}},
+            (square(v[2]) + square(v[3])) / 2. + v[1],
+            [](double s) {
+                return state{0.3, 1, 0.5 + s / 1000, 0};
+            },
+            {{v[1] - 0.5 * square(v[0]), bounce}},
+            4};
 }
 
 static model top()
 {
     const auto v = variables(6);
     const auto m1 = v[0], m2 = v[1], m3 = v[2], g1 = v[3], g2 = v[4], g3 = v[5];
-    return {40000, v,
+    return {40000,
+            v,
             {g2 - 0.25 * (m2 * m3), 0.75 * (m3 * m1) + 0.5 * g3 - g1, -0.5 * (m1 * m2) - 0.5 * g2,
              0.25 * (g2 * m3) - 0.5 * (g3 * m2), g3 * m1 - 0.25 * (g1 * m3), 0.5 * (g1 * m2) - g2 * m1},
             m1 * m1 / 2. + m2 * m2 / 4. + m3 * m3 / 8. + g1 / 2. + g3,
@@ -118,7 +144,9 @@ static model spring()
 {
     const auto v = variables(6);
     const auto r2 = hy::sum({square(v[0]), square(v[1]), square(v[2])}), pull = 4. * pow(r2, -0.5) - 4.;
-    return {20000, v, {v[3], v[4], v[5], v[0] * pull, v[1] * pull, v[2] * pull - 1.},
+    return {20000,
+            v,
+            {v[3], v[4], v[5], v[0] * pull, v[1] * pull, v[2] * pull - 1.},
             (square(v[3]) + square(v[4]) + square(v[5])) / 2. + 2. * square(sqrt(r2) - 1.) + v[2] + 2.,
             [](double s) { return state{0.5 + s / 1000, 0, -1.3, 0, 0.4, 0}; }};
 }
@@ -241,7 +269,8 @@ static auto integrator(const model &system, long &impacts)
             impacts++;
             return true;
         };
-        events.emplace_back(side.gap, hy::kw::callback = hit, hy::kw::direction = hy::event_direction::negative);
+        events.emplace_back(side.gap, hy::kw::callback = hit,
+                            hy::kw::direction = hy::event_direction::negative);
     }
     return hy::taylor_adaptive<double>(equations(system), system.start(0), hy::kw::fast_math = true,
                                        hy::kw::t_events = std::move(events));
@@ -257,7 +286,8 @@ static auto batch_integrator(const model &system, unsigned width, long &impacts)
             impacts++;
             return true;
         };
-        events.emplace_back(side.gap, hy::kw::callback = hit, hy::kw::direction = hy::event_direction::negative);
+        events.emplace_back(side.gap, hy::kw::callback = hit,
+                            hy::kw::direction = hy::event_direction::negative);
     }
     return hy::taylor_adaptive_batch<double>(equations(system), state(system.variables.size() * width), width,
                                              hy::kw::fast_math = true, hy::kw::t_events = std::move(events));
@@ -274,16 +304,15 @@ static void single(const model &system)
         run.set_time(0);
         if (run.with_events())
             run.reset_cooldowns();
-        total.time([&] { run.propagate_until(system.duration); });
+        total.time([&] { run.propagate_until(system.duration, hy::kw::max_delta_t = system.longest_step); });
         total.compare(first, run.get_state());
     }
     total.print();
 }
 
-static void ensemble(const model &system)
+static void ensemble(const model &system, unsigned width)
 {
     constexpr unsigned starts = 64;
-    const unsigned width = hy::recommended_simd_size<double>();
     const std::size_t size = system.variables.size();
     const auto start = [&](unsigned i) { return system.start(7. * i / (starts - 1)); };
     tally total(system);
@@ -295,7 +324,10 @@ static void ensemble(const model &system)
         run.set_time(0.);
         if (run.with_events())
             run.reset_cooldowns();
-        total.time([&] { run.propagate_until(system.duration / 10); });
+        total.time([&] {
+            run.propagate_until(system.duration / 10,
+                                hy::kw::max_delta_t = state(width, system.longest_step));
+        });
         for (unsigned lane = 0; lane < width; lane++) {
             state last(size);
             for (std::size_t i = 0; i < size; i++)
@@ -323,9 +355,12 @@ int main(int argc, char **argv)
         {"pendulum", pendulum}, {"planets", planets}, {"spring", spring},
         {"toda", toda},         {"top", top}};
     const std::map<std::string, void (*)(const model &)> tasks = {
-        {"single", single}, {"ensemble", ensemble}, {"first", first}};
+        {"single", single},
+        {"ensemble", [](const model &system) { ensemble(system, hy::recommended_simd_size<double>()); }},
+        {"ensemble4", [](const model &system) { ensemble(system, 4); }},
+        {"first", first}};
     if (argc != 3 || !models.contains(argv[1]) || !tasks.contains(argv[2])) {
-        std::cerr << "usage: heyoka MODEL single|ensemble|first\n";
+        std::cerr << "usage: heyoka MODEL single|ensemble|ensemble4|first\n";
         return 2;
     }
     tasks.at(argv[2])(models.at(argv[1])());

@@ -90,7 +90,8 @@ static series *solve_series(lowering *pass, const block *matrix, const series *r
         return z;
     for (int i = 0; i < matrix->size; i++)
         known[i] = known_part(matrix, i, right[i].rest, z);
-    value **rests = matrix->size <= LARGEST_INVERTED ? multiply_by_inverse(matrix, known) : solve(matrix, known);
+    value **rests =
+        matrix->size <= LARGEST_INVERTED ? multiply_by_inverse(matrix, known) : solve(matrix, known);
     for (int i = 0; i < matrix->size; i++)
         value_settle(z[i].rest, rests[i]);
     return z;

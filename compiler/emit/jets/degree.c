@@ -56,10 +56,10 @@ static bool improve(const sweep *pass, const expr *symbol, int degree)
 
 static bool sweep_once(const sweep *pass, expr_list nodes)
 {
-    LIST_EACH(const expr *, node, nodes)
+    LIST_EACH (const expr *, node, nodes)
         pass->by_id[(*node)->id] = degree_of(pass, *node);
     bool changed = false;
-    LIST_EACH(const unknown, each, pass->equations->unknowns)
+    LIST_EACH (const unknown, each, pass->equations->unknowns)
         changed |= improve(pass, each->symbol,
                            expr_is_zero(each->rate) ? 0 : limited(pass, pass->by_id[each->rate->id] + 1.0));
     return changed;
@@ -69,12 +69,13 @@ void ode_find_degrees(ode *equations, int limit)
 {
     const expr_list roots = ode_expressions(equations);
     const expr_list nodes = expr_nodes(equations->memory, roots.items, roots.count);
-    const sweep pass = {equations, memory_allocate((size_t)expr_pool_count(equations->pool), sizeof(int)), limit};
+    const sweep pass = {equations, memory_allocate((size_t)expr_pool_count(equations->pool), sizeof(int)),
+                        limit};
     pass.by_id[equations->model->system->time->id] = 1;
-    LIST_EACH(const unknown, each, equations->unknowns)
+    LIST_EACH (const unknown, each, equations->unknowns)
         pass.by_id[each->symbol->id] = NO_DEGREE;
     for (int i = 0; i < COUNT_OF(equations->forces); i++)
-        LIST_EACH(const expr *, force, equations->forces[i].symbols)
+        LIST_EACH (const expr *, force, equations->forces[i].symbols)
             pass.by_id[(*force)->id] = NO_DEGREE;
     while (sweep_once(&pass, nodes))
         continue;
@@ -83,7 +84,8 @@ void ode_find_degrees(ode *equations, int limit)
     equations->degrees = ARENA_NEW(equations->memory, int, unknowns + equations->levels.count + 1);
     equations->degree = equations->forces[0].symbols.count ? NO_DEGREE : 0;
     for (int i = 0; i < unknowns + equations->levels.count; i++) {
-        const expr *row = i < unknowns ? equations->unknowns.items[i].symbol : equations->levels.items[i - unknowns];
+        const expr *row =
+            i < unknowns ? equations->unknowns.items[i].symbol : equations->levels.items[i - unknowns];
         equations->degrees[i] = pass.by_id[row->id];
         if (equations->degrees[i] > equations->degree)
             equations->degree = equations->degrees[i];

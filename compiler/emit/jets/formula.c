@@ -1,5 +1,5 @@
-/* Operations as C expressions. A wide group is written once, for the vector of its members from position i on.
- * Each of its operands is then one scalar for all, a table of numbers, a run in memory or a gathering. */
+/* Operations as C expressions. A wide group is written once, for the vector of its members from position i
+ * on. Each of its operands is then one scalar for all, a table of numbers, a run in memory or a gathering. */
 #include "emit/jets/print.h"
 
 #include "emit/spell.h"
@@ -35,7 +35,8 @@ const char *print_scalar(const printer *print, const value *each)
         return print_number(print, each->number);
     if (each->kind == VALUE_INPUT && each->index < 0)
         return each->name;
-    return print->variables[each->id] ? print->variables[each->id] : print_place(print, print->storage->places[each->id]);
+    return print->variables[each->id] ? print->variables[each->id]
+                                      : print_place(print, print->storage->places[each->id]);
 }
 
 /* Is it a real, even where a vector is wanted? */
@@ -46,7 +47,8 @@ static bool is_real(const printer *print, const value *each)
 
 static const char *print_widened(const printer *print, const value *each)
 {
-    return arena_printf(print->memory, is_real(print, each) ? "ham_splat(%s)" : "%s", print_scalar(print, each));
+    return arena_printf(print->memory, is_real(print, each) ? "ham_splat(%s)" : "%s",
+                        print_scalar(print, each));
 }
 
 const char *print_entry(const printer *print, const value *each)
@@ -61,7 +63,8 @@ const char *print_table(printer *print, const char *type, const char *entries)
     const int number = intern(print->memory, &print->table_texts, key, strlen(key));
     const char *name = arena_printf(print->memory, "%s_table%d", print->name, number + 1);
     if (number == known)
-        spell_line(&print->tables, 0, "static const %s %s[] = {%.*s};", type, name, (int)strlen(entries) - 2, entries);
+        spell_line(&print->tables, 0, "static const %s %s[] = {%.*s};", type, name, (int)strlen(entries) - 2,
+                   entries);
     return name;
 }
 
@@ -84,7 +87,11 @@ static const char *print_numbers(printer *print, value_list values, bool as_pack
     for (int i = 0; i < layout_padded(print->storage, values.count); i++)
         text_printf(&entries, "%s, ", print_number(print, padded_entry(values, i)->number));
     const char *table = print_table(print, "ham_real", text_finish(&entries, print->memory));
-    return arena_printf(print->memory, !print->lanes ? "ham_load(%s + i)" : as_pack ? "ham_splat(%s[i])" : "%s[i]", table);
+    return arena_printf(print->memory,
+                        !print->lanes ? "ham_load(%s + i)"
+                        : as_pack     ? "ham_splat(%s[i])"
+                                      : "%s[i]",
+                        table);
 }
 
 /* Lists the blocks that hold the entries from `start` on, and returns their number. */
@@ -92,7 +99,8 @@ static int find_blocks(const printer *print, value_list values, int start, int b
 {
     int count = 0;
     for (int i = start; i < start + GATHER_BLOCK; i++) {
-        const int block = print->storage->places[padded_entry(values, i)->id].index / GATHER_BLOCK * GATHER_BLOCK;
+        const int block =
+            print->storage->places[padded_entry(values, i)->id].index / GATHER_BLOCK * GATHER_BLOCK;
         int found = 0;
         while (found < count && blocks[found] != block)
             found++;
@@ -187,12 +195,14 @@ static const char *print_sum(printer *print, const group *members)
     text terms = {0};
     bool is_scalar = true;
     for (int slot = 0; slot < count; slot++)
-        is_scalar &= (print->lanes ? layout_is_numbers : layout_is_uniform)(group_operands(print->memory, members, slot));
+        is_scalar &= (print->lanes ? layout_is_numbers
+                                   : layout_is_uniform)(group_operands(print->memory, members, slot));
     for (int slot = 1; slot < count; slot += 2)
         append_term(print, &terms, members, slot);
     const char *sum = text_finish(&terms, print->memory);
     if (common_number(print, members, 0) != 1)
-        sum = arena_printf(print->memory, strchr(sum, ' ') ? "%s * (%s)" : "%s * %s", operand(print, members, 0, false), sum);
+        sum = arena_printf(print->memory, strchr(sum, ' ') ? "%s * (%s)" : "%s * %s",
+                           operand(print, members, 0, false), sum);
     return is_vector(print, members) && is_scalar ? arena_printf(print->memory, "ham_splat(%s)", sum) : sum;
 }
 
@@ -201,8 +211,8 @@ static const char *print_call(printer *print, const group *members)
     const value *first = members->members.items[0];
     const char *a = operand(print, members, 0, true);
     if (first->count == 2)
-        return arena_printf(print->memory, is_vector(print, members) ? "ham_map2(%s, %s, %s)" : "%s(%s, %s)", first->name, a,
-                            operand(print, members, 1, true));
+        return arena_printf(print->memory, is_vector(print, members) ? "ham_map2(%s, %s, %s)" : "%s(%s, %s)",
+                            first->name, a, operand(print, members, 1, true));
     static const char *const own[] = {"exp", "sin", "cos", "sqrt"}; /* of ham_elementary.h */
     const char *format = is_vector(print, members) ? "ham_map(%s, %s)" : "%s(%s)";
     for (int i = 0; i < COUNT_OF(own) && is_vector(print, members); i++)
@@ -222,6 +232,7 @@ const char *print_formula(printer *print, const group *members)
     const char *b = operand(print, members, 1, true);
     if (kind == VALUE_QUOTIENT)
         return arena_printf(print->memory, "%s / %s", a, b);
-    return arena_printf(print->memory, is_vector(print, members) ? "ham_select(%s, %s, %s)" : "%s != 0 ? %s : %s", a, b,
+    return arena_printf(print->memory,
+                        is_vector(print, members) ? "ham_select(%s, %s, %s)" : "%s != 0 ? %s : %s", a, b,
                         operand(print, members, 2, true));
 }

@@ -1,8 +1,9 @@
 /* The Taylor recurrences of powers and elementary functions.
  *
- * Write Da for the series with the coefficients a[k]/step, where step = unit/k. The chain rule, Dc = f'(a)*Da, gives c[k] in one of
- * two ways. Where f' is made of c, as for exp, sin and tan, c[k] = f'[0]*a[k] + step*history(Da, f'). Where it is
- * a quotient made of a, as for log and the inverse functions, c[k] is that quotient's coefficient times step. */
+ * Write Da for the series with the coefficients a[k]/step, where step = unit/k. The chain rule, Dc =
+ * f'(a)*Da, gives c[k] in one of two ways. Where f' is made of c, as for exp, sin and tan, c[k] = f'[0]*a[k]
+ * + step*history(Da, f'). Where it is a quotient made of a, as for log and the inverse functions, c[k] is
+ * that quotient's coefficient times step. */
 #include "emit/jets/series.h"
 
 #include "emit/spell.h"
@@ -53,8 +54,9 @@ static series integral(series_algebra *algebra, value *first, series change, ser
 /* constant + sign*a^2 */
 static series with_square(const series_algebra *algebra, double constant, double sign, series a)
 {
-    const series terms[] = {series_constant(algebra, value_number(algebra->graph, constant)),
-                            series_scale(algebra, value_number(algebra->graph, sign), series_product(algebra, a, a))};
+    const series terms[] = {
+        series_constant(algebra, value_number(algebra->graph, constant)),
+        series_scale(algebra, value_number(algebra->graph, sign), series_product(algebra, a, a))};
     return series_plain(algebra, series_sum(algebra, terms, COUNT_OF(terms)));
 }
 
@@ -86,11 +88,12 @@ static value *fixed_power(const series_algebra *algebra, value *base, value *exp
     return exponent->number < 0 ? value_div(graph, graph->one, power) : power;
 }
 
-/* A base that stays at 0 has a power that does too, and one that leaves 0 has no series. A huge slope in place
- * of the infinite one gives 0 in the first case, and an overflow in the second. */
+/* A base that stays at 0 has a power that does too, and one that leaves 0 has no series. A huge slope in
+ * place of the infinite one gives 0 in the first case, and an overflow in the second. */
 static value *huge_at_zero(const series_algebra *algebra, value *base, value *slope)
 {
-    return value_select(algebra->graph, base, slope, value_number(algebra->graph, algebra->single ? FLT_MAX : DBL_MAX));
+    return value_select(algebra->graph, base, slope,
+                        value_number(algebra->graph, algebra->single ? FLT_MAX : DBL_MAX));
 }
 
 static series root(series_algebra *algebra, series a)
@@ -197,7 +200,8 @@ static series tangent(series_algebra *algebra, builtin call, series a)
     if (series_begin_recurrence(algebra, builtin_name(call), a, a, &c.rest)) {
         series slope = with_square(algebra, 1, call == CALL_TAN ? 1 : -1, c);
         if (call == CALL_TANH) /* 1 - tanh^2 cancels */
-            slope.first = value_mul(algebra->graph, fixed_sech(algebra, a.first), fixed_sech(algebra, a.first));
+            slope.first =
+                value_mul(algebra->graph, fixed_sech(algebra, a.first), fixed_sech(algebra, a.first));
         value_settle(c.rest, chain(algebra, a, slope));
     }
     LIST_PUSH(algebra->graph->memory, algebra->poles, c);
@@ -210,8 +214,8 @@ series series_sech(series_algebra *algebra, series a)
 {
     a = series_plain(algebra, a);
     series c = series_of(algebra, fixed_sech(algebra, a.first), NULL);
-    const series opposite = series_product(algebra, series_constant(algebra, value_number(algebra->graph, -1)),
-                                           tangent(algebra, CALL_TANH, a));
+    const series opposite = series_product(
+        algebra, series_constant(algebra, value_number(algebra->graph, -1)), tangent(algebra, CALL_TANH, a));
     if (series_begin_recurrence(algebra, "sech", a, a, &c.rest))
         value_settle(c.rest, chain(algebra, a, series_product(algebra, c, opposite)));
     return c;
@@ -240,7 +244,8 @@ series series_logistic(series_algebra *algebra, value *offset, value *weight, se
 static series inverse_function(series_algebra *algebra, builtin call, series a)
 {
     const bool adds = call == CALL_ATAN || call == CALL_ASINH;
-    series denominator = with_square(algebra, call == CALL_ACOSH ? -1 : 1, adds || call == CALL_ACOSH ? 1 : -1, a);
+    series denominator =
+        with_square(algebra, call == CALL_ACOSH ? -1 : 1, adds || call == CALL_ACOSH ? 1 : -1, a);
     if (call != CALL_ATAN && call != CALL_ATANH)
         denominator = root(algebra, denominator);
     value *sign = value_number(algebra->graph, call == CALL_ACOS ? -1 : 1);
@@ -260,8 +265,10 @@ static series angle(series_algebra *algebra, value *first, series y, series x)
 series series_call(series_algebra *algebra, builtin call, const series *arguments)
 {
     const bool binary = builtin_arity(call) == 2;
-    const series a = series_plain(algebra, arguments[0]), b = binary ? series_plain(algebra, arguments[1]) : a;
-    value *first = value_call(algebra->graph, spell_call(call, algebra->single), a.first, binary ? b.first : NULL);
+    const series a = series_plain(algebra, arguments[0]),
+                 b = binary ? series_plain(algebra, arguments[1]) : a;
+    value *first =
+        value_call(algebra->graph, spell_call(call, algebra->single), a.first, binary ? b.first : NULL);
     if (series_is_constant(a) && series_is_constant(b))
         return series_constant(algebra, first);
     switch (call) {

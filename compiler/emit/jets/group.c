@@ -1,8 +1,8 @@
-/* Finding like operations. Two values have the same shape if they are the same operation on operands of the same
- * shapes, where all numbers have one shape, and so have all states and all histories. A shape with enough
- * values is a wide group: the bonds of a lattice, or the pairs of a cluster. If that leaves too much code, shapes
- * are taken loosely, as the operation and its depth. Members are then sorted by their operands, so that most
- * operands are neighbours in memory. */
+/* Finding like operations. Two values have the same shape if they are the same operation on operands of the
+ * same shapes, where all numbers have one shape, and so have all states and all histories. A shape with
+ * enough values is a wide group: the bonds of a lattice, or the pairs of a cluster. If that leaves too much
+ * code, shapes are taken loosely, as the operation and its depth. Members are then sorted by their operands,
+ * so that most operands are neighbours in memory. */
 #include "emit/jets/group.h"
 
 #include <stdlib.h>
@@ -27,7 +27,7 @@ typedef struct {
 value_list group_operands(arena *memory, const group *members, int slot)
 {
     value_list operands = {0};
-    LIST_EACH(value *const, member, members->members)
+    LIST_EACH (value *const, member, members->members)
         LIST_PUSH(memory, operands, (*member)->operands[slot]);
     return operands;
 }
@@ -59,7 +59,8 @@ static int compare_operands(const grouper *pass, const value *a, const value *b)
 
 static bool term_precedes(const grouper *pass, value *const *a, value *const *b)
 {
-    const int by_source = compare_operands(pass, a[1], b[1]), by_coefficient = compare_operands(pass, a[0], b[0]);
+    const int by_source = compare_operands(pass, a[1], b[1]),
+              by_coefficient = compare_operands(pass, a[0], b[0]);
     return by_source ? by_source < 0 : by_coefficient ? by_coefficient < 0 : a[0]->number > b[0]->number;
 }
 
@@ -72,7 +73,8 @@ static void swap(value **a, value **b)
 
 static void order_pair(const grouper *pass, value **pair)
 {
-    if (pair[0]->kind != VALUE_NUMBER && pair[0]->varies == pair[1]->varies && compare_operands(pass, pair[0], pair[1]) > 0)
+    if (pair[0]->kind != VALUE_NUMBER && pair[0]->varies == pair[1]->varies &&
+        compare_operands(pass, pair[0], pair[1]) > 0)
         swap(&pair[0], &pair[1]);
 }
 
@@ -114,14 +116,14 @@ static void find_shape(grouper *pass, interner *shapes, value *each)
 static int find_shapes(grouper *pass)
 {
     interner shapes = {0};
-    LIST_EACH(value *, each, pass->values)
+    LIST_EACH (value *, each, pass->values)
         find_shape(pass, &shapes, *each);
     pass->shape_count = shapes.count;
     int *sizes = ARENA_NEW(pass->memory, int, shapes.count);
-    LIST_EACH(value *, each, pass->values)
+    LIST_EACH (value *, each, pass->values)
         sizes[pass->shape[(*each)->id]]++;
     int uncovered = 0;
-    LIST_EACH(value *, each, pass->values)
+    LIST_EACH (value *, each, pass->values)
         if (is_computed(*each) && sizes[pass->shape[(*each)->id]] < pass->smallest_wide)
             uncovered += (*each)->count;
     return uncovered;
@@ -163,7 +165,7 @@ static int leading_slot(const grouper *pass, const group *members)
     int best = 0, most = 0;
     for (int slot = 0; slot < members->members.items[0]->count; slot++) {
         interner distinct = {0};
-        LIST_EACH(value *const, member, members->members) {
+        LIST_EACH (value *const, member, members->members) {
             const long key = rank(pass, (*member)->operands[slot]);
             intern(pass->memory, &distinct, &key, sizeof key);
         }
@@ -215,7 +217,7 @@ static void group_operations(grouper *pass)
     value_list *by_shape = ARENA_NEW(pass->memory, value_list, pass->shape_count);
     ranked *order = ARENA_NEW(pass->memory, ranked, pass->shape_count);
     int count = 0;
-    LIST_EACH(value *, each, pass->values) {
+    LIST_EACH (value *, each, pass->values) {
         const int shape = pass->shape[(*each)->id];
         if (!is_computed(*each) && !value_is_routine(*each))
             continue;
@@ -230,7 +232,7 @@ static void group_operations(grouper *pass)
         if (alike.count >= pass->smallest_wide)
             add_group(pass, &pass->result.operations, alike, true);
         else
-            LIST_EACH(value *, each, alike)
+            LIST_EACH (value *, each, alike)
                 add_group(pass, &pass->result.operations, (value_list){each, 1, 1}, false);
     }
 }
@@ -239,7 +241,7 @@ static void group_histories(grouper *pass)
 {
     interner kinds = {0};
     LIST(value_list) by_kind = {0};
-    LIST_EACH(value *, each, pass->values) {
+    LIST_EACH (value *, each, pass->values) {
         value **pair = (*each)->operands;
         if ((*each)->kind != VALUE_HISTORY)
             continue;
@@ -252,13 +254,13 @@ static void group_histories(grouper *pass)
     }
     value_list pool = {0};
     for (int squares = 1; squares >= 0; squares--)
-        LIST_EACH(value_list, alike, by_kind) {
+        LIST_EACH (value_list, alike, by_kind) {
             if ((alike->items[0]->operands[0] == alike->items[0]->operands[1]) != squares)
                 continue;
             if (alike->count >= pass->smallest_wide)
                 add_group(pass, &pass->result.histories, *alike, true);
             else
-                LIST_EACH(value *, each, *alike)
+                LIST_EACH (value *, each, *alike)
                     LIST_PUSH(pass->memory, pool, *each);
         }
     if (pool.count)
@@ -268,7 +270,7 @@ static void group_histories(grouper *pass)
 static bool is_small(value_list values)
 {
     int operands = 0;
-    LIST_EACH(value *, each, values)
+    LIST_EACH (value *, each, values)
         operands += (*each)->varies ? (*each)->count : 0;
     return operands < SMALL_PROGRAM;
 }
@@ -285,14 +287,14 @@ grouping group_values(const recurrence *program)
                     .shape = ARENA_NEW(memory, int, ids),
                     .depth = ARENA_NEW(memory, int, ids),
                     .smallest_wide = is_small(values) ? INT_MAX : SMALLEST_WIDE};
-    LIST_EACH(const output, each, program->outputs)
+    LIST_EACH (const output, each, program->outputs)
         pass.result.of[each->rest->id].output = each;
     if (find_shapes(&pass) > LONGEST_SCALAR) {
         pass.result.loosely = true;
         find_shapes(&pass);
     }
     group_operations(&pass);
-    LIST_EACH(const output, each, program->outputs)
+    LIST_EACH (const output, each, program->outputs)
         if (each->state)
             pass.result.of[each->state->id] = pass.result.of[each->rest->id];
     group_histories(&pass);

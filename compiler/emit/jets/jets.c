@@ -13,8 +13,6 @@
 #include "emit/jets/print.h"
 #include "emit/spell.h"
 
-#include <stdlib.h>
-
 enum {
     DOUBLE_PACK = 8,
     SINGLE_PACK = 4,
@@ -29,17 +27,18 @@ enum {
 };
 
 static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
-static const char *const purposes[] = {"the free motion", "the motion in contact", "the free motion and a tangent",
+static const char *const purposes[] = {"the free motion", "the motion in contact",
+                                       "the free motion and a tangent",
                                        "the motion in contact and a tangent"};
 
-/* A step of order p is about 2^(-55/p) of the radius of convergence. Its cost is p times a part that waits on the
- * order before and a part that grows with p, for each vector of histories; so few histories want a high order. */
+/* A step of order p is about 2^(-55/p) of the radius of convergence. Its cost is p times a part that waits on
+ * the order before and a part that grows with p, for each vector of histories; so few histories want a high
+ * order. */
 static int choose_order(const ode *equations, const layout *storage, bool single)
 {
     const int vectors = storage->history_count / storage->pack;
     if (equations->degree != NO_DEGREE)
         return equations->degree > 1 ? equations->degree : 1;
-    if (getenv("HAM_ORDER")) return atoi(getenv("HAM_ORDER"));
     if (single)
         return SINGLE_ORDER;
     if (vectors == 0)
@@ -73,7 +72,7 @@ static void print_layout(printer *print, text *out, const ode *equations)
     int *column_of = ARENA_NEW(print->memory, int, equations->row_count);
     int *row_of = ARENA_NEW(print->memory, int, checked);
     int bounded = 0;
-    LIST_EACH(const output, each, storage->program->outputs) {
+    LIST_EACH (const output, each, storage->program->outputs) {
         columns[storage->places[each->rest->id].index] = each;
         bounded += each->role == ROLE_WATCH;
         if (each->row >= 0)
@@ -87,8 +86,10 @@ static void print_layout(printer *print, text *out, const ode *equations)
     spell_line(out, 1, ".nstate = %d,", equations->model->system->state.count);
     spell_line(out, 1, ".nbounded = %d,", bounded);
     spell_line(out, 1, ".unknowns = {0, %d},", storage->role_end[ROLE_UNKNOWN]);
-    spell_line(out, 1, ".watches = {%d, %d},", storage->role_start[ROLE_WATCH], storage->role_end[ROLE_WATCH]);
-    spell_line(out, 1, ".exponents = {%d, %d},", storage->role_start[ROLE_EXPONENT], storage->role_end[ROLE_EXPONENT]);
+    spell_line(out, 1, ".watches = {%d, %d},", storage->role_start[ROLE_WATCH],
+               storage->role_end[ROLE_WATCH]);
+    spell_line(out, 1, ".exponents = {%d, %d},", storage->role_start[ROLE_EXPONENT],
+               storage->role_end[ROLE_EXPONENT]);
     spell_line(out, 1, ".column_of = %s,", print_integers(print, column_of, equations->row_count));
     spell_line(out, 1, ".row_of = %s,", print_integers(print, row_of, checked));
     spell_line(out, 1, ".slack = %s,", slack_table(print, columns, checked));
@@ -118,7 +119,7 @@ static printer printer_create(const layout *storage, const char *name, bool sing
 /* Lanes do not pay where events end all steps, and cannot call the runtime. */
 static bool suits_lanes(const printer *single_run)
 {
-    LIST_EACH(value *const, each, single_run->storage->groups.values)
+    LIST_EACH (value *const, each, single_run->storage->groups.values)
         if (value_is_routine(*each))
             return false;
     return !single_run->exact && !single_run->single && single_run->storage->stride <= WIDEST_IN_LANES;
@@ -126,7 +127,7 @@ static bool suits_lanes(const printer *single_run)
 
 static bool assumes_of_motion(const hybrid_system *system)
 {
-    LIST_EACH(const term, each, system->assumptions)
+    LIST_EACH (const term, each, system->assumptions)
         if (each->formula.value->content & HAS_MOTION)
             return true;
     return false;
@@ -138,24 +139,26 @@ static void print_lanes(const printer *single_run, text *out, const ode *equatio
     printer print = printer_create(&storage, "lane_jets", false);
     print.lanes = true;
     print.order = single_run->order < LANE_ORDER ? single_run->order : LANE_ORDER;
-    if (getenv("HAM_LANE_ORDER")) print.order = atoi(getenv("HAM_LANE_ORDER"));
     text_append(out, "#include \"ham_lanes.h\"\n\n");
     spell_comment(out, 0, "The same for a run in each lane of a vector, to order %d.", print.order);
     print_expansion(&print, out, equations);
-    spell_line(out, 0, "HAM_DEFINE_LANES(%s, %s, %d, %d, %d);\n", print.name, single_run->name, print_series_size(&print),
-               !print_uses_input(&print, "t"), assumes_of_motion(equations->model->system));
+    spell_line(out, 0, "HAM_DEFINE_LANES(%s, %s, %d, %d, %d);\n", print.name, single_run->name,
+               print_series_size(&print), !print_uses_input(&print, "t"),
+               assumes_of_motion(equations->model->system));
 }
 
 static void print_jets(printer *print, text *out, const ode *equations, unsigned kind, bool lanes)
 {
     text_append(out, "#include \"ham_series.h\"\n\n");
-    spell_comment(out, 0, "Taylor jets of %s, to order %d%s. Each order takes %d convolutions.", purposes[kind], print->order,
-                  print->exact ? ", which is exact" : "", print->storage->program->history_count);
+    spell_comment(out, 0, "Taylor jets of %s, to order %d%s. Each order takes %d convolutions.",
+                  purposes[kind], print->order, print->exact ? ", which is exact" : "",
+                  print->storage->program->history_count);
     print_expansion(print, out, equations);
     if (lanes)
         print_lanes(print, out, equations);
-    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, %d, %s);\n", print->name, print->order, print_series_size(print), print->exact,
-               !print_uses_input(print, "t"), lanes ? "&lane_jets" : "NULL");
+    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, %d, %s);\n", print->name, print->order,
+               print_series_size(print), print->exact, !print_uses_input(print, "t"),
+               lanes ? "&lane_jets" : "NULL");
 }
 
 emitted_jets emit_jets(text *out, const plan *model, const emit_options *options, unsigned kind)
@@ -164,7 +167,8 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     ode *equations = ode_create(memory, model, kind);
     ode_find_degrees(equations, options->single ? SINGLE_ORDER : LINEAR_ORDER);
     const recurrence program = cheapest_recurrence(equations, options->single);
-    const layout places = layout_create(&program, group_values(&program), options->single ? SINGLE_PACK : DOUBLE_PACK);
+    const layout places =
+        layout_create(&program, group_values(&program), options->single ? SINGLE_PACK : DOUBLE_PACK);
     printer print = printer_create(&places, names[kind], options->single);
     print.order = choose_order(equations, &places, options->single);
     print.exact = equations->degree != NO_DEGREE;

@@ -1,6 +1,6 @@
-/* Places are handed out in the order of need: the outputs' columns, the histories' operands, and working space
- * for wide groups and for what they read. A wide group is padded to whole vectors, whose spare lanes repeat its
- * last member. Whatever is left lives in a variable of its own. */
+/* Places are handed out in the order of need: the outputs' columns, the histories' operands, and working
+ * space for wide groups and for what they read. A wide group is padded to whole vectors, whose spare lanes
+ * repeat its last member. Whatever is left lives in a variable of its own. */
 #include "emit/jets/layout.h"
 
 #include "ham_saddle.h"
@@ -21,7 +21,7 @@ int layout_padded(const layout *storage, int count)
 
 bool layout_is_uniform(value_list values)
 {
-    LIST_EACH(value *, each, values)
+    LIST_EACH (value *, each, values)
         if (*each != values.items[0])
             return false;
     return true;
@@ -29,7 +29,7 @@ bool layout_is_uniform(value_list values)
 
 bool layout_is_numbers(value_list values)
 {
-    LIST_EACH(value *, each, values)
+    LIST_EACH (value *, each, values)
         if ((*each)->kind != VALUE_NUMBER)
             return false;
     return true;
@@ -46,7 +46,8 @@ bool layout_is_run(const layout *storage, value_list values)
     const value *first = values.items[0];
     const place start = storage->places[first->id];
     for (int i = 0; i < values.count; i++)
-        if (!is_in(storage, values.items[i], start.array) || storage->places[values.items[i]->id].index != start.index + i)
+        if (!is_in(storage, values.items[i], start.array) ||
+            storage->places[values.items[i]->id].index != start.index + i)
             return false;
     /* A load that straddles two recent stores would stall, and the caller's arrays are not padded. */
     return first->kind == VALUE_INPUT ? values.count % storage->pack == 0 : start.index % storage->pack == 0;
@@ -72,16 +73,16 @@ static bool bring_together(layout *storage, value_list values)
     if (layout_is_uniform(values) || layout_is_numbers(values))
         return true;
     bool together = true, movable = true;
-    LIST_EACH(value *, each, values) {
+    LIST_EACH (value *, each, values) {
         together &= is_in(storage, *each, storage->places[values.items[0]->id].array);
         movable &= !is_in(storage, *each, "now") && (*each)->varies == values.items[0]->varies;
     }
     if (together || !movable)
         return together;
-    LIST_EACH(value *, each, values)
+    LIST_EACH (value *, each, values)
         if ((*each)->kind == VALUE_INPUT && (*each)->index >= 0)
             return false;
-    LIST_EACH(value *, each, values)
+    LIST_EACH (value *, each, values)
         if (!is_in(storage, *each, "work"))
             storage->places[(*each)->id] = (place){"work", storage->work++};
     return true;
@@ -101,7 +102,8 @@ static const output *output_of(const layout *storage, const value *each)
 
 static void place_output_group(layout *storage, const group *members)
 {
-    const int start = members->wide ? take(storage, &storage->stride, members->members.count) : storage->stride++;
+    const int start =
+        members->wide ? take(storage, &storage->stride, members->members.count) : storage->stride++;
     for (int i = 0; i < members->members.count; i++) {
         const output *stored = output_of(storage, members->members.items[i]);
         storage->places[stored->rest->id] = (place){stored->state ? "next" : "now", start + i};
@@ -114,7 +116,7 @@ static void place_outputs(layout *storage, output_role role)
 {
     storage->role_start[role] = storage->stride;
     for (int wide = 1; wide >= 0; wide--)
-        LIST_EACH(const output, each, storage->program->outputs) {
+        LIST_EACH (const output, each, storage->program->outputs) {
             const group *members = storage->groups.of[each->rest->id].group;
             if (each->role == role && members->wide == wide && !storage->places[each->rest->id].array)
                 place_output_group(storage, members);
@@ -126,7 +128,8 @@ static void place_outputs(layout *storage, output_role role)
 static void keep_in_columns(layout *storage, value_list operands)
 {
     const group *origin = storage->groups.of[operands.items[0]->id].group;
-    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !origin || !origin->wide || !operands.items[0]->varies)
+    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !origin || !origin->wide ||
+        !operands.items[0]->varies)
         return;
     for (int i = 0; i < operands.count && storage->pack > 1; i++)
         if (i >= origin->members.count || origin->members.items[i] != operands.items[i])
@@ -141,9 +144,10 @@ static bool same_values(value_list a, value_list b)
 
 static int operand_columns(layout *storage, value_list operands, bool wide)
 {
-    if ((wide || storage->pack == 1) && is_in(storage, operands.items[0], "now") && layout_is_run(storage, operands))
+    if ((wide || storage->pack == 1) && is_in(storage, operands.items[0], "now") &&
+        layout_is_run(storage, operands))
         return storage->places[operands.items[0]->id].index;
-    LIST_EACH(const transfer, copy, storage->operands)
+    LIST_EACH (const transfer, copy, storage->operands)
         if (same_values(copy->values, operands))
             return copy->to.index;
     const place to = {"now", take(storage, &storage->stride, operands.count)};
@@ -161,9 +165,12 @@ static void add_convolution(layout *storage, const group *histories)
         const value_list operands = group_operands(memory, histories, side);
         const int start = storage->pack > 1 ? operand_columns(storage, operands, histories->wide) : 0;
         for (int i = 0; i < count; i++)
-            columns[2 * i + side] = storage->pack > 1 ? start + i : operand_columns(storage, (value_list){&operands.items[i], 1, 1}, false);
+            columns[2 * i + side] =
+                storage->pack > 1 ? start + i
+                                  : operand_columns(storage, (value_list){&operands.items[i], 1, 1}, false);
     }
-    LIST_PUSH(memory, storage->convolutions, (convolution){storage->places[histories->members.items[0]->id].index, count, columns});
+    LIST_PUSH(memory, storage->convolutions,
+              (convolution){storage->places[histories->members.items[0]->id].index, count, columns});
 }
 
 /* ---- Working space ---- */
@@ -179,20 +186,22 @@ static void place_routine(layout *storage, const value *routine)
 
 static void place_rest(layout *storage, value_list values)
 {
-    LIST_EACH(group *const, each, storage->groups.operations) {
+    LIST_EACH (group *const, each, storage->groups.operations) {
         const value *first = (*each)->members.items[0];
         if (value_is_routine(first))
             place_routine(storage, first);
         else if ((*each)->wide && !storage->places[first->id].array)
-            place_members(storage, *each, (place){"work", take(storage, &storage->work, (*each)->members.count)});
+            place_members(storage, *each,
+                          (place){"work", take(storage, &storage->work, (*each)->members.count)});
     }
-    LIST_EACH(value *, each, values) {
+    LIST_EACH (value *, each, values) {
         const value *part = *each, *whole = part->operands[0];
         if (part->kind == VALUE_INPUT && part->index >= 0)
             storage->places[part->id] = (place){part->name, part->index};
         if (part->kind == VALUE_PART)
-            storage->places[part->id] = (place){"work", storage->places[whole->id].index + part->index +
-                                                         (whole->kind == VALUE_FORCES ? layout_padded(storage, whole->count) : 0)};
+            storage->places[part->id] =
+                (place){"work", storage->places[whole->id].index + part->index +
+                                    (whole->kind == VALUE_FORCES ? layout_padded(storage, whole->count) : 0)};
     }
 }
 
@@ -207,7 +216,7 @@ static void prepare_operands(layout *storage, const group *members)
         if (!first->varies || operands.items[0]->varies || layout_is_uniform(operands) ||
             layout_is_numbers(operands) || layout_is_run(storage, operands))
             continue;
-        LIST_EACH(const transfer, copy, storage->before)
+        LIST_EACH (const transfer, copy, storage->before)
             if (same_values(copy->values, operands))
                 staged[slot] = copy->to;
         if (!staged[slot].array) {
@@ -221,13 +230,14 @@ static void prepare_arguments(layout *storage, const value *routine)
 {
     const int skipped = routine->kind == VALUE_SOLVE; /* the matrix stays where it is */
     const value_list arguments = {routine->operands + skipped, routine->count - skipped, 0};
-    storage->arguments[routine->id] = transfer_to(storage, storage->places[routine->id], arguments, arguments.count > 2 * storage->pack);
+    storage->arguments[routine->id] =
+        transfer_to(storage, storage->places[routine->id], arguments, arguments.count > 2 * storage->pack);
 }
 
 static void prepare_first_orders(layout *storage, const group *members)
 {
     value_list firsts = {0}, seconds = {0};
-    LIST_EACH(value *const, member, members->members) {
+    LIST_EACH (value *const, member, members->members) {
         LIST_PUSH(memory_of(storage), firsts, output_of(storage, *member)->first);
         LIST_PUSH(memory_of(storage), seconds, output_of(storage, *member)->second);
     }
@@ -242,15 +252,15 @@ static void prepare_first_orders(layout *storage, const group *members)
 
 static void prepare_transfers(layout *storage)
 {
-    LIST_EACH(group *const, each, storage->groups.operations)
+    LIST_EACH (group *const, each, storage->groups.operations)
         if ((*each)->wide)
             prepare_operands(storage, *each);
         else if (value_is_routine((*each)->members.items[0]))
             prepare_arguments(storage, (*each)->members.items[0]);
-    LIST_EACH(group *const, each, storage->groups.operations)
+    LIST_EACH (group *const, each, storage->groups.operations)
         if (output_of(storage, (*each)->members.items[0]))
             prepare_first_orders(storage, *each);
-    LIST_EACH(group *const, each, storage->groups.histories)
+    LIST_EACH (group *const, each, storage->groups.histories)
         add_convolution(storage, *each);
 }
 
@@ -258,15 +268,16 @@ layout layout_create(const recurrence *program, grouping groups, int pack)
 {
     arena *memory = program->graph->memory;
     layout storage = {.program = program,
-                   .groups = groups,
-                   .pack = pack,
-                   .places = ARENA_NEW(memory, place, program->graph->values.count),
-                   .arguments = ARENA_NEW(memory, transfer, program->graph->values.count),
-                   .staged = ARENA_NEW(memory, place *, groups.count)};
+                      .groups = groups,
+                      .pack = pack,
+                      .places = ARENA_NEW(memory, place, program->graph->values.count),
+                      .arguments = ARENA_NEW(memory, transfer, program->graph->values.count),
+                      .staged = ARENA_NEW(memory, place *, groups.count)};
     for (output_role role = 0; role < ROLE_COUNT; role++)
         place_outputs(&storage, role);
-    LIST_EACH(group *const, each, groups.histories) {
-        place_members(&storage, *each, (place){"work", take(&storage, &storage.work, (*each)->members.count)});
+    LIST_EACH (group *const, each, groups.histories) {
+        place_members(&storage, *each,
+                      (place){"work", take(&storage, &storage.work, (*each)->members.count)});
         for (int side = 0; side < 2 && (*each)->wide; side++)
             keep_in_columns(&storage, group_operands(memory, *each, side));
     }

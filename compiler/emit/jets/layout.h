@@ -1,5 +1,6 @@
-/* Where values are stored. A series has a line of columns for each order, and then a working space. The columns
- * hold the outputs, by role, and then the operands of histories; all else needs only its present order. */
+/* Where values are stored. A series has a line of columns for each order, and then a working space. The
+ * columns hold the outputs, by role, and then the operands of histories; all else needs only its present
+ * order. */
 #ifndef EMIT_JETS_LAYOUT_H
 #define EMIT_JETS_LAYOUT_H
 
@@ -30,8 +31,8 @@ typedef struct {
 typedef struct {
     const recurrence *program;
     grouping groups;
-    int pack;      /* vectors start on multiples of this, which no target's width exceeds */
-    place *places; /* by id; an unknown's `rest` is in "next" */
+    int pack;            /* vectors start on multiples of this, which no target's width exceeds */
+    place *places;       /* by id; an unknown's `rest` is in "next" */
     transfer *arguments; /* by id, for routines */
     place **staged;      /* by group and slot: a copy, in the members' order, of fixed operands */
 

@@ -12,7 +12,7 @@ lowering lowering_create(value_graph *graph, expr_pool *pool, expr_list roots, b
 {
     lowering pass = {.algebra = {.graph = graph, .single = single}, .pool = pool, .roots = roots};
     const expr_list nodes = expr_nodes(graph->memory, roots.items, roots.count);
-    LIST_EACH(const expr *, node, nodes)
+    LIST_EACH (const expr *, node, nodes)
         for (int i = 0; (*node)->kind == EXPR_PRODUCT && i < (*node)->count; i++) {
             const expr *factor = (*node)->operands[i];
             expr_map_put_index(&pass.users, factor, expr_map_get_index(&pass.users, factor) + 1);
@@ -84,7 +84,8 @@ static series lower_power(lowering *pass, const expr *base, const expr *exponent
         return series_power(algebra, lowered, lower(pass, exponent));
     }
     const series factor = power < 0 ? lower_reciprocal(pass, base) : lower(pass, base);
-    const series result = series_integer_power(algebra, labs(power) > 2 ? series_plain(algebra, factor) : factor, (unsigned long)labs(power));
+    const series result = series_integer_power(
+        algebra, labs(power) > 2 ? series_plain(algebra, factor) : factor, (unsigned long)labs(power));
     if (power >= STEEP_POWER)
         LIST_PUSH(algebra->graph->memory, algebra->poles, result);
     return result;
@@ -160,9 +161,9 @@ static series lower_operation(lowering *pass, const expr *node)
     case EXPR_IF:
         return series_select(algebra, operands[0].first, operands[1], operands[2]);
     default:
-        return series_constant(algebra,
-                               condition_value(algebra->graph, node->kind, series_plain(algebra, operands[0]).first,
-                                               series_plain(algebra, operands[1]).first));
+        return series_constant(algebra, condition_value(algebra->graph, node->kind,
+                                                        series_plain(algebra, operands[0]).first,
+                                                        series_plain(algebra, operands[1]).first));
     }
 }
 
@@ -219,7 +220,7 @@ static expr_map find_uses(const lowering *pass)
 {
     expr_pool *pool = pass->pool;
     expr_map uses = {0};
-    LIST_EACH(const expr *, root, pass->roots)
+    LIST_EACH (const expr *, root, pass->roots)
         expr_map_put(&uses, *root, expr_truth(pool, true));
     const expr_list nodes = expr_nodes(pass->algebra.graph->memory, pass->roots.items, pass->roots.count);
     for (int n = nodes.count - 1; n >= 0; n--) {

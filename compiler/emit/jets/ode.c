@@ -20,7 +20,8 @@ static void add_contact(ode *equations)
 
 static const expr *tangent_of(const ode *equations, const expr *symbol, expr_content role, expr_map *field)
 {
-    const char *name = arena_printf(expr_pool_arena(equations->pool), "the tangent of %s", symbol->symbol->name);
+    const char *name =
+        arena_printf(expr_pool_arena(equations->pool), "the tangent of %s", symbol->symbol->name);
     const expr *tangent = expr_new_symbol(equations->pool, name, role);
     expr_map_put(field, symbol, tangent);
     return tangent;
@@ -35,15 +36,16 @@ static void add_tangent(ode *equations)
         const expr *symbol = tangent_of(equations, equations->model->state[i], HAS_STATE, &field);
         LIST_PUSH(memory, equations->unknowns, (unknown){symbol, NULL, "dx", i, equations->row_count + i});
     }
-    LIST_EACH(const parameter, each, equations->model->system->parameters)
-        LIST_PUSH(memory, equations->parameter_tangents, tangent_of(equations, each->symbol, HAS_PARAMETER, &field));
-    LIST_EACH(const expr *, force, equations->forces[0].symbols)
+    LIST_EACH (const parameter, each, equations->model->system->parameters)
+        LIST_PUSH(memory, equations->parameter_tangents,
+                  tangent_of(equations, each->symbol, HAS_PARAMETER, &field));
+    LIST_EACH (const expr *, force, equations->forces[0].symbols)
         LIST_PUSH(memory, equations->forces[1].symbols, tangent_of(equations, *force, HAS_AUXILIARY, &field));
 
     unknown *unknowns = equations->unknowns.items;
     for (int i = 0; i < count; i++)
         unknowns[count + i].rate = expr_derive(equations->pool, unknowns[i].rate, &field);
-    LIST_EACH(const expr *, residual, equations->forces[0].residuals)
+    LIST_EACH (const expr *, residual, equations->forces[0].residuals)
         LIST_PUSH(memory, equations->forces[1].residuals, expr_derive(equations->pool, *residual, &field));
     equations->row_count += count;
     expr_map_clear(&field);
@@ -55,7 +57,7 @@ ode *ode_create(arena *memory, const plan *model, unsigned kind)
     *equations = (ode){.model = model, .pool = model->pool, .memory = memory};
     for (int i = 0; i < model->system->state.count; i++)
         LIST_PUSH(memory, equations->unknowns, (unknown){model->state[i], model->flow[i], "x", i, i});
-    LIST_EACH(const watch, each, model->watches)
+    LIST_EACH (const watch, each, model->watches)
         LIST_PUSH(memory, equations->levels, each->level);
     equations->row_count = equations->unknowns.count + equations->levels.count;
     if (kind & JETS_CONTACT)
@@ -68,12 +70,12 @@ ode *ode_create(arena *memory, const plan *model, unsigned kind)
 expr_list ode_expressions(const ode *equations)
 {
     expr_list all = {0};
-    LIST_EACH(const unknown, each, equations->unknowns)
+    LIST_EACH (const unknown, each, equations->unknowns)
         LIST_PUSH(equations->memory, all, each->rate);
-    LIST_EACH(const expr *, level, equations->levels)
+    LIST_EACH (const expr *, level, equations->levels)
         LIST_PUSH(equations->memory, all, *level);
     for (int i = 0; i < COUNT_OF(equations->forces); i++)
-        LIST_EACH(const expr *, residual, equations->forces[i].residuals)
+        LIST_EACH (const expr *, residual, equations->forces[i].residuals)
             LIST_PUSH(equations->memory, all, *residual);
     return all;
 }

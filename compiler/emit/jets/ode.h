@@ -21,9 +21,9 @@ typedef struct {
     const plan *model;
     expr_pool *pool;
     arena *memory;
-    LIST(unknown) unknowns;      /* the state, then its tangent */
-    expr_list levels;            /* of the watches */
-    force_system forces[2];      /* the contact forces, then their tangents */
+    LIST(unknown) unknowns; /* the state, then its tangent */
+    expr_list levels;       /* of the watches */
+    force_system forces[2]; /* the contact forces, then their tangents */
     expr_list parameter_tangents;
     int row_count;
 

@@ -1,5 +1,5 @@
-/* The function that expands a series: the fixed values, then one loop over the orders. Each turn computes what
- * is linear in its order, and then, for the next turn, all the histories at once. */
+/* The function that expands a series: the fixed values, then one loop over the orders. Each turn computes
+ * what is linear in its order, and then, for the next turn, all the histories at once. */
 #include "emit/jets/print.h"
 
 #include "emit/spell.h"
@@ -25,7 +25,8 @@ static bool has_role(const printer *print, output_role role)
 /* Turn k gives order k + 1 of the unknowns, but only order k of the other rows. */
 static int last_turn(const printer *print)
 {
-    return has_role(print, ROLE_WATCH) || has_role(print, ROLE_ROW) || print->order == 1 ? print->order : print->order - 1;
+    return has_role(print, ROLE_WATCH) || has_role(print, ROLE_ROW) || print->order == 1 ? print->order
+                                                                                         : print->order - 1;
 }
 
 static bool has_local_work(const printer *print)
@@ -45,8 +46,8 @@ int print_series_size(const printer *print)
 
 static const char *new_variable(printer *print, const value *each)
 {
-    return print->variables[each->id] =
-               arena_printf(print->memory, "%c%d", each->varies ? 'c' : 'a', ++print->variable_count[each->varies]);
+    return print->variables[each->id] = arena_printf(print->memory, "%c%d", each->varies ? 'c' : 'a',
+                                                     ++print->variable_count[each->varies]);
 }
 
 static void print_vector_store(printer *print, text *out, int indent, place to, int count, const char *vector)
@@ -61,7 +62,8 @@ static void print_vector_store(printer *print, text *out, int indent, place to, 
 static void print_transfer(printer *print, text *out, int indent, const transfer *copy)
 {
     if (copy->wide) {
-        print_vector_store(print, out, indent, copy->to, copy->values.count, print_vector(print, copy->values, true));
+        print_vector_store(print, out, indent, copy->to, copy->values.count,
+                           print_vector(print, copy->values, true));
         return;
     }
     for (int i = 0; i < copy->values.count; i++)
@@ -77,9 +79,10 @@ static void print_packing(printer *print, text *out, const transfer *copy)
         const int count = copy->values.count - start > pack / 2 || print->single ? pack : pack / 2;
         text arguments = {0};
         for (int i = start; i < start + count; i++)
-            text_printf(&arguments, ", %s", i < copy->values.count ? print_scalar(print, copy->values.items[i]) : "0");
-        spell_line(out, 2, "ham_put%d(%s%s);", count, print_address(print, (place){"now", copy->to.index + start}),
-                   text_string(&arguments));
+            text_printf(&arguments, ", %s",
+                        i < copy->values.count ? print_scalar(print, copy->values.items[i]) : "0");
+        spell_line(out, 2, "ham_put%d(%s%s);", count,
+                   print_address(print, (place){"now", copy->to.index + start}), text_string(&arguments));
         text_clear(&arguments);
     }
 }
@@ -90,13 +93,15 @@ static void print_routine(printer *print, text *out, int indent, const value *ro
     const place at = storage->places[routine->id];
     print_transfer(print, out, indent, &storage->arguments[routine->id]);
     if (routine->kind == VALUE_FORCES) {
-        spell_line(out, indent, "request->solve_forces(request->context, %s, %s);", print_address(print, at),
-                   print_address(print, (place){at.array, at.index + layout_padded(storage, routine->count)}));
+        spell_line(
+            out, indent, "request->solve_forces(request->context, %s, %s);", print_address(print, at),
+            print_address(print, (place){at.array, at.index + layout_padded(storage, routine->count)}));
         return;
     }
     const value *matrix = routine->kind == VALUE_SOLVE ? routine->operands[0] : routine;
-    const char *block = arena_printf(print->memory, "%d, %d, %s", matrix->index, value_matrix_size(matrix) - matrix->index,
-                                     print_address(print, storage->places[matrix->id]));
+    const char *block =
+        arena_printf(print->memory, "%d, %d, %s", matrix->index, value_matrix_size(matrix) - matrix->index,
+                     print_address(print, storage->places[matrix->id]));
     if (routine == matrix)
         spell_line(out, indent, "ham_saddle_factor(%s);", block);
     else
@@ -127,20 +132,21 @@ static void print_group(printer *print, text *out, int indent, const group *memb
 static void print_operations(printer *print, text *out, bool varying)
 {
     const int indent = 1 + varying;
-    LIST_EACH(value *const, each, print->storage->groups.values) {
+    LIST_EACH (value *const, each, print->storage->groups.values) {
         const place to = print->storage->places[(*each)->id];
-        const bool is_scalar = (*each)->kind == VALUE_NUMBER || ((*each)->kind == VALUE_INPUT && (*each)->index < 0);
+        const bool is_scalar =
+            (*each)->kind == VALUE_NUMBER || ((*each)->kind == VALUE_INPUT && (*each)->index < 0);
         if (is_scalar && to.array && (*each)->varies == varying)
             spell_line(out, indent, "%s = %s;", print_place(print, to), print_entry(print, *each));
     }
-    LIST_EACH(group *const, each, print->storage->groups.operations)
+    LIST_EACH (group *const, each, print->storage->groups.operations)
         if ((*each)->members.items[0]->varies == varying)
             print_group(print, out, indent, *each);
 }
 
 bool print_uses_input(const printer *print, const char *name)
 {
-    LIST_EACH(value *const, each, print->storage->groups.values)
+    LIST_EACH (value *const, each, print->storage->groups.values)
         if ((*each)->kind == VALUE_INPUT && strcmp((*each)->name, name) == 0)
             return true;
     return false;
@@ -154,7 +160,8 @@ static void print_inputs(const printer *print, text *out)
     const char *type = type_of(print);
     for (int i = 0; i < COUNT_OF(arrays); i++)
         if (print_uses_input(print, arrays[i].name))
-            spell_line(out, 1, "const %s *%s = request->%s.%s;", type, arrays[i].name, arrays[i].source, arrays[i].name);
+            spell_line(out, 1, "const %s *%s = request->%s.%s;", type, arrays[i].name, arrays[i].source,
+                       arrays[i].name);
     if (print_uses_input(print, "t"))
         spell_line(out, 1, "const %s t = request->at.t;", type);
     spell_line(out, 1, "const %s unit = request->unit;", type);
@@ -171,11 +178,12 @@ static value_list carried_states(const printer *print)
     const grouping *groups = &print->storage->groups;
     bool *is_listed = ARENA_NEW(print->memory, bool, print->storage->program->graph->values.count);
     value_list states = {0};
-    LIST_EACH(value *const, each, groups->values) {
+    LIST_EACH (value *const, each, groups->values) {
         const group *own = groups->of[(*each)->id].group;
         for (int i = 0; own && !own->wide && !value_is_routine(*each) && i < (*each)->count; i++) {
             value *operand = (*each)->operands[i];
-            if (operand->kind == VALUE_STATE && !groups->of[operand->id].group->wide && !is_listed[operand->id])
+            if (operand->kind == VALUE_STATE && !groups->of[operand->id].group->wide &&
+                !is_listed[operand->id])
                 LIST_PUSH(print->memory, states, operand);
             is_listed[operand->id] = true;
         }
@@ -186,21 +194,25 @@ static value_list carried_states(const printer *print)
 static void print_first_orders(printer *print, text *out, value_list carried)
 {
     const layout *storage = print->storage;
-    LIST_EACH(const transfer, copy, storage->before)
+    LIST_EACH (const transfer, copy, storage->before)
         print_transfer(print, out, 1, copy);
     const char *zero = print->lanes ? "ham_lanes_zero" : "ham_zero";
     if (storage->history_count)
         spell_line(out, 1, "%s(work, %d);", zero, 2 * storage->history_count);
     if (last_turn(print) < print->order && (has_role(print, ROLE_POLE) || has_role(print, ROLE_EXPONENT)))
-        spell_line(out, 1, "%s(series + %d, %d);", zero, print->order * storage->stride, storage->role_end[ROLE_EXPONENT]);
-    LIST_EACH(value *, state, carried)
-        spell_line(out, 1, "%s %s = %s;", type_of(print), new_variable(print, *state), print_place(print, storage->places[(*state)->id]));
+        spell_line(out, 1, "%s(series + %d, %d);", zero, print->order * storage->stride,
+                   storage->role_end[ROLE_EXPONENT]);
+    LIST_EACH (value *, state, carried)
+        spell_line(out, 1, "%s %s = %s;", type_of(print), new_variable(print, *state),
+                   print_place(print, storage->places[(*state)->id]));
 }
 
 static const char *convolution_places(const printer *print, const convolution *histories)
 {
-    return arena_printf(print->memory, "%s, %s, series, %d", print_address(print, (place){"work", histories->result}),
-                        print_address(print, (place){"work", print->storage->history_count + histories->result}), print->storage->stride);
+    return arena_printf(
+        print->memory, "%s, %s, series, %d", print_address(print, (place){"work", histories->result}),
+        print_address(print, (place){"work", print->storage->history_count + histories->result}),
+        print->storage->stride);
 }
 
 /* Those of a mixed list, which has its squares first, go in bundles. */
@@ -226,23 +238,25 @@ static void print_histories(printer *print, text *out)
     const layout *storage = print->storage;
     if (storage->convolutions.count)
         spell_comment(out, 2, "What the orders so far add to the products of the next.");
-    LIST_EACH(const transfer, copy, storage->operands)
+    LIST_EACH (const transfer, copy, storage->operands)
         if (copy->wide || print->lanes)
             print_transfer(print, out, 2, copy);
         else
             print_packing(print, out, copy);
-    LIST_EACH(const convolution, each, storage->convolutions)
+    LIST_EACH (const convolution, each, storage->convolutions)
         if (print->lanes)
             print_lane_convolution(print, out, *each);
         else
-            spell_line(out, 2, "ham_convolve(%s, %d, %d, %d, k);", convolution_places(print, each), each->columns[0], each->columns[1], each->count);
+            spell_line(out, 2, "ham_convolve(%s, %d, %d, %d, k);", convolution_places(print, each),
+                       each->columns[0], each->columns[1], each->count);
 }
 
 static void print_loop(printer *print, text *out, value_list carried)
 {
     const char *type = type_of(print);
     const bool looks_back = print_uses_input(print, "step");
-    spell_line(out, 1, "%s order = %s%s;", type, print_entry(print, print->storage->program->graph->one), looks_back ? ", step = unit" : "");
+    spell_line(out, 1, "%s order = %s%s;", type, print_entry(print, print->storage->program->graph->one),
+               looks_back ? ", step = unit" : "");
     spell_line(out, 1, "for (int k = 1;; k++) {");
     spell_line(out, 2, "const %s next_step = unit / (order + 1);", type);
     spell_line(out, 2, "%s *next = now + %d;", type, print->storage->stride);
@@ -254,15 +268,17 @@ static void print_loop(printer *print, text *out, value_list carried)
     spell_line(out, 2, "order += 1;");
     if (looks_back)
         spell_line(out, 2, "step = next_step;");
-    LIST_EACH(value *, state, carried)
-        spell_line(out, 2, "%s = %s;", print_scalar(print, *state), print_place(print, print->storage->places[(*state)->id]));
+    LIST_EACH (value *, state, carried)
+        spell_line(out, 2, "%s = %s;", print_scalar(print, *state),
+                   print_place(print, print->storage->places[(*state)->id]));
     spell_line(out, 1, "}");
 }
 
 void print_expand(printer *print, text *out)
 {
     const value_list carried = carried_states(print);
-    spell_line(out, 0, "static %s %s_expand(const %s *request, %s *HAM_RESTRICT series)", type_of(print), print->name, print->lanes ? "ham_lanes_request" : "ham_request", type_of(print));
+    spell_line(out, 0, "static %s %s_expand(const %s *request, %s *HAM_RESTRICT series)", type_of(print),
+               print->name, print->lanes ? "ham_lanes_request" : "ham_request", type_of(print));
     spell_line(out, 0, "{");
     print_inputs(print, out);
     text_append(out, "\n");
@@ -274,6 +290,7 @@ void print_expand(printer *print, text *out)
     if (print->exact)
         spell_line(out, 1, "return ham_series_exact_reach(&%s_layout, series);", print->name);
     else
-        spell_line(out, 1, "return ham_%s_reach(&%s_layout, series, request->tolerance);", print->lanes ? "lanes" : "series", print->name);
+        spell_line(out, 1, "return ham_%s_reach(&%s_layout, series, request->tolerance);",
+                   print->lanes ? "lanes" : "series", print->name);
     spell_line(out, 0, "}");
 }

@@ -28,7 +28,8 @@ const char *print_address(const printer *print, place at);
 const char *print_scalar(const printer *print, const value *each);
 const char *print_entry(const printer *print, const value *each); /* of an array, or an argument */
 const char *print_run(const printer *print, place start);
-/* The values from position i on, as an operand of a vector's operation. A scalar stays one unless `as_pack`. */
+/* The values from position i on, as an operand of a vector's operation. A scalar stays one unless `as_pack`.
+ */
 const char *print_vector(printer *print, value_list values, bool as_pack);
 
 /* What computes a group's one member, or the vector of its members from position i on. */

@@ -1,6 +1,6 @@
 /* Gives the symbols of a motion their series, and lists what a step stores. An unknown's coefficient k + 1 is
- * its rate's coefficient k times unit/(k + 1). The contact forces' coefficient k comes from the residuals' with
- * that coefficient of the forces left out. */
+ * its rate's coefficient k times unit/(k + 1). The contact forces' coefficient k comes from the residuals'
+ * with that coefficient of the forces left out. */
 #include "emit/jets/recurrence.h"
 
 #include "emit/jets/lower.h"
@@ -14,7 +14,8 @@ typedef struct {
 
 static void define_input(builder *build, const expr *symbol, const char *array, int index)
 {
-    lower_define(&build->pass, symbol, series_constant(&build->pass.algebra, value_input(build->graph, array, index)));
+    lower_define(&build->pass, symbol,
+                 series_constant(&build->pass.algebra, value_input(build->graph, array, index)));
 }
 
 static void define_inputs(builder *build)
@@ -28,7 +29,8 @@ static void define_inputs(builder *build)
     for (int i = 0; i < model->modes.count; i++)
         define_input(build, model->modes.items[i], "mode", i);
     value *tick = value_select(graph, value_sub(graph, graph->order, graph->one), graph->zero, graph->unit);
-    lower_define(&build->pass, model->system->time, series_of(&build->pass.algebra, value_input(graph, "t", -1), tick));
+    lower_define(&build->pass, model->system->time,
+                 series_of(&build->pass.algebra, value_input(graph, "t", -1), tick));
 }
 
 static void define_unknowns(builder *build)
@@ -105,7 +107,7 @@ static void store_rows(builder *build)
     for (int i = 0; i < model->watches.count; i++)
         store(build, model->watches.items[i].kind == HAM_WATCH_PACE ? ROLE_ROW : ROLE_WATCH, row++,
               model->watches.items[i].name, lower_plain(build, build->equations->levels.items[i]));
-    LIST_EACH(const expr *, force, build->equations->forces[0].symbols)
+    LIST_EACH (const expr *, force, build->equations->forces[0].symbols)
         store(build, ROLE_ROW, row++, (*force)->symbol->name, lower_plain(build, *force));
 }
 
@@ -113,10 +115,11 @@ static void store_hazards(builder *build)
 {
     interner seen = {0};
     lower_guard_hazards(&build->pass);
-    LIST_EACH(const hazard, each, build->pass.hazards) {
+    LIST_EACH (const hazard, each, build->pass.hazards) {
         const int key[] = {each->is_exponent, each->series.first->id, each->series.rest->id};
         const int known = seen.count;
-        if (!series_is_constant(each->series) && intern(build->graph->memory, &seen, key, sizeof key) == known)
+        if (!series_is_constant(each->series) &&
+            intern(build->graph->memory, &seen, key, sizeof key) == known)
             store(build, each->is_exponent ? ROLE_EXPONENT : ROLE_POLE, -1, NULL, each->series);
     }
 }
@@ -150,7 +153,7 @@ static void find_values(recurrence *program)
 {
     arena *memory = program->graph->memory;
     search found = {.memory = memory, .seen = ARENA_NEW(memory, bool, program->graph->values.count)};
-    LIST_EACH(const output, each, program->outputs) {
+    LIST_EACH (const output, each, program->outputs) {
         value *parts[] = {each->first, each->second, each->state, each->rest};
         for (int i = 0; i < COUNT_OF(parts); i++)
             if (parts[i])
@@ -168,8 +171,10 @@ static void find_values(recurrence *program)
 recurrence recurrence_create(const ode *equations, bool single)
 {
     value_graph *graph = value_graph_create(equations->memory);
-    builder build = {equations, lowering_create(graph, equations->pool, ode_expressions(equations), single),
-                     graph, {.graph = graph}};
+    builder build = {equations,
+                     lowering_create(graph, equations->pool, ode_expressions(equations), single),
+                     graph,
+                     {.graph = graph}};
     define_inputs(&build);
     define_unknowns(&build);
     for (int i = 0; i < COUNT_OF(equations->forces) && equations->forces[i].symbols.count; i++)

@@ -1,6 +1,7 @@
-/* Rewrites that save products of series, each of which costs a convolution. A factor that several terms share is
- * taken out of them, the commonest first, as in Horner's rule. And a sum like r - 1 takes in a power of the same
- * root, since (r - 1)/r is 1 - 1/r. Either may spoil a product that another equation shares, so the caller counts. */
+/* Rewrites that save products of series, each of which costs a convolution. A factor that several terms share
+ * is taken out of them, the commonest first, as in Horner's rule. And a sum like r - 1 takes in a power of
+ * the same root, since (r - 1)/r is 1 - 1/r. Either may spoil a product that another equation shares, so the
+ * caller counts. */
 #include "emit/jets/ode.h"
 
 enum { LONGEST_REGROUPED = 200, MOVES = HAS_MOTION | HAS_AUXILIARY };
@@ -47,7 +48,7 @@ static long exponent_in(const expr *product, integer_power wanted)
 static int count_sharers(expr_list terms, integer_power *shared)
 {
     int count = 0;
-    LIST_EACH(const expr *, each, terms) {
+    LIST_EACH (const expr *, each, terms) {
         const long exponent = exponent_in(*each, *shared);
         count += exponent != 0;
         if (exponent != 0 && (exponent > 0 ? exponent < shared->exponent : exponent > shared->exponent))
@@ -61,7 +62,7 @@ static integer_power commonest_factor(expr_list terms)
 {
     integer_power best = {0};
     int most = 1;
-    LIST_EACH(const expr *, each, terms)
+    LIST_EACH (const expr *, each, terms)
         for (int i = 0; (*each)->kind == EXPR_PRODUCT && i < (*each)->count; i++) {
             integer_power candidate = as_power((*each)->operands[i]);
             const int count = candidate.base->content & MOVES ? count_sharers(terms, &candidate) : 0;
@@ -80,12 +81,13 @@ static const expr *factor_sum(const regrouper *pass, expr_list terms)
         return expr_sum(pass->pool, terms.items, terms.count);
     const expr *factor = expr_powi(pass->pool, shared.base, shared.exponent);
     expr_list inside = {0}, outside = {0};
-    LIST_EACH(const expr *, each, terms)
+    LIST_EACH (const expr *, each, terms)
         if (exponent_in(*each, shared))
             LIST_PUSH(pass->memory, inside, expr_div(pass->pool, *each, factor));
         else
             LIST_PUSH(pass->memory, outside, *each);
-    return expr_add(pass->pool, expr_mul(pass->pool, factor, factor_sum(pass, inside)), factor_sum(pass, outside));
+    return expr_add(pass->pool, expr_mul(pass->pool, factor, factor_sum(pass, inside)),
+                    factor_sum(pass, outside));
 }
 
 /* Is all that moves in this sum one multiple of a power of the base? */
@@ -112,7 +114,8 @@ static const expr *absorb_root(const regrouper *pass, const expr *product)
             const expr **terms = ARENA_NEW(pass->memory, const expr *, sum->count);
             for (int k = 0; k < sum->count; k++)
                 terms[k] = expr_mul(pass->pool, sum->operands[k], root);
-            const expr **factors = arena_copy(pass->memory, product->operands, (size_t)product->count, sizeof *factors);
+            const expr **factors =
+                arena_copy(pass->memory, product->operands, (size_t)product->count, sizeof *factors);
             factors[i] = expr_integer(pass->pool, 1);
             factors[j] = expr_sum(pass->pool, terms, sum->count);
             return expr_product(pass->pool, factors, product->count);
@@ -132,7 +135,7 @@ static const expr *regroup(void *context, const expr *node)
 static expr_list regroup_all(regrouper *pass, expr_list roots, expr_map *done)
 {
     expr_list results = {0};
-    LIST_EACH(const expr *, root, roots)
+    LIST_EACH (const expr *, root, roots)
         LIST_PUSH(pass->memory, results, expr_rewrite(pass->pool, *root, MOVES, regroup, pass, done));
     return results;
 }
@@ -142,8 +145,9 @@ ode *ode_regroup(const ode *equations)
     regrouper pass = {equations->pool, equations->memory};
     expr_map done = {0};
     ode *copy = arena_copy(pass.memory, equations, 1, sizeof *equations);
-    copy->unknowns.items = arena_copy(pass.memory, copy->unknowns.items, (size_t)copy->unknowns.count, sizeof(unknown));
-    LIST_EACH(unknown, each, copy->unknowns)
+    copy->unknowns.items =
+        arena_copy(pass.memory, copy->unknowns.items, (size_t)copy->unknowns.count, sizeof(unknown));
+    LIST_EACH (unknown, each, copy->unknowns)
         each->rate = expr_rewrite(pass.pool, each->rate, MOVES, regroup, &pass, &done);
     copy->levels = regroup_all(&pass, copy->levels, &done);
     for (int i = 0; i < COUNT_OF(copy->forces); i++)

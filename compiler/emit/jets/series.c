@@ -98,7 +98,8 @@ series series_quotient(series_algebra *algebra, series numerator, series denomin
     value *inverse = value_div(graph, graph->one, denominator.first);
     if (series_is_constant(denominator))
         return series_scale(algebra, inverse, numerator);
-    value *first = value_is(numerator.first, 0) ? graph->zero : value_div(graph, numerator.first, denominator.first);
+    value *first =
+        value_is(numerator.first, 0) ? graph->zero : value_div(graph, numerator.first, denominator.first);
     value *rest = NULL;
     if (series_begin_recurrence(algebra, "quotient", numerator, denominator, &rest)) {
         value *opposite = value_times(graph, -1, inverse);

@@ -22,7 +22,8 @@ bool value_is_power_of_two(const value *candidate)
 
 bool value_is_routine(const value *candidate)
 {
-    return candidate->kind == VALUE_FACTOR || candidate->kind == VALUE_SOLVE || candidate->kind == VALUE_FORCES;
+    return candidate->kind == VALUE_FACTOR || candidate->kind == VALUE_SOLVE ||
+           candidate->kind == VALUE_FORCES;
 }
 
 int value_matrix_size(const value *factor)
@@ -54,7 +55,8 @@ static value *share(value_graph *graph, value model)
     memcpy(&key[NUMBER], &model.number, sizeof model.number);
     for (int i = 0; i < model.count; i++)
         key[OPERANDS + i] = model.operands[i]->id;
-    const int number = intern(graph->memory, &graph->keys, key, (OPERANDS + (size_t)model.count) * sizeof *key);
+    const int number =
+        intern(graph->memory, &graph->keys, key, (OPERANDS + (size_t)model.count) * sizeof *key);
     free(key);
     if (number == graph->shared.count) {
         value *made = create(graph, model);
@@ -175,12 +177,14 @@ static value *single_term(value_graph *graph, value_term term)
     if (term.coefficient == graph->one)
         return term.source;
     const value *sum = term.source;
-    if (!value_is_power_of_two(term.coefficient) || !is_plain_sum(sum) || !has_only_numbers_as_coefficients(sum))
+    if (!value_is_power_of_two(term.coefficient) || !is_plain_sum(sum) ||
+        !has_only_numbers_as_coefficients(sum))
         return sum_as_written(graph, &term, 1);
     /* So -(a - b) is the same value as b - a. */
     value_term terms[LONGEST_SUM];
     for (int i = 1; i < sum->count; i += 2)
-        terms[i / 2] = (value_term){value_mul(graph, term.coefficient, sum->operands[i]), sum->operands[i + 1]};
+        terms[i / 2] =
+            (value_term){value_mul(graph, term.coefficient, sum->operands[i]), sum->operands[i + 1]};
     return sum_as_written(graph, terms, sum->count / 2);
 }
 
@@ -202,7 +206,9 @@ value *value_sum(value_graph *graph, const value_term *terms, int count)
     count = merge_terms(graph, tidy, count);
     while (count > LONGEST_SUM)
         count = shorten(graph, tidy, count);
-    value *sum = count == 0 ? graph->zero : count == 1 ? single_term(graph, tidy[0]) : sum_as_written(graph, tidy, count);
+    value *sum = count == 0   ? graph->zero
+                 : count == 1 ? single_term(graph, tidy[0])
+                              : sum_as_written(graph, tidy, count);
     free(tidy);
     return sum;
 }
@@ -233,7 +239,8 @@ value *value_output(value_graph *graph, value *scale, value *source)
 {
     value *alone[] = {scale, graph->one, source};
     const bool inlines = is_plain_sum(source) && (source->count == 3 || scale != graph->one);
-    value *output = create(graph, inlines ? *source : (value){.kind = VALUE_SUM, .count = 3, .operands = alone});
+    value *output =
+        create(graph, inlines ? *source : (value){.kind = VALUE_SUM, .count = 3, .operands = alone});
     output->operands[0] = scale;
     output->varies = true;
     return output;
@@ -253,7 +260,8 @@ value *value_div(value_graph *graph, value *a, value *b)
 value *value_call(value_graph *graph, const char *function, value *a, value *b)
 {
     value *operands[] = {a, b};
-    return share(graph, (value){.kind = VALUE_CALL, .name = function, .count = b ? 2 : 1, .operands = operands});
+    return share(graph,
+                 (value){.kind = VALUE_CALL, .name = function, .count = b ? 2 : 1, .operands = operands});
 }
 
 value *value_select(value_graph *graph, value *condition, value *then, value *otherwise)
@@ -274,7 +282,8 @@ value *value_history(value_graph *graph, value *a, value *b)
 
 value *value_routine(value_graph *graph, value_kind kind, int index, value *const *operands, int count)
 {
-    return share(graph, (value){.kind = kind, .index = index, .count = count, .operands = (value **)operands});
+    return share(graph,
+                 (value){.kind = kind, .index = index, .count = count, .operands = (value **)operands});
 }
 
 value *value_part(value_graph *graph, value *routine, int index)

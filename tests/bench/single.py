@@ -1,0 +1,43 @@
+"""Single runs from eight starts: beside heyoka, and with narrower vectors or another method."""
+
+from typing import Dict, Iterator, List, Optional
+
+from contest import (AVX2, CHOSEN, HAS_AVX512, PORTABLE, STANDARD, Result, Tool, cells, energy_error, hamc, heyoka,
+                     lead, mean_lead, take_turns)
+from measure import table
+
+STARTS = 8
+
+
+def single_runs(flags: str = "", *options: str) -> Tool:
+    def tool(model: str) -> Result:
+        runs = [hamc("run", model, ["--to", "T", "--every", "T", "--set", f"s={s}", *options], flags)
+                for s in range(STARTS)]
+        return Result(sum(statistics["seconds"] for _, statistics in runs),
+                      energy_error([rows[0] for rows, _ in runs], [rows[-1] for rows, _ in runs]),
+                      int(sum(statistics["events"] for _, statistics in runs)))
+    return tool
+
+
+def beside_heyoka() -> Iterator[List[str]]:
+    tools = [single_runs(), heyoka("single"), single_runs(AVX2) if HAS_AVX512 else None]
+    results: Dict[str, List[Optional[Result]]] = {}
+    for model in CHOSEN:
+        ours, peer, narrow = results[model] = take_turns(model, tools)
+        yield [model, *cells(ours), *cells(peer), lead(peer, ours), lead(peer, narrow)]
+    for name, models in (("the first seven", STANDARD), ("all", CHOSEN)):
+        if set(models) <= set(results):
+            yield [f"geometric mean of {name}", "", "", "", "",
+                   *(mean_lead([(results[model][1], results[model][i]) for model in models]) for i in (0, 2))]
+
+
+def slower_ways() -> Iterator[List[str]]:
+    for model in CHOSEN:
+        portable, gsl = take_turns(model, [single_runs(PORTABLE), single_runs("", "--method", "rk8pd")], rounds=1)
+        yield [model, *cells(portable), *cells(gsl)]
+
+
+if __name__ == "__main__":
+    table("Single runs", ["Model", "hamc, s", "Error", "heyoka, s", "Error", "heyoka / hamc", "With AVX2"],
+          beside_heyoka())
+    table("Without vectors, and by GSL", ["Model", "Portable, s", "Error", "rk8pd, s", "Error"], slower_ways())
