@@ -6,6 +6,8 @@
  * hears of a change only once a step has been planned, when no more minds can change. */
 #include "ham_resting.h"
 
+#define REMNANT (1024 * HAM_EPSILON)
+
 void ham_resting_begin(ham_gauge *gauge)
 {
     gauge->flags = (unsigned char)((gauge->flags & ~HAM_IS_ENDED) | HAM_IS_ON | HAM_IS_RESTING);
@@ -27,7 +29,10 @@ void ham_resting_move(ham_sim *sim, const ham_real *move)
         return;
     for (int i = 0; i < n; i++) {
         if (move[i] != 0) {
-            sim->x[i] += move[i];
+            /* A remnant that each step renews would set a time scale of its own, and the steps would keep to
+             * it. */
+            const ham_real sum = sim->x[i] + move[i];
+            sim->x[i] = ham_abs(sum) > REMNANT * ham_abs(move[i]) ? sum : 0;
             sim->x[n + i] = 0;
         }
     }

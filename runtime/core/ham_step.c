@@ -12,6 +12,7 @@ enum {
     NEAR_IN_STEPS = 64 /* how near a singularity is, when the steps have collapsed */
 };
 #define SUSPICIOUS_SHRINK HAM_REAL(1e-4)
+#define NOTICEABLE (4096 * HAM_EPSILON)
 #define RETRY_SHRINK HAM_REAL(0.00390625)
 
 static inline ham_real sum_error(ham_real a, ham_real b, ham_real sum)
@@ -237,7 +238,16 @@ int ham_step_show(ham_sim *sim, ham_real s)
 
 void ham_step_restrain(ham_sim *sim)
 {
-    if (sim->reach >= LONGEST_REACH && sim->request.tolerance <= HAM_EPSILON)
+    if (sim->reach < LONGEST_REACH || sim->request.tolerance > HAM_EPSILON)
+        return;
+    /* A projection may also be slow for reasons that no shorter step would cure. */
+    ham_real moved = 0, size = 0;
+    sim->jets->change(sim->series, sim->to, sim->work);
+    for (int i = 0; i < sim->model->nstate; i++) {
+        moved += ham_abs(sim->work[i]);
+        size += ham_abs(sim->x[i]);
+    }
+    if (moved > NOTICEABLE * size)
         sim->reach = HAM_REAL(0.25);
 }
 
