@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_SPREAD_EXPONENT = 16, MOST_SPREAD_OCTAVES = 100 /* within the range of a float */ };
+
 static const expr *plain_power(expr_pool *pool, const expr *base, const expr *exponent)
 {
     return expr_intern_kind(pool, EXPR_POWER, (const expr *[]){base, exponent}, 2);
@@ -62,6 +64,20 @@ static const expr *number_power(expr_pool *pool, const expr *base, const expr *e
     return result;
 }
 
+/* (x/100)^200 is of ordinary size where x^200 and 100^-200 are not, so such a power keeps its base whole. */
+static bool factors_stay_in_range(const expr *product, const expr *exponent)
+{
+    long times;
+    if (!expr_get_long(exponent, &times) || times > MOST_SPREAD_EXPONENT || times < -MOST_SPREAD_EXPONENT)
+        return false;
+    if (times == -1 || product->operands[0]->kind != EXPR_NUMBER)
+        return true;
+    const fmpq *coefficient = &product->operands[0]->number;
+    const long octaves =
+        (long)fmpz_bits(fmpq_numref(coefficient)) - (long)fmpz_bits(fmpq_denref(coefficient));
+    return labs(octaves * times) <= MOST_SPREAD_OCTAVES;
+}
+
 static const expr *power_of_product(expr_pool *pool, const expr *product, const expr *exponent)
 {
     const expr **factors = memory_allocate((size_t)product->count, sizeof *factors);
@@ -97,7 +113,7 @@ const expr *expr_pow(expr_pool *pool, const expr *base, const expr *exponent)
         return number_power(pool, base, exponent);
     if (base->kind == EXPR_POWER && base->operands[1]->kind == EXPR_NUMBER)
         return power_of_power(pool, base, exponent);
-    if (base->kind == EXPR_PRODUCT && expr_is_integer(exponent))
+    if (base->kind == EXPR_PRODUCT && factors_stay_in_range(base, exponent))
         return power_of_product(pool, base, exponent);
     if (base->kind == EXPR_CALL && base->call == CALL_ABS && is_even(exponent))
         return expr_pow(pool, base->operands[0], exponent);
