@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # Each part, and those right below it. It may include them, and all that they may.
-BELOW = {
+BELOW: dict[str, list[str]] = {
     "cli": ["prove", "emit", "host"],
     "prove": ["model"],
     "emit": ["model"],
