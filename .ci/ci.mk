@@ -34,11 +34,13 @@ lint-scripts: | $(AFTER_SETUP)
 
 lint-tidy: $(TIDY_FILES:%=$(BUILD)/tidy/%.ok)
 
+# The analyser's default of 225,000 states for each function would take half an hour.
+TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests $(DEFINES) $(CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=5000
+
 # The object stands for the file and all that it includes.
 $(BUILD)/tidy/%.c.ok: $(BUILD)/objects/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $*.c -- -std=c11 $(INCLUDES) -Itests $(DEFINES) $(CPPFLAGS) > $@.log 2>&1 || \
-	    { cat $@.log; exit 1; }
+	@clang-tidy --quiet $*.c -- $(TIDY_FLAGS) > $@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
