@@ -65,24 +65,6 @@ const expr *prover_on_surface(const prover *work, const surface *on)
     return expr_and(work->pool, allowed_but_for(work, on), prover_surface_equations(work, on));
 }
 
-const expr *prover_fires(const prover *work, const surface *on)
-{
-    expr_pool *pool = work->pool;
-    const expr *guard = expr_substitute(pool, on->guard.value, &work->system->direction, &on->speed, 1);
-    if (on->is_wall)
-        guard = expr_and(pool, guard, is_negative(pool, on->speed));
-    return expr_and(pool, on->guard.defined, guard);
-}
-
-const expr *prover_at_impact(const prover *work, const surface *on)
-{
-    const expr *fires = expr_and(work->pool, work->system->flow_defined, prover_fires(work, on));
-    /* Restitution acts along the normal, and a corner has none. */
-    if (on->restitution.value)
-        fires = expr_and(work->pool, fires, shape_off_kinks(work->pool, on->level.value));
-    return expr_and(work->pool, prover_on_surface(work, on), fires);
-}
-
 /* ---- Domains ---- */
 
 prover prover_start(const hybrid_system *system)

@@ -49,9 +49,17 @@ const expr *prover_differentiable(const prover *work, formula f);
 const expr *prover_surface_equations(const prover *work, const surface *on);
 /* The allowed states that satisfy those equations, whether or not the surface fires there. */
 const expr *prover_on_surface(const prover *work, const surface *on);
+
+/* ---- firing.c ---- */
+
+/* The guard as it reads just before the surface, still in terms of the system's `direction`. */
+const expr *prover_guard(prover *work, const surface *on);
 /* The guard, and for a wall that it is closing. */
-const expr *prover_fires(const prover *work, const surface *on);
-const expr *prover_at_impact(const prover *work, const surface *on);
+const expr *prover_fires(prover *work, const surface *on);
+const expr *prover_at_impact(prover *work, const surface *on);
+/* Whether `impacts` is empty, perhaps only because the level's rate is 0 or undefined all over the surface.
+ */
+bool prover_misses_impacts(prover *work, const surface *on, const expr *impacts);
 
 /* ---- Questions. Each is put to the judge once. What is asked of an empty domain holds. ---- */
 

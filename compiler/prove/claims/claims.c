@@ -18,7 +18,7 @@ static const expr *narrowed_by_terms(const prover *work, const expr *when, term_
     return when;
 }
 
-const expr *claim_domain(const prover *work, const claim *stated)
+const expr *claim_domain(prover *work, const claim *stated)
 {
     const expr *where = stated->surface < 0
                             ? work->allowed
@@ -59,13 +59,23 @@ static outcome in_involution(prover *work, const expr *when, term_list terms)
     return whole;
 }
 
+outcome claim_without_direction(const prover *work, const surface *on)
+{
+    return outcome_undecided(work,
+                             "the rate of %s's equation is 0 or undefined all over it, and does not tell "
+                             "when it fires; write it with a simple zero",
+                             on->name);
+}
+
 outcome claim_preserved(prover *work, const expr *when, const surface *on, const term *f)
 {
     expr_pool *pool = work->pool;
     const formula after = system_after(work->system, on, f->formula);
     const expr *defined = expr_and(pool, f->formula.defined, after.defined);
-    return prover_zero(work, expr_and(pool, expr_and(pool, prover_at_impact(work, on), when), defined),
-                       expr_sub(pool, after.value, f->formula.value),
+    const expr *impacts = expr_and(pool, expr_and(pool, prover_at_impact(work, on), when), defined);
+    if (prover_misses_impacts(work, on, impacts))
+        return claim_without_direction(work, on);
+    return prover_zero(work, impacts, expr_sub(pool, after.value, f->formula.value),
                        arena_printf(work->memory, "the change of %s on %s", f->name, on->name));
 }
 

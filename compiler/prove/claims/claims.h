@@ -8,7 +8,7 @@
 #include "prove/prover.h"
 
 /* The points that a claim is about. If there are none, it is an error and has no verdict. */
-const expr *claim_domain(const prover *work, const claim *stated);
+const expr *claim_domain(prover *work, const claim *stated);
 outcome claim_judge(prover *work, const claim *stated);
 
 /* ---- The parts of claims ---- */
@@ -26,6 +26,8 @@ outcome claim_symmetry(prover *work, const expr *when, const symmetry *field);
 /* The part of that which concerns the free motion. */
 outcome claim_free_symmetry(prover *work, const expr *when, const symmetry *field);
 
+/* The verdict on an impact where prover_misses_impacts. */
+outcome claim_without_direction(const prover *work, const surface *on);
 outcome claim_preserved(prover *work, const expr *when, const surface *on, const term *f);
 /* Whether, on each piece of the surface, f after an impact depends on the values of `before` alone. If that
  * is proved, `*after` receives the transition, written for a report. */

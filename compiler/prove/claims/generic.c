@@ -1,10 +1,12 @@
 /* A minor that is not zero at one point is not zero almost everywhere, provided that it is one analytic
  * function on a connected set. That set, the hull, starts as the convex set of the domain's affine
  * inequalities. Poles do not disconnect it, since one can go round them through the complex numbers. Each
- * other operation is dealt with in one of four ways:
+ * other operation is dealt with in one of five ways:
  *
  *   - a kink splits the domain into the parts on which it is one branch, and each part is treated alone;
  *   - an operation is tame if it is analytic on the whole hull, or on all but a set of codimension 2;
+ *   - an odd root of such functions is harmless: either it is one of them, or its equation is irreducible, so
+ * a rational function of it that vanishes on an open set vanishes everywhere;
  *   - for any other square root, the minor is tried with both signs: whatever its analytic continuation does,
  *     it arrives at the point with one of them;
  *   - columns that hold anything else are not used. */
@@ -23,7 +25,7 @@ typedef struct {
     expr_list symbols;                 /* all of them */
     expr_list bound;                   /* those that the equations determine: the hull says nothing of them */
     expr_list signed_roots, radicands; /* the powers whose sign is unknown, and their distinct bases */
-    expr_list wild;
+    expr_list odd_roots, wild;
 } continuation;
 
 /* ---- The hull ---- */
@@ -80,7 +82,7 @@ static bool is_tame(const continuation *c, const expr *node, const expr *smooth)
 {
     prover *work = c->work;
     if (shape_reads_any(node, c->bound) || shape_reads_any(node, c->signed_roots) ||
-        shape_reads_any(node, c->wild) ||
+        shape_reads_any(node, c->wild) || shape_reads_any(node, c->odd_roots) ||
         !prover_shows(work, c->hull, shape_smoothness(work->pool, node->operands, node->count, HAS_SYMBOL)))
         return false;
     return prover_shows(work, c->hull, smooth) || fails_in_codimension_two(c, node, smooth);
@@ -90,6 +92,14 @@ static bool is_square_root(const expr *node)
 {
     return node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
            fmpz_equal_ui(fmpq_denref(&node->operands[1]->number), 2);
+}
+
+static bool is_odd_root(const expr *node)
+{
+    if (node->kind == EXPR_CALL)
+        return node->call == CALL_CBRT;
+    return node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
+           fmpz_is_odd(fmpq_denref(&node->operands[1]->number));
 }
 
 static int radicand_index(const continuation *c, const expr *root)
@@ -106,11 +116,15 @@ static void classify(continuation *c, expr_list roots)
     const expr_list nodes = expr_nodes(work->memory, roots.items, roots.count);
     for (int i = 0; i < nodes.count; i++) {
         const expr *node = nodes.items[i];
-        if (!(node->content & HAS_SYMBOL) || shape_is_meromorphic(node))
+        const bool is_transcendental = node->kind == EXPR_CALL || node->kind == EXPR_FUNCTION;
+        if (!(node->content & HAS_SYMBOL) ||
+            (shape_is_meromorphic(node) && !(is_transcendental && shape_reads_any(node, c->odd_roots))))
             continue;
         const expr *smooth = shape_own_smoothness(work->pool, node);
         if (is_tame(c, node, smooth)) {
             c->hull = expr_and(work->pool, c->hull, smooth);
+        } else if (is_odd_root(node) && c->bound.count == 0 && !shape_reads_any(node, c->signed_roots)) {
+            LIST_PUSH(work->memory, c->odd_roots, node);
         } else if (is_square_root(node) && radicand_index(c, node) < MOST_SIGNED_ROOTS) {
             LIST_PUSH(work->memory, c->signed_roots, node);
             if (radicand_index(c, node) == c->radicands.count)

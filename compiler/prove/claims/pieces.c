@@ -76,7 +76,7 @@ static bool separates(prover *work, const expr *bare, const surface *on, const e
     if (prover_shows(work, bare, is_nonzero(pool, f)))
         return true;
     const expr *crossing = expr_and(pool, is_zero(pool, f), is_nonzero(pool, on->speed));
-    return prover_shows(work, expr_and(pool, bare, on->guard.value), is_nonzero(pool, f)) &&
+    return prover_shows(work, expr_and(pool, bare, prover_guard(work, on)), is_nonzero(pool, f)) &&
            prover_point(work, expr_and(pool, bare, crossing), 0);
 }
 

@@ -183,6 +183,8 @@ outcome claim_transition(prover *work, const expr *when, const surface *on, cons
     LIST_EACH (const term, each, before)
         condition = expr_and(pool, condition, each->formula.defined);
     *after = present_name(work, f);
+    if (prover_misses_impacts(work, on, condition))
+        return claim_without_direction(work, on);
     if (prover_is_empty(work, condition) ||
         (is_among(f, before) &&
          prover_shows_zero(work, condition, expr_sub(pool, mapped.value, f->formula.value))))
