@@ -57,7 +57,7 @@ static int strike(ham_sim *sim, int wall, int plastic)
         return 0;
     sim->gauges[wall].flags |= HAM_IS_STRUCK;
     sim->has_news = 1;
-    ham_copy(sim->before, sim->x, sim->model->nstate);
+    ham_remember(sim);
     absorb(sim, wall);
     return 1;
 }

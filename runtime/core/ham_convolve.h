@@ -90,7 +90,18 @@ HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real
     ham_convolve_bundle(sums, ahead, series, stride, &run, k);
 }
 
-#if HAM_WIDTH == 1 || defined(__OPTIMIZE_SIZE__)
+HAM_KERNEL void ham_convolve_plainly(ham_real *sums, const ham_real *a, const ham_real *b, long stride,
+                                     int count, int k)
+{
+    for (int i = 0; i < count; i++) {
+        ham_real sum = 0;
+        for (int j = 1; j <= k; j++)
+            sum += a[j * stride + i] * b[(k + 1 - j) * stride + i];
+        sums[i] = sum;
+    }
+}
+
+#if HAM_WIDTH == 1
 #define HAM_RUN 1
 #else
 #define HAM_RUN 4 /* vectors in a bundle, as the registers allow */
@@ -101,6 +112,10 @@ HAM_KERNEL void ham_convolve(ham_real *sums, ham_real *ahead, const ham_real *se
                              int b, int count, int k)
 {
     const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH, whole = vectors / HAM_RUN * HAM_RUN * HAM_WIDTH;
+    if (HAM_SMALL) {
+        ham_convolve_plainly(sums, series + a, series + b, stride, vectors * HAM_WIDTH, k);
+        return;
+    }
     for (int i = 0; i < whole; i += HAM_RUN * HAM_WIDTH)
         ham_convolve_run(sums + i, ahead + i, series + i, stride, a, b, HAM_RUN, k);
     if (vectors % HAM_RUN)

@@ -16,9 +16,14 @@ enum {
     MOST_CANCELLATION = 8
 };
 
-static ham_real ratio(ham_sized defect)
+typedef struct {
+    ham_real value, ratio; /* the second is to the size of the terms */
+} weighed;
+
+static weighed weigh(ham_sized defect)
 {
-    return defect.value <= HAM_HUGE ? defect.value / (defect.size + HAM_TINY / HAM_EPSILON) : HAM_INFINITY;
+    const ham_real ratio = defect.value / (defect.size + HAM_TINY / HAM_EPSILON);
+    return (weighed){defect.value, defect.value <= HAM_HUGE ? ratio : HAM_INFINITY};
 }
 
 static ham_sized state_defect(ham_sim *sim, const ham_point *at, ham_real s)
@@ -55,7 +60,7 @@ static ham_sized watch_defect(ham_sim *sim, int watch, const ham_point *at, ham_
 }
 
 /* The defect at s that is greatest beside its terms. */
-static ham_sized defect_at(ham_sim *sim, ham_real s)
+static weighed defect_at(ham_sim *sim, ham_real s)
 {
     const ham_model *model = sim->model;
     ham_point at = sim->request.at;
@@ -66,10 +71,10 @@ static ham_sized defect_at(ham_sim *sim, ham_real s)
     at.x = x;
     at.t = ham_time_after(sim->start, s * sim->request.unit).high;
 
-    ham_sized worst = state_defect(sim, &at, s);
+    weighed worst = weigh(state_defect(sim, &at, s));
     for (int w = 0; w < model->nsurface + model->nkink; w++) {
-        const ham_sized defect = watch_defect(sim, w, &at, s);
-        if (ratio(defect) > ratio(worst))
+        const weighed defect = weigh(watch_defect(sim, w, &at, s));
+        if (defect.ratio > worst.ratio)
             worst = defect;
     }
     return worst;
@@ -80,14 +85,14 @@ ham_real ham_defect_limit(ham_sim *sim, ham_real s)
     const ham_real allowed =
         (ham_real)(ALLOWANCE * sim->jets->order) * ham_max(sim->request.tolerance, HAM_EPSILON);
     ham_real sound = s;
-    ham_sized defect = defect_at(sim, s);
-    for (int count = 0, idle = 0; ratio(defect) > allowed && idle < PATIENCE && count < MOST_HALVINGS;
+    weighed defect = defect_at(sim, s);
+    for (int count = 0, idle = 0; defect.ratio > allowed && idle < PATIENCE && count < MOST_HALVINGS;
          count++) {
-        const ham_real previous = ratio(defect) < HAM_INFINITY ? defect.value : HAM_INFINITY;
+        const ham_real previous = defect.ratio < HAM_INFINITY ? defect.value : HAM_INFINITY;
         s /= 2;
         defect = defect_at(sim, s);
         idle++;
-        if (!(STEEP * defect.value > previous) || ratio(defect) == HAM_INFINITY) {
+        if (!(STEEP * defect.value > previous) || defect.ratio == HAM_INFINITY) {
             sound = s;
             idle = 0;
         }

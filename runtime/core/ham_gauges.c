@@ -26,7 +26,7 @@ static void note_rest(ham_sim *sim, int watch)
 {
     ham_gauge *gauge = &sim->gauges[watch];
     const int rests = sim->model->watches[watch].contact >= 0 && (gauge->flags & HAM_IS_ON) &&
-                      gauge->speed == 0 && sim->request.unit > 0;
+                      gauge->speed == 0 && !sim->is_backward;
     if (rests) {
         gauge->flags |= HAM_IS_RESTING;
         sim->in_contact = 1;

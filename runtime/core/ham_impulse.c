@@ -99,7 +99,7 @@ int ham_impulse_strike(ham_sim *sim, int wall, int plastic)
         sim->follower->jump(sim, -1);
     if (sim->failure)
         return 1;
-    ham_copy(sim->before, sim->x, n);
+    ham_remember(sim);
     ham_walls_respond(sim, &walls, &sim->here, walls.lcp.z);
     ham_add(walls.kick, sim->x, 1, n);
     ham_instant_jump(sim, walls.kick);

@@ -75,7 +75,7 @@ static int end_in_zeno(ham_sim *sim, int watch)
 {
     sim->end = ham_time_after(sim->end, ham_rhythm_left(&sim->gauges[watch].rhythm));
     sim->here.t = sim->end.high;
-    ham_copy(sim->before, sim->x, sim->model->nstate);
+    ham_remember(sim);
     ham_fail(sim, HAM_E_ZENO, watch);
     return ham_report(sim, HAM_ZENO, watch);
 }
@@ -117,10 +117,10 @@ static int fire(ham_sim *sim, int surface)
     const unsigned flags = sim->model->watches[surface].flags;
     ham_gauge *gauge = &sim->gauges[surface];
     const ham_real speed_before = gauge->speed;
-    ham_copy(sim->before, sim->x, sim->model->nstate);
+    ham_remember(sim);
     if (!(flags & (HAM_HAS_MAP | HAM_STOPS)))
         return ham_report(sim, HAM_CROSS, surface);
-    if (sim->request.unit < 0) {
+    if (sim->is_backward) {
         ham_fail(sim, HAM_E_BACKWARD, surface);
         return 0;
     }
@@ -141,7 +141,7 @@ static int fire(ham_sim *sim, int surface)
 }
 
 /* A guard may turn at the very surface, so it is read just outside rounding, where the motion came from. */
-static int guard_holds(ham_sim *sim, int surface)
+int ham_guard_holds(ham_sim *sim, int surface)
 {
     const ham_model *model = sim->model;
     const ham_gauge *gauge = &sim->gauges[surface];
@@ -165,7 +165,8 @@ static int try_surface(ham_sim *sim, int surface)
     ham_gauge *gauge = &sim->gauges[surface];
     if (!(gauge->flags & HAM_IS_DUE))
         return 0;
-    const int fires = !(sim->model->watches[surface].flags & HAM_HAS_GUARD) || guard_holds(sim, surface);
+    const int fires =
+        !(sim->model->watches[surface].flags & HAM_HAS_GUARD) || sim->model->guard_holds(sim, surface);
     gauge->flags &= (unsigned char)~HAM_IS_DUE;
     if (gauge->flags & HAM_IS_ON)
         gauge->side = 0;
@@ -184,7 +185,7 @@ static int try_wall(ham_sim *sim, int wall)
         return fire(sim, wall);
     if (!is_pressed)
         return 0;
-    if (sim->request.unit < 0 || ((watch->flags & HAM_STOPS) && watch->contact < 0))
+    if (sim->is_backward || ((watch->flags & HAM_STOPS) && watch->contact < 0))
         return fire(sim, wall);
     return watch->contact < 0 && end_in_zeno(sim, wall);
 }
@@ -250,7 +251,7 @@ static outcome next_impulse(ham_sim *sim)
 
 static int next_event(ham_sim *sim)
 {
-    const int has_impulses = sim->model->contacts && sim->request.unit > 0;
+    const int has_impulses = sim->model->contacts && !sim->is_backward;
     for (; !sim->failure; sim->rounds++) {
         if (sim->has_news && next_news(sim))
             return 1;

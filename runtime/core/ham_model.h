@@ -54,6 +54,9 @@ typedef struct {
 extern const struct ham_contact_law ham_frictionless;       /* for any number of walls */
 extern const struct ham_contact_law ham_frictionless_alone; /* for one */
 extern const struct ham_hidden_law ham_hidden_watches;
+struct ham_sim;
+int ham_guard_holds(struct ham_sim *sim, int surface);
+int ham_step_project(struct ham_sim *sim); /* the state onto the invariants; returns the rounds it took */
 
 /* Derivatives along a tangent. */
 typedef struct {
@@ -81,7 +84,8 @@ typedef struct ham_model {
     void (*level)(int watch, const ham_point *at, ham_sized *level, ham_sized *speed);
     /* NULL where no surface has one. `direction` is 1 for rising and -1 for falling. */
     int (*guard)(int surface, const ham_point *at, int direction);
-    int (*given)(int surface, const ham_point *at); /* do they hold, within rounding? */
+    int (*guard_holds)(struct ham_sim *sim, int surface); /* ham_guard_holds */
+    int (*given)(int surface, const ham_point *at);       /* do they hold, within rounding? */
     /* Overwrites what changes in `x_after`, a copy of the state. With restitution, it is that wall's alone.
      */
     void (*map)(int surface, const ham_point *at, ham_real *x_after);
@@ -90,6 +94,7 @@ typedef struct ham_model {
     int (*broken_assumption)(const ham_point *at);
     int (*broken_invariant)(const ham_point *at);      /* constraints and unit quaternions */
     void (*project)(const ham_point *at, ham_real *x); /* back onto them; x is at->x */
+    int (*step_project)(struct ham_sim *sim);          /* ham_step_project */
 
     const struct ham_hidden_law *hidden; /* &ham_hidden_watches; NULL if all watches are surfaces */
     const ham_contacts *contacts;        /* NULL without such walls */

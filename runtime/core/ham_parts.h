@@ -34,6 +34,7 @@ typedef struct ham_gauge {
     unsigned char lead; /* the order of the derivative by which a released wall opens, or 0 */
     ham_real level, slack, speed, speed_slack;
     ham_rhythm rhythm;
+    ham_real padding; /* to 16 reals, so that an index is a shift */
 } ham_gauge;
 
 struct ham_contact_law {
@@ -73,7 +74,7 @@ struct ham_follower {
 
 static inline ham_real ham_direction(const ham_sim *sim)
 {
-    return sim->request.unit < 0 ? -1 : 1;
+    return sim->is_backward ? -1 : 1;
 }
 
 /* Kinks come before surfaces, inner ones first, since a mode decides every level that holds it. */
@@ -104,6 +105,7 @@ static inline void ham_clear(ham_real *values, int count)
 void ham_attach(ham_sim *sim);
 void ham_fail(ham_sim *sim, ham_status status, int watch); /* the first failure stands; watch may be -1 */
 void ham_meet(ham_sim *sim, unsigned flag, int where);
+void ham_remember(ham_sim *sim); /* the present state, as the one before an event */
 int ham_report(ham_sim *sim, ham_event_kind kind, int surface); /* returns 1 */
 int ham_all_finite(const ham_real *values, int count);
 
@@ -111,8 +113,6 @@ int ham_all_finite(const ham_real *values, int count);
 void ham_step_prepare(ham_sim *sim);         /* the series is to start at the present */
 void ham_step_plan(ham_sim *sim);            /* from `from` on, along the series */
 int ham_step_show(ham_sim *sim, ham_real s); /* the state at s becomes the present one, if finite */
-int ham_step_project(
-    ham_sim *sim); /* the present state onto the invariants; returns the rounds that it took */
 /* At rest nothing else bounds the steps, and rounding in the forces moves the state by their square. This
  * keeps the next one shorter. */
 void ham_step_restrain(ham_sim *sim);

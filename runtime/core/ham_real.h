@@ -21,6 +21,13 @@ typedef double ham_real;
 #define HAM_HUGE DBL_MAX
 #endif
 
+/* Under -Os, shortcuts that only save time are left out. */
+#ifdef __OPTIMIZE_SIZE__
+#define HAM_SMALL 1
+#else
+#define HAM_SMALL 0
+#endif
+
 #define HAM_INFINITY ((ham_real)INFINITY)
 #define HAM_NAN ((ham_real)NAN)
 

@@ -103,7 +103,7 @@ int ham_resting_announce(ham_sim *sim)
         if (rests == ((gauge->flags & HAM_IS_ANNOUNCED) != 0) || (rests && wait_for(gauge) > 0))
             continue;
         gauge->flags ^= HAM_IS_ANNOUNCED;
-        ham_copy(sim->before, sim->x, sim->model->nstate);
+        ham_remember(sim);
         ham_meet(sim, HAM_MET_CONTACT, w);
         return ham_report(sim, rests ? HAM_CONTACT : HAM_LIFTOFF, w);
     }

@@ -29,11 +29,13 @@ typedef enum { CLEAR, FOUND, UNDECIDED } finding;
 /* Four chains of Horner's rule run side by side, so that the processor seldom waits. */
 ham_real ham_poly_value(const ham_real *p, int degree, ham_real s)
 {
-    const ham_real square = s * s, fourth = square * square;
-    const ham_real *block = p + ((degree + 1) & ~3);
+    const ham_real *block = HAM_SMALL ? p : p + ((degree + 1) & ~3);
     ham_real a = 0;
     for (const ham_real *term = p + degree + 1; term > block;)
         a = a * s + *--term;
+    if (HAM_SMALL)
+        return a;
+    const ham_real square = s * s, fourth = square * square;
     ham_real b = 0, c = 0, d = 0;
     while (block > p) {
         block -= 4;
@@ -132,7 +134,7 @@ static ham_real refine(const ham_real *p, int degree, bracket b, ham_real *deriv
         derivative[k - 1] = (ham_real)k * p[k];
     ham_real s = b.from + (b.to - b.from) * (b.at_from / (b.at_from - b.at_to));
     b.from = b.outside;
-    for (int count = 0; count < ROUGH_STEPS && degree > ROUGH_DEGREE; count++) {
+    for (int count = 0; count < ROUGH_STEPS && degree > ROUGH_DEGREE && !HAM_SMALL; count++) {
         const ham_real next =
             s - ham_poly_value(p, ROUGH_DEGREE, s) / ham_poly_value(derivative, ROUGH_DEGREE, s);
         s = next > b.from && next < b.to ? next : s;

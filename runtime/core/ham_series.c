@@ -11,12 +11,24 @@ static ham_real size_at(const ham_layout *layout, const ham_real *column, int or
     return ham_abs(column[(long)order * layout->stride]);
 }
 
+ham_real ham_series_sum(const ham_layout *layout, const ham_real *column, ham_real s, int of_sizes)
+{
+    ham_real sum = 0;
+    for (int k = layout->order; k > 0; k--) {
+        const ham_real term = column[(long)k * layout->stride];
+        sum = (sum + (of_sizes ? ham_abs(term) : term)) * s;
+    }
+    return sum;
+}
+
+static ham_real swing(const ham_layout *layout, const ham_real *column, ham_real s)
+{
+    return ham_series_sum(layout, column, s, 1);
+}
+
 static int is_finite(const ham_layout *layout, const ham_real *column)
 {
-    ham_real total = 0;
-    for (int k = 0; k <= layout->order; k++)
-        total += size_at(layout, column, k);
-    return total <= HAM_HUGE;
+    return size_at(layout, column, 0) + swing(layout, column, 1) <= HAM_HUGE;
 }
 
 /* The logarithm of the s up to which the term of this order is small enough, or `limit` if that is less. With
@@ -55,14 +67,6 @@ static ham_real limit_column(const ham_layout *layout, const ham_real *column, h
     return limit;
 }
 
-static ham_real swing(const ham_layout *layout, const ham_real *column, ham_real s)
-{
-    ham_real sum = 0;
-    for (int k = layout->order; k > 0; k--)
-        sum = (sum + size_at(layout, column, k)) * s;
-    return sum;
-}
-
 /* First no single term may exceed the change that is allowed, and then their sum may not. */
 static ham_real pace(const ham_layout *layout, const ham_real *column, ham_real reach)
 {
@@ -80,6 +84,14 @@ static ham_real pace(const ham_layout *layout, const ham_real *column, ham_real 
     return ham_min(s, reach);
 }
 
+ham_real ham_series_pace(const ham_layout *layout, const ham_real *series, ham_real reach)
+{
+    for (int i = layout->exponents.from; i < layout->exponents.to; i++)
+        if (layout->slack[i] == HAM_EXPONENT_SLACK && is_finite(layout, series + i))
+            reach = pace(layout, series + i, reach);
+    return reach;
+}
+
 ham_real ham_series_reach_slowly(const ham_layout *layout, const ham_real *series, ham_real tolerance)
 {
     ham_real limit = HAM_INFINITY;
@@ -92,9 +104,6 @@ ham_real ham_series_reach_slowly(const ham_layout *layout, const ham_real *serie
         else if (slack == 0)
             return HAM_NAN;
     }
-    ham_real reach = HAM_MATH(exp2)(limit);
-    for (int i = layout->exponents.from; i < layout->exponents.to; i++)
-        if (layout->slack[i] == HAM_EXPONENT_SLACK && is_finite(layout, series + i))
-            reach = pace(layout, series + i, reach);
-    return reach;
+    const ham_real reach = HAM_MATH(exp2)(limit);
+    return layout->pace ? layout->pace(layout, series, reach) : reach;
 }

@@ -22,13 +22,15 @@ typedef struct {
     int from, to;
 } ham_columns;
 
-typedef struct {
+typedef struct ham_layout {
     int order, stride;
     int nstate, nbounded;                     /* the second counts the watches that are no paces */
     ham_columns unknowns, watches, exponents; /* in this order; no column after them is looked at */
     const int *column_of;                     /* by row */
     const int *row_of;                        /* by column, or -1 */
     const ham_real *slack; /* by column, a tolerance that is enough: 0 for a row, infinite for padding */
+    /* ham_series_pace, which is thus linked only where there are exponents; else NULL. */
+    ham_real (*pace)(const struct ham_layout *layout, const ham_real *series, ham_real reach);
 } ham_layout;
 
 /* With these a step ends well inside the circle of convergence. An exponent is told by its slack. */
@@ -51,6 +53,10 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
 
 /* The reach of a series that is finite, found with care: it is the same for every unit. */
 ham_real ham_series_reach_slowly(const ham_layout *layout, const ham_real *series, ham_real tolerance);
+/* ham_sum_terms for a single column. */
+ham_real ham_series_sum(const ham_layout *layout, const ham_real *column, ham_real s, int of_sizes);
+/* Shortens a reach until no exponent changes by too much. */
+ham_real ham_series_pace(const ham_layout *layout, const ham_real *series, ham_real reach);
 
 HAM_KERNEL ham_pack ham_size_at(const ham_layout *layout, const ham_real *column, int order)
 {
@@ -95,7 +101,6 @@ HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *colu
 #define HAM_TERM(k) (of_sizes ? ham_size_at(layout, column, k) : ham_load(column + (long)(k)*layout->stride))
     int k = layout->order;
     ham_pack sum = HAM_TERM(k);
-#ifndef __OPTIMIZE_SIZE__
     if (k >= 8) {
         const ham_pack square = s * s, fourth = square * square;
         ham_pack second = HAM_TERM(k - 1), third = HAM_TERM(k - 2), last = HAM_TERM(k - 3);
@@ -108,7 +113,6 @@ HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *colu
         }
         sum = (sum * s + second) * square + (third * s + last);
     }
-#endif
     HAM_UNROLL
     for (k--; k > 0; k--)
         sum = sum * s + HAM_TERM(k);
@@ -159,7 +163,8 @@ HAM_KERNEL int ham_first_vector(ham_columns columns)
  */
 HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *series, ham_real tolerance)
 {
-#ifndef __OPTIMIZE_SIZE__
+    if (HAM_SMALL)
+        return ham_series_reach_slowly(layout, series, tolerance);
     ham_pack worst = ham_splat(-HAM_INFINITY);
     HAM_UNROLL_FEW
     for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
@@ -174,7 +179,6 @@ HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *s
                       (ham_mask)(ham_overshoot(layout, series + i, reach) > 0);
     if (HAM_LANE(exponent, 0) >= -1 && HAM_LANE(exponent, 0) <= 2 && !ham_any(overshoots))
         return HAM_LANE(reach, 0);
-#endif
     return ham_series_reach_slowly(layout, series, tolerance);
 }
 
@@ -208,6 +212,11 @@ HAM_KERNEL void ham_scatter(const ham_layout *layout, int column, ham_pack lanes
 
 HAM_KERNEL void ham_series_change(const ham_layout *layout, const ham_real *series, ham_real s, ham_real *dx)
 {
+    if (HAM_SMALL) {
+        for (int row = 0; row < layout->nstate; row++)
+            dx[row] = ham_series_sum(layout, series + layout->column_of[row], s, 0);
+        return;
+    }
     HAM_UNROLL
     for (int i = 0; i < layout->unknowns.to; i += HAM_WIDTH)
         ham_scatter(layout, i, ham_sum_terms(layout, series + i, ham_splat(s), 0), 0, layout->nstate, dx);
@@ -217,6 +226,14 @@ HAM_KERNEL void ham_series_bounds(const ham_layout *layout, const ham_real *seri
                                   ham_real *level, ham_real *swing)
 {
     const int first = layout->nstate, end = first + layout->nbounded;
+    if (HAM_SMALL) {
+        for (int row = first; row < end; row++) {
+            const ham_real *column = series + layout->column_of[row];
+            *level++ = column[0];
+            *swing++ = ham_series_sum(layout, column, s, 1);
+        }
+        return;
+    }
     for (int i = ham_first_vector(layout->watches); i < layout->watches.to; i += HAM_WIDTH) {
         ham_scatter(layout, i, ham_load(series + i), first, end, level);
         ham_scatter(layout, i, ham_sum_terms(layout, series + i, ham_splat(s), 1), first, end, swing);

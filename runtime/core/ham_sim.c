@@ -104,6 +104,11 @@ void ham_meet(ham_sim *sim, unsigned flag, int where)
     sim->met |= flag;
 }
 
+void ham_remember(ham_sim *sim)
+{
+    ham_copy(sim->before, sim->x, sim->model->nstate);
+}
+
 int ham_report(ham_sim *sim, ham_event_kind kind, int surface)
 {
     sim->event_kind = (int)kind;
@@ -142,7 +147,7 @@ ham_status ham_sim_start(ham_sim *sim, const ham_model *model, ham_real *store, 
     sim->jets = model->jets;
     lay_out(sim);
     ham_copy(sim->x, x, model->nstate);
-    ham_copy(sim->before, x, model->nstate);
+    ham_remember(sim);
     ham_clear(sim->x + model->nstate, model->nstate);
     ham_copy(parameters_in_force(sim), par, model->nparam);
     sim->here.t = sim->end.high = t;
@@ -187,10 +192,11 @@ static void break_step(ham_sim *sim)
 void ham_sim_set_direction(ham_sim *sim, int direction)
 {
     ham_attach(sim);
-    if (sim->failure || (direction < 0) == (sim->request.unit < 0))
+    if (sim->failure || (direction < 0) == sim->is_backward)
         return;
     break_step(sim);
     sim->request.unit = -sim->request.unit;
+    sim->is_backward = direction < 0;
     sim->at_start = 0;
     ham_gauges_begin(sim);
 }
@@ -240,8 +246,8 @@ static int stops_within_step(ham_sim *sim, ham_real t_end)
         return 0;
     if (t_end != sim->here.t && ham_step_show(sim, s)) {
         sim->here.t = t_end;
-        if (sim->model->project)
-            ham_step_project(sim);
+        if (sim->model->step_project)
+            sim->model->step_project(sim);
         if (sim->in_contact)
             sim->model->contacts->law->hold(sim);
     }
@@ -272,19 +278,24 @@ static ham_status go(ham_sim *sim, ham_real t_end, long steps_left, int in_lane)
     return (ham_status)sim->failure;
 }
 
+static int is_behind(const ham_sim *sim, ham_real t)
+{
+    return sim->is_backward ? t > sim->here.t : t < sim->here.t;
+}
+
 static ham_status advance(ham_sim *sim, ham_real t_end, long max_steps, int in_lane)
 {
     ham_attach(sim);
     if (t_end != t_end)
         return HAM_E_START;
-    if ((t_end - sim->here.t) * ham_direction(sim) < 0)
-        ham_sim_set_direction(sim, sim->request.unit < 0 ? 1 : -1);
+    if (is_behind(sim, t_end))
+        ham_sim_set_direction(sim, sim->is_backward ? 1 : -1);
     take_up_parameters(sim);
     const ham_status status = go(sim, t_end, max_steps, in_lane);
     if (status == HAM_NEEDS_SERIES)
         return status;
     /* A hop over a singularity may overshoot by rounding, which must not read as turning round next time. */
-    if (status >= 0 && (t_end - sim->here.t) * ham_direction(sim) < 0)
+    if (status >= 0 && is_behind(sim, t_end))
         sim->here.t = t_end;
     watch_assumptions(sim);
     return status;

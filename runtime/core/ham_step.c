@@ -285,7 +285,7 @@ void ham_step_arrive(ham_sim *sim)
         if (!ham_step_show(sim, sim->to))
             return;
         sim->here.t = sim->end.high;
-        if (sim->model->project && ham_step_project(sim) > 1)
+        if (sim->model->step_project && sim->model->step_project(sim) > 1)
             ham_step_restrain(sim);
         ham_step_pass_time(sim, (sim->to - sim->from) * ham_abs(sim->request.unit));
         sim->last = sim->to * ham_abs(sim->request.unit);

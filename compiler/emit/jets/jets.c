@@ -93,6 +93,8 @@ static void print_layout(printer *print, text *out, const ode *equations)
     spell_line(out, 1, ".column_of = %s,", print_integers(print, column_of, equations->row_count));
     spell_line(out, 1, ".row_of = %s,", print_integers(print, row_of, checked));
     spell_line(out, 1, ".slack = %s,", slack_table(print, columns, checked));
+    if (storage->role_end[ROLE_EXPONENT] > storage->role_start[ROLE_EXPONENT])
+        spell_line(out, 1, ".pace = ham_series_pace,");
     text_append(out, "};\n\n");
 }
 

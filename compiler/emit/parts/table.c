@@ -53,13 +53,27 @@ static const char *write_rhs(c_unit *unit, const plan *model)
     return "rhs";
 }
 
+/* Are the quantities just what NAME_integrals computes? */
+static bool are_all_public_integrals(const hybrid_system *system)
+{
+    LIST_EACH (const quantity, each, system->quantities) {
+        const expr *value = each->term.formula.value;
+        if (each->kind == QUANTITY_OUTPUT || system_without_contact(system, value) != value)
+            return false;
+    }
+    return true;
+}
+
 static const char *write_quantities(c_unit *unit, const plan *model)
 {
     routine function = {.unit = unit};
     for (int i = 0; i < model->forces.count; i++)
         unit_bind(unit, model->forces.items[i], "force", i);
-    for (int i = 0; i < unit->system->quantities.count; i++)
-        routine_store(&function, "values", i, unit->system->quantities.items[i].term.formula.value);
+    if (!unit->options->for_run && are_all_public_integrals(unit->system))
+        routine_line(&function, "%s_integrals(at->t, at->x, at->par, values);", unit->options->prefix);
+    else
+        for (int i = 0; i < unit->system->quantities.count; i++)
+            routine_store(&function, "values", i, unit->system->quantities.items[i].term.formula.value);
     routine_finish(&function, "The columns of the results, given the contact forces.",
                    "static void quantities(const ham_point *at, const %s *force, %s *values)", unit->real,
                    unit->real);
@@ -309,12 +323,16 @@ table_sizes write_table(c_unit *unit, const plan *model)
     add_entry(entries, "rhs", write_rhs(unit, model));
     add_entry(entries, "quantities", write_quantities(unit, model));
     add_entry(entries, "level", write_level(unit, model));
-    add_entry(entries, "guard", write_guard(unit));
+    const char *guard = write_guard(unit);
+    add_entry(entries, "guard", guard);
+    add_entry(entries, "guard_holds", guard ? "ham_guard_holds" : NULL);
     add_entry(entries, "given", write_given(unit));
     add_entry(entries, "map", write_map(unit));
     add_entry(entries, "broken_assumption", write_broken_assumption(unit));
     add_entry(entries, "broken_invariant", write_broken_invariant(unit));
-    add_entry(entries, "project", write_projection(unit));
+    const char *projection = write_projection(unit);
+    add_entry(entries, "project", projection);
+    add_entry(entries, "step_project", projection ? "ham_step_project" : NULL);
     add_entry(entries, "jacobian", unit->options->jacobian ? write_table_jacobian(unit, model) : NULL);
     add_entry(entries, "jets", write_jets(&all, JETS_FREE));
     add_entry(entries, "contacts", write_contacts(&all));
