@@ -19,7 +19,7 @@ course *course_create(const course_rules *rules)
     course *run = heap_allocate(1, sizeof *run);
     run->rules = rules;
     run->method = heap_require(method_run_create(&rules->method, model));
-    run->store = numbers(ham_store_size(method_run_model(run->method)));
+    run->store = numbers(ham_store_size(model));
     run->tangent_store = numbers(rules->tangents > 0 ? ham_tangents_size(model, rules->tangents) : 0);
     run->par = numbers(model->nparam);
     run->x = numbers(model->nstate);
@@ -65,7 +65,7 @@ void course_begin(course *run)
     run->point = rules->has_grid ? schedule_first_point(times) : 0;
     run->target = rules->has_grid ? schedule_point(times, run->point) : times->to;
     const ham_status status =
-        ham_sim_start(&run->sim, method_run_model(run->method), run->store, times->from, run->x, run->par);
+        ham_sim_start(&run->sim, rules->model, run->store, times->from, run->x, run->par);
     if (status < 0) {
         finish(run, ENDING_BAD_START, status, times->from);
         return;

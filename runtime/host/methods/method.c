@@ -77,11 +77,6 @@ void method_run_destroy(method_run *run)
     free(run);
 }
 
-const ham_model *method_run_model(const method_run *run)
-{
-    return run->model;
-}
-
 /* A new stepper for each run, so that no run of a sweep depends on the one before it. */
 void method_run_attach(method_run *run, ham_sim *sim)
 {

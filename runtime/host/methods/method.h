@@ -42,8 +42,6 @@ typedef struct method_run method_run;
 method_run *method_run_create(const method_choice *choice, const ham_model *model);
 void method_run_destroy(method_run *run);
 
-/* The model to size the store by and to start the run with. For `taylor` it is the one that was given. */
-const ham_model *method_run_model(const method_run *run);
 /* Call after each ham_sim_start, before the first step. */
 void method_run_attach(method_run *run, ham_sim *sim);
 /* After a failure: what the method itself could not do, as a clause, or NULL. */
