@@ -10,6 +10,7 @@
 #include "host/analysis/dense.h"
 #include "host/heap.h"
 
+#include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ struct lyapunov {
     double interval;
 
     int alive;       /* tangents */
+    int oblique;     /* the most of them that have lain off the axes */
     double *frame;   /* a row for each of them */
     double *factors; /* logarithms, of the last interval */
     int blocks;      /* equal parts of the time that are done */
@@ -41,6 +43,7 @@ struct lyapunov {
 static void renew_frame(lyapunov *self)
 {
     self->alive = self->run->model->nstate;
+    self->oblique = 0;
     motion_set_tangents(self->run, self->alive, NULL);
 }
 
@@ -76,7 +79,6 @@ static double orthonormalise(lyapunov *self)
 {
     const int n = self->run->model->nstate;
     double least = 0, most = 0;
-    memcpy(self->frame, ham_sim_tangents(&self->run->sim), sizeof(double) * self->alive * n);
     for (int k = 0; k < self->alive; k++) {
         double *tangent = self->frame + k * n;
         const double whole = dense_norm(n, tangent);
@@ -94,6 +96,44 @@ static double orthonormalise(lyapunov *self)
         most = fmax(most, self->factors[k]);
     }
     return most - least;
+}
+
+static double read_frame(lyapunov *self)
+{
+    const int n = self->run->model->nstate;
+    memcpy(self->frame, ham_sim_tangents(&self->run->sim), sizeof(double) * self->alive * n);
+    return orthonormalise(self);
+}
+
+static bool is_oblique(const lyapunov *self, int k)
+{
+    const int n = self->run->model->nstate;
+    int components = 0;
+    for (int i = 0; i < n; i++)
+        components += self->frame[k * n + i] != 0;
+    return components > 1;
+}
+
+/* The frame starts as the axes, which is exact for variables that do not mix. Among those that do, an axis
+ * may lie in a subspace that only rounding leads out of, as when the motion starts along it, and two
+ * exponents would trade a growth of 1/DBL_EPSILON. So tangents that leave the axes are mixed at random, with
+ * a fixed seed. */
+static void stir_frame(lyapunov *self)
+{
+    const int n = self->run->model->nstate;
+    int oblique = 0;
+    for (int k = 0; k < self->alive; k++)
+        oblique += is_oblique(self, k);
+    if (oblique <= self->oblique)
+        return;
+    self->oblique = oblique;
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
+    for (int k = 0; k < self->alive; k++)
+        for (int j = k + 1; j < self->alive && is_oblique(self, k); j++)
+            if (is_oblique(self, j))
+                dense_add(n, gsl_ran_ugaussian(random), self->frame + j * n, self->frame + k * n);
+    gsl_rng_free(random);
+    orthonormalise(self);
 }
 
 static double block_end(const lyapunov *self)
@@ -121,6 +161,7 @@ static void accept_interval(lyapunov *self)
     self->blocks += counts && self->run->status == HAM_OK && time == block_end(self);
     self->now = time;
     self->alive = kept;
+    stir_frame(self);
     if (!counts && kept < n) /* what collapses in the transient may live in the end */
         renew_frame(self);
     else if (kept > 0)
@@ -137,7 +178,7 @@ bool lyapunov_advance(lyapunov *self)
     for (;;) {
         const bool has_failed = motion_advance(self->run, goal, STEPS_AT_A_TIME) < HAM_OK;
         const double elapsed = ham_sim_time(&self->run->sim) - self->now;
-        const double spread = orthonormalise(self), margin = JUMP_SHARE * self->interval + shortest;
+        const double spread = read_frame(self), margin = JUMP_SHARE * self->interval + shortest;
         const bool has_jumped = motion_has_jumped(self->run);
         if (has_failed || spread <= WIDEST_SPREAD || elapsed <= 2 * (has_jumped ? margin : shortest)) {
             if (has_failed && !(spread <= WIDEST_SPREAD))
