@@ -65,6 +65,8 @@ static const char *reason_for(const inquiry *self, no_torus why)
                "equilibrium, or in a single normal mode)";
     case NO_TORUS_SEPARATRIX:
         return "the state lies on a separatrix, or so near one that rounding decides its period";
+    case NO_TORUS_TOO_THIN:
+        return "the state is so near an equilibrium, or a relative one, that rounding hides its torus";
     case NO_TORUS_UNBOUNDED:
     case NO_TORUS_ESCAPES:
         return unbounded_reason(self, why);

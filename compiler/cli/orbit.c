@@ -199,9 +199,9 @@ static void explain(invocation *call, const orbit_problem *problem, orbit_outcom
         cli_error(
             call,
             "no periodic orbit was found: the shooting does not converge. At best, with the period %.6g, "
-            "%s misses its start by %.2g; give a closer start or period, or --ignore %s if it need not "
+            "%s misses its start by %.2g; give a closer start or %s, or --ignore %s if it need not "
             "return",
-            found->period, worst, found->miss, worst);
+            found->period, worst, found->miss, problem->period > 0 ? "period" : "other --returns", worst);
 }
 
 static void add_warnings(invocation *call, const model_view *view, const orbit *found)
@@ -214,6 +214,10 @@ static void add_warnings(invocation *call, const model_view *view, const orbit *
             digits_of(found->period).text, nearest != found->period ? "; it is the same after " : "",
             nearest != found->period ? digits_of(nearest).text : "");
     }
+    if (found->has_settled)
+        diagnose(&call->report, SEVERITY_NOTE, (span){0},
+                 "the shooting does not converge from the start itself; this orbit was found from where the "
+                 "motion settles");
     if (found->coupled >= 0)
         cli_warning(call, "%s is ignored, but other variables depend on it, so they may return only once",
                     call->system->state.items[found->coupled].name);

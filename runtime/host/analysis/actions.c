@@ -163,6 +163,20 @@ static bool open_sheet(sheet *page, explorer *shared, const double *x, const she
     return check_drift(page);
 }
 
+/* Cycles that do not close, or that run away, have different causes, which the survey has seen the signs of.
+ */
+static bool open_or_diagnose(sheet *page, explorer *shared, const double *x, const sheet *before)
+{
+    if (open_sheet(page, shared, x, before))
+        return true;
+    no_torus_kind *kind = &shared->failure.kind;
+    if (*kind == NO_TORUS_UNBOUNDED && page->surface.has_stood)
+        *kind = NO_TORUS_ESCAPES;
+    else if (*kind == NO_TORUS_SEPARATRIX && page->surface.is_faint && !page->surface.has_stood)
+        *kind = NO_TORUS_TOO_THIN;
+    return false;
+}
+
 static bool has_same_discrete_state(const torus *surface, const place *at)
 {
     for (int i = 2 * surface->degrees; i < surface->shared->flows.model->nstate - 1; i++)
@@ -217,12 +231,13 @@ static bool move_on(chart *self, const double *x, double elapsed)
         return true;
     }
     self->previous = self->present;
-    return open_sheet(&self->present, &self->shared, x, &self->previous);
+    return open_or_diagnose(&self->present, &self->shared, x, &self->previous);
 }
 
 bool chart_visit(chart *self, const double *x, double elapsed, action_angles *found)
 {
-    if (self->has_started ? !move_on(self, x, elapsed) : !open_sheet(&self->present, &self->shared, x, NULL))
+    if (self->has_started ? !move_on(self, x, elapsed)
+                          : !open_or_diagnose(&self->present, &self->shared, x, NULL))
         return false;
     if (!self->has_started)
         self->first = self->present;

@@ -40,6 +40,7 @@ typedef enum {
     NO_TORUS_PAIR_AT_REST, /* the pair `first` */
     NO_TORUS_DEPENDENT,
     NO_TORUS_SEPARATRIX,
+    NO_TORUS_TOO_THIN,
     NO_TORUS_UNBOUNDED,   /* in q_first, or in p_(first - n); along the flow of f_second, unless that is -1 */
     NO_TORUS_ESCAPES,     /* the same, by way of a separatrix */
     NO_TORUS_BROKEN_FLOW, /* of f_second */

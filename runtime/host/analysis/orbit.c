@@ -379,6 +379,7 @@ orbit_outcome orbit_find(const orbit_problem *problem, motion *run, orbit *found
         orbit settled = *found;
         if (attempt(&self, SETTLING_PERIODS, &settled) == ORBIT_FOUND) {
             *found = settled;
+            found->has_settled = true;
             outcome = ORBIT_FOUND;
         }
     }

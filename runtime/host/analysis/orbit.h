@@ -48,6 +48,7 @@ typedef struct {
     double *x;
     long impacts, returns;
     bool holds_levels; /* the orbit has the start's energy, and perhaps its other integrals */
+    bool has_settled;  /* it was found only after the motion had run for a while */
 
     int multiplier_count;
     multiplier *multipliers;

@@ -13,6 +13,7 @@ enum { TURNS = 3, PROBES = 6, MAX_STRIDES = 1000, MAX_STEPS_OF_A_FLOW = 100000 }
 static const double STRIDE = 0.25;               /* as a share of the time so far */
 static const double VISIBLE = 256 * DBL_EPSILON; /* a change, relative to the variable or its terms */
 static const double STANDSTILL = 1e-6;           /* relative to the greatest rate, or to the range */
+static const double FAINT = 1e-5;                /* a rate, relative to its terms */
 static const double OUT_OF_SIGHT = 1e100;
 /* In the units of time and distance, in which fields have a length of about 1. */
 static const double DEPENDENT = 1e-9, ALONG_ONE_CURVE = 1e-7;
@@ -23,6 +24,7 @@ typedef struct {
     int heading, turns;
     double mark; /* where the heading was last read */
     double least, most, fastest, last_change;
+    double largest_terms; /* of its rate */
 } track;
 
 static double period_of(const torus *self, int variable)
@@ -101,8 +103,9 @@ static void choose_generators(torus *self)
 /* Returns whether all the variables have nearly come to a stand. */
 static bool update_tracks(const torus *self, const place *at, int integral, track *tracks)
 {
-    double rate[MAX_PHASE];
+    double rate[MAX_PHASE], terms[MAX_PHASE];
     bool stands = true;
+    torus_raw_field(self, at, integral, rate, terms);
     torus_field(self, at, integral, rate);
     for (int i = 0; i < 2 * self->degrees; i++) {
         track *each = &tracks[i];
@@ -110,6 +113,7 @@ static bool update_tracks(const torus *self, const place *at, int integral, trac
         each->least = fmin(each->least, at->phase[i]);
         each->most = fmax(each->most, at->phase[i]);
         each->fastest = fmax(each->fastest, fabs(rate[i]));
+        each->largest_terms = fmax(each->largest_terms, terms[i]);
         each->last_change = at->phase[i] - each->mark;
         stands = stands && (!each->moves || fabs(rate[i]) < STANDSTILL * each->fastest);
         if (each->moves && fabs(each->last_change) > VISIBLE * fabs(each->mark)) {
@@ -173,8 +177,10 @@ static void note_extents(torus *self, const track *tracks)
     for (int i = 0; i < 2 * self->degrees; i++) {
         const double period = period_of(self, i), range = tracks[i].most - tracks[i].least;
         const bool rotates = period > 0 && (tracks[i].turns < TURNS || range > period);
-        if (tracks[i].heading != 0)
-            self->extents[i] = fmax(self->extents[i], rotates ? period : range);
+        if (tracks[i].heading == 0)
+            continue;
+        self->extents[i] = fmax(self->extents[i], rotates ? period : range);
+        self->is_faint = self->is_faint || tracks[i].fastest < FAINT * tracks[i].largest_terms;
     }
 }
 
@@ -202,6 +208,7 @@ static bool follow(torus *self, int generator, place *at)
         time[generator] = fmax(time[generator], STRIDE * elapsed);
     }
     self->units[generator] = ldexp(1, ilogb(elapsed));
+    self->has_stood = self->has_stood || has_stood;
     note_extents(self, tracks);
     return true;
 }

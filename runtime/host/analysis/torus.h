@@ -51,6 +51,8 @@ typedef struct {
     double units[MAX_DEGREES];   /* of their times: about a period */
     double extents[MAX_PHASE];   /* the unit of distance in each variable; 0 for one that does not count */
     bool separates;
+    bool has_stood;            /* a flow came almost to a stand, as it does beside a saddle */
+    bool is_faint;             /* a variable's rate was never much more than its rounding */
     double speed[MAX_DEGREES]; /* of the times along the system's own flow */
 
     cycle cycles[MAX_DEGREES]; /* a basis of the lattice */
