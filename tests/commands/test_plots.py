@@ -42,7 +42,13 @@ def test_axes_are_labelled_and_impacts_marked(hamc, text, line, expected, has_im
 @needs_gnuplot
 def test_on_the_terminal_the_picture_takes_the_place_of_the_rows(hamc):
     shown = hamc("run", hamc.model(BALL), "--to", 2.7, "--plot", "-", "--axes", "t,y").stdout
-    assert "ball" in shown and "***" in shown and "t,y,p" not in shown
+    assert "ball" in shown and "***" in shown and "t,y,p" not in shown and shown.endswith("\n")
+
+
+@needs_gnuplot
+def test_labels_keep_letters_beyond_ascii(hamc):
+    hamc("run", hamc.model("model Hénon\nstate ħ\nflow ħ' = 1\n"), "--to", 1, "--plot", "a.svg")
+    assert {"Hénon", "ħ"} <= labels(hamc.folder / "a.svg")
 
 
 @needs_gnuplot

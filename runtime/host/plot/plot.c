@@ -147,6 +147,8 @@ plot_outcome plot_draw(plot *picture, output *file, buffer *complaint)
     read_back(picture->image, &image);
     const bool is_drawn = status == 0 && image.length > 0;
     if (is_drawn) {
+        if (picture->design.format == PLOT_TEXT && image.bytes[image.length - 1] != '\n')
+            buffer_append(&image, "\n", 1);
         csv_flush(&image, file, 1);
     } else {
         read_back(picture->messages, complaint);

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <utf8proc.h>
 
 enum { MAX_LABEL = 80, MANY_IMPACTS = 60, MOST_IMPACTS_MARKED = 2000, MANY_ROWS = 5000 };
 enum {
@@ -27,15 +28,24 @@ unsigned plot_colour(long index)
     return palette[(size_t)index % (sizeof palette / sizeof *palette)];
 }
 
+static bool is_harmless(int32_t character)
+{
+    const utf8proc_category_t category = utf8proc_category(character);
+    const bool is_letter = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MN;
+    return is_letter || (character < 0x80 && (isdigit(character) || strchr(" _-+.,/=()[]", character)));
+}
+
 /* Within single quotes. A prime becomes the sign U+2032, which ends no string. */
 static void write_label(FILE *script, const char *text)
 {
-    for (int i = 0; text[i] && i < MAX_LABEL; i++) {
-        const unsigned char c = (unsigned char)text[i];
-        if (c == '\'')
-            fputs("\xE2\x80\xB2", script);
+    for (int i = 0; *text && i < MAX_LABEL; i++) {
+        int32_t character;
+        const utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &character);
+        if (length > 0 && is_harmless(character))
+            fwrite(text, 1, (size_t)length, script);
         else
-            fputc(isalnum(c) || strchr(" _-+.,/=()[]", c) ? c : ' ', script);
+            fputs(*text == '\'' ? "\xE2\x80\xB2" : " ", script);
+        text += length > 0 ? length : 1;
     }
 }
 
