@@ -22,6 +22,10 @@ PAST_A_LIMIT = {
                            + FLOW + "f6(1)", "nested deeper than the limit of 5000"),
     "functions in functions": (doubling("function f0(u) = sin(u)", "function f{0}(u) = f{1}(f{1}(u))", 60) + FLOW + "1",
                                "operations deep"),
+    "derivatives of functions in functions": (
+        doubling("function f0(u) = sin(u)", "function f{0}(u) = f{1}'(u)*f{1}(u) + u", 60) + FLOW + "1",
+        "limit of 8000000"),
+    "product rule": ("coords x; momenta p\nhamiltonian H = p^2 + prod(i in 1..10000, x + i)", "limit of 8000000"),
     "indices": ("state x[1, 1, 1, 1, 1, 1, 1, 1, 1]", "limit of 8"),
     "index": ("state x[10^30]", "limit of 1000000000"),
     "range": (FLOW + "sum(i in 1..10^9, x)", "limit of 8000000"),
@@ -43,6 +47,8 @@ BELOW_THE_LIMITS = {
     "a long sum": FLOW + "+".join(f"1/(x + {i})" for i in range(1, 100001)),
     "deep brackets": FLOW + "sin(" * 999 + "x" + ")" * 999,
     "a long chain of names": doubling("state x; let a0 = x", "let a{0} = a{1} + 1", 20000) + "flow x' = a20000",
+    "a long chain of functions": doubling("function f0(u) = sin(u)", "function f{0}(u) = f{1}(u) + u", 20000)
+    + FLOW + "f20000(x)",
     "a long condition": FLOW + "1\nassume " + " and ".join(f"x < {i + 1}" for i in range(20000)),
     "a lattice with surfaces": """const N = 1000
         coords q[1..N]
@@ -63,6 +69,20 @@ def test_past_a_limit(hamc, name):
 @pytest.mark.parametrize("name", BELOW_THE_LIMITS)
 def test_below_the_limits(hamc, name):
     assert "limit" not in hamc("check", hamc.model(BELOW_THE_LIMITS[name])).stderr
+
+
+def test_all_brackets_of_a_large_family_fit(hamc):
+    """The traces of the powers of Toda's Lax matrix."""
+    model = hamc.model("""const N = 20
+        coords q[1..N]; momenta p[1..N]
+        hamiltonian H = sum(i in 1..N, p[i]^2/2 + exp(q[i] - q[i % N + 1]))
+        let a(i) = exp((q[i] - q[i % N + 1])/2)
+        let L(i, j) = if(i == j, p[i], if(j == i % N + 1, a(i), if(i == j % N + 1, a(j), 0)))
+        let P[k in 1..N, i in 1..N, j in 1..N] =
+            if(k == 1, L(i, j), sum(m in j - 2..j, P[k - 1, i, m % N + 1]*L(m % N + 1, j)))
+        for i in 1..N, j in 1..N { assert {sum(m in 1..N, P[i, m, m]), sum(m in 1..N, P[j, m, m])} == 0 }
+        """)
+    assert "unknown name 'never'" in hamc("run", model, "--to", "never", status=2).stderr.splitlines()[0]
 
 
 def test_errors_stop_at_their_limit(hamc):

@@ -5,16 +5,16 @@
 
 #include <string.h>
 
-/* Runs need the body with the functions that it calls written out, so that must be within the limits too. */
-static bool check_function(lowering *l, const expr_function *function, span where)
+/* The functions that a body calls are written out in it, once, so that no use has to follow a chain of them.
+ */
+static bool finish_function(lowering *l, expr_function *function, span where)
 {
     const char *subject = "apart from its arguments, a function";
     if (!check_roles(l, function->body, HAS_PARAMETER | HAS_AUXILIARY, where, subject) ||
         !check_roles(l, function->defined, HAS_PARAMETER | HAS_AUXILIARY, where, subject))
         return false;
-    enum { PASSES = 8 }; /* the next function may call this one several times before it is checked */
-    const expr *in_full = checked(l, where, expr_inline_functions(l->pool, function->body));
-    return in_full && spend(l, where, PASSES * cost_of_pass(in_full));
+    function->body = checked(l, where, expr_inline_functions(l->pool, function->body));
+    return function->body;
 }
 
 void define_function(lowering *l, entry *named)
@@ -37,7 +37,8 @@ void define_function(lowering *l, entry *named)
     function->body = as_number(l, lower_body(l, named, arguments), where);
     named->rough = l->trail.rough;
     function->defined = trail_end(l, outer);
-    if (function->body && check_function(l, function, where)) {
+    if (function->body && finish_function(l, function, where)) {
+        named->size = count_nodes(function->body);
         named->function = function;
         LIST_PUSH(l->memory, l->system->functions, function);
     }

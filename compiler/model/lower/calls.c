@@ -78,8 +78,10 @@ static bool can_differentiate(lowering *l, span where, entry *named, int order)
         return true;
     named->highest_order = order;
     const expr_function *function = named->function;
-    return nth_derivative(l, where, expr_inline_functions(l->pool, function->body), function->formals[0],
-                          order);
+    const expr *derivative = nth_derivative(l, where, function->body, function->formals[0], order);
+    if (derivative)
+        named->size += count_nodes(derivative);
+    return derivative;
 }
 
 /* In proofs it is any smooth function, so its body's domain is no part of the call's. */
@@ -90,7 +92,11 @@ static const expr *apply_function(lowering *l, const node *call, entry *named, i
     if (!named->function || !lower_arguments(l, call, arguments) ||
         !can_differentiate(l, call->where, named, order))
         return NULL;
+    const int first_new = expr_pool_count(l->pool);
     const expr *value = checked(l, call->where, expr_apply(l->pool, named->function, orders, arguments));
+    /* Each distinct call will be written out, and that is paid for in advance. */
+    if (value && value->id >= first_new && !spend(l, call->where, (long)STEPS_PER_NODE * named->size))
+        return NULL;
     if (value && named->rough && (value->content & (HAS_MOTION | HAS_AUXILIARY)))
         l->trail.rough = named->rough;
     return value;

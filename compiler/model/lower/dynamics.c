@@ -106,6 +106,8 @@ static void lower_generator(lowering *l, gathered *all)
         if (each->statement->kind != STATEMENT_HAMILTONIAN && each->statement->kind != STATEMENT_LAGRANGIAN)
             continue;
         const formula value = entry_formula(l, each->declared, WANT_SMOOTH);
+        if (value.value) /* the mechanics will differentiate it */
+            pay_for(l, each->statement->where, value.value);
         l->system->generator = (term){each->declared->name, value, each->statement->where};
         LIST_PUSH(l->memory, all->domain, value.defined);
     }

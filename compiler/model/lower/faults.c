@@ -64,13 +64,20 @@ bool exceed(lowering *l, span where, const char *what, long limit)
 
 bool spend(lowering *l, span where, long steps)
 {
-    enum { STEPS_PER_NODE = 3 };
     steps += STEPS_PER_NODE * (long)(expr_pool_count(l->pool) - l->nodes_paid);
     l->nodes_paid = expr_pool_count(l->pool);
     if (steps > LIMIT_EXPANSION_STEPS - l->steps)
         return exceed(l, where, "the model expands to more operations than", LIMIT_EXPANSION_STEPS);
     l->steps += steps;
     return !l->has_halted;
+}
+
+int count_nodes(const expr *root)
+{
+    arena *scratch = arena_create();
+    const int count = expr_nodes(scratch, &root, 1).count;
+    arena_destroy(scratch);
+    return count;
 }
 
 long cost_of_pass(const expr *traversed)

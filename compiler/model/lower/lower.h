@@ -54,6 +54,7 @@ struct entry {
 
     bool is_argument;  /* it lasts for one call */
     int highest_order; /* of a function's derivatives that are in use */
+    int size;          /* of a function: the nodes of its body and of those derivatives */
     union {
         const expr_function *function;
         int index; /* of a surface or symmetry; -1 after an error */
@@ -114,7 +115,8 @@ typedef struct lowering {
     stage stage;   /* the last that is over */
     stage derived; /* the last that ended without errors */
     const expr *bracket_defined;
-    expr_map decided; /* constant conditions */
+    expr_map decided;   /* constant conditions */
+    expr_map gradients; /* of the operands of brackets */
 
     /* The expression at hand. */
     scope scope;
@@ -138,6 +140,8 @@ void *fail_with_note(lowering *l, span where, span other, const char *note, cons
 bool exceed(lowering *l, span where, const char *what, long limit);
 enum { BYTES_PER_STEP = 16 }; /* of text that is copied */
 bool spend(lowering *l, span where, long steps);
+enum { STEPS_PER_NODE = 5 }; /* that is built */
+int count_nodes(const expr *root);
 long cost_of_pass(const expr *traversed); /* such as a derivative */
 bool pay_for(lowering *l, span where, const expr *traversed);
 bool is_sound(const lowering *l);      /* no error so far */

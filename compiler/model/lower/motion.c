@@ -6,6 +6,8 @@
 #include "expr/calculus.h"
 #include "model/mechanics.h"
 
+#include <stdlib.h>
+
 static bool postpone(lowering *l)
 {
     l->is_postponed = l->may_postpone;
@@ -49,14 +51,13 @@ static bool lacks_flow(const variable *read)
     return !read->flow;
 }
 
-static const expr_function *function_reading(lowering *l, const expr *f, const expr *symbol)
+static const expr_function *function_reading(const expr *f, const expr *symbol)
 {
     const expr_function *found = NULL;
     arena *scratch = arena_create();
     const expr_list nodes = expr_nodes(scratch, &f, 1);
     LIST_EACH (const expr *, each, nodes)
-        if (!found && (*each)->kind == EXPR_FUNCTION &&
-            expr_contains(expr_inline_functions(l->pool, (*each)->function->body), symbol))
+        if (!found && (*each)->kind == EXPR_FUNCTION && expr_contains((*each)->function->body, symbol))
             found = (*each)->function;
     arena_destroy(scratch);
     return found;
@@ -80,7 +81,7 @@ const expr *lower_diff(lowering *l, const node *call)
     require_off_kinks(l, call->where, f, by);
     /* An arbitrary function has no parameters, but the body that runs may have. An output only runs. */
     const expr_function *hiding =
-        (f->content & HAS_FUNCTION) && (by->content & HAS_PARAMETER) ? function_reading(l, f, by) : NULL;
+        (f->content & HAS_FUNCTION) && (by->content & HAS_PARAMETER) ? function_reading(f, by) : NULL;
     l->trail.reads_context |= hiding != NULL;
     if (hiding && l->context != CONTEXT_OUTPUT)
         return postpone(l)
@@ -111,20 +112,47 @@ const expr *lower_prime(lowering *l, const node *written)
     return pay_for(l, written->where, f) ? checked(l, written->where, system_rate(l->system, f)) : NULL;
 }
 
-/* The mechanics lists the canonical bracket only with the flow, but H and the forces may already use it. */
-static const expr *bracket_of(lowering *l, const expr *f, const expr *g)
+/* Each is kept, since the brackets of a family of functions are many more than its members. */
+static const expr *const *gradient_of(lowering *l, span where, const expr *f)
 {
-    if (l->system->form == FORM_POISSON || l->stage >= STAGE_FLOW)
-        return system_bracket(l->system, f, g);
-    arena *scratch = arena_create();
-    hybrid_system canonical = *l->system;
-    LIST_EACH (const variable, each, canonical.state)
-        if (each->kind == VARIABLE_COORDINATE)
-            LIST_PUSH(scratch, canonical.bracket,
-                      (bracket_entry){each->symbol->symbol->index, each->partner, expr_integer(l->pool, 1)});
-    const expr *value = system_bracket(&canonical, f, g);
-    arena_destroy(scratch);
-    return value;
+    const expr **gradient = expr_map_get(&l->gradients, f);
+    const int count = l->system->state.count;
+    if (gradient || !pay_for(l, where, f))
+        return gradient;
+    gradient = ARENA_NEW(l->memory, const expr *, count);
+    const expr **symbols = memory_allocate((size_t)count, sizeof *symbols);
+    for (int i = 0; i < count; i++)
+        symbols[i] = l->system->state.items[i].symbol;
+    expr_gradient(l->pool, f, symbols, count, gradient);
+    free(symbols);
+    expr_map_put(&l->gradients, f, gradient);
+    return gradient;
+}
+
+static void add_pairing(expr_pool *pool, expr_list *terms, const expr *weight, const expr *a, const expr *b)
+{
+    if (!expr_is_zero(a) && !expr_is_zero(b))
+        operands_push(terms, expr_product(pool, (const expr *[]){weight, a, b}, 3));
+}
+
+/* The mechanics lists the canonical bracket only with the flow, but H and the forces may already use it. */
+static const expr *bracket_of(lowering *l, const node *written, const expr *f, const expr *g)
+{
+    const hybrid_system *system = l->system;
+    const bool is_canonical = system->form == FORM_CANONICAL;
+    const expr *const *df = gradient_of(l, written->where, f), *const *dg = gradient_of(l, written->where, g);
+    if (!df || !dg || !spend(l, written->where, system->state.count + system->bracket.count))
+        return NULL;
+    const expr *one = expr_integer(l->pool, 1);
+    expr_list terms = {0};
+    for (int i = 0;
+         is_canonical ? system->state.items[i].kind == VARIABLE_COORDINATE : i < system->bracket.count; i++) {
+        const bracket_entry pair =
+            is_canonical ? (bracket_entry){i, system->state.items[i].partner, one} : system->bracket.items[i];
+        add_pairing(l->pool, &terms, pair.value, df[pair.row], dg[pair.column]);
+        add_pairing(l->pool, &terms, expr_neg(l->pool, pair.value), df[pair.column], dg[pair.row]);
+    }
+    return combine(l, written, true, &terms);
 }
 
 const expr *lower_bracket(lowering *l, const node *written)
@@ -135,26 +163,25 @@ const expr *lower_bracket(lowering *l, const node *written)
     if (l->system->form != FORM_CANONICAL && l->system->form != FORM_POISSON)
         return fail(l, written->where, "only a model with a Hamiltonian has a Poisson bracket");
     if (!has_stage(l, STAGE_BRACKET, written, "a Poisson bracket") ||
-        (l->system->form == FORM_CANONICAL && l->stage >= STAGE_FLOW && l->derived < STAGE_FLOW) ||
-        !pay_for(l, written->where, f) || !pay_for(l, written->where, g) ||
-        !spend(l, written->where, l->system->state.count + l->system->bracket.count))
+        (l->system->form == FORM_CANONICAL && l->stage >= STAGE_FLOW && l->derived < STAGE_FLOW))
         return NULL;
     require(l, l->bracket_defined);
     require_off_kinks(l, written->where, f, NULL);
     require_off_kinks(l, written->where, g, NULL);
-    return checked(l, written->where, bracket_of(l, f, g));
+    return bracket_of(l, written, f, g);
 }
 
 /* Some rates do not wait for the whole flow: a damping force may read the rate of a coordinate. */
-static const expr *early_rate(lowering *l, const expr *f)
+static const expr *early_rate(lowering *l, const node *call, const expr *f)
 {
     const hybrid_system *system = l->system;
     if (l->stage >= STAGE_FLOW || l->derived < STAGE_STATE || l->may_postpone)
         return NULL;
     if (system->form == FORM_CANONICAL && system->generator.formula.value &&
-        !find_read(l, f, is_beyond_configuration))
-        return expr_add(l->pool, bracket_of(l, f, system->generator.formula.value),
-                        expr_diff(l->pool, f, system->time));
+        !find_read(l, f, is_beyond_configuration)) {
+        const expr *moved = bracket_of(l, call, f, system->generator.formula.value);
+        return moved ? expr_add(l->pool, moved, expr_diff(l->pool, f, system->time)) : NULL;
+    }
     return find_read(l, f, lacks_flow) ? NULL : system_rate(system, f);
 }
 
@@ -164,7 +191,7 @@ const expr *lower_rate(lowering *l, const node *call)
     if (!f || !pay_for(l, call->where, f))
         return NULL;
     require_off_kinks(l, call->where, f, NULL);
-    const expr *early = early_rate(l, f);
+    const expr *early = early_rate(l, call, f);
     if (early)
         return checked(l, call->where, early);
     if (!has_stage(l, STAGE_FLOW, call, "rate()"))
