@@ -41,12 +41,21 @@ HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const h
 HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
                                    const int *pairs, int count, int squares, int k)
 {
-    const long whole = count <= HAM_BUNDLE ? 0 : count / HAM_RUN * HAM_RUN;
+    if (count <= HAM_BUNDLE) {
+        /* Narrow vectors come with half as many registers. */
+        const long first = HAM_WIDTH < 8 && count > HAM_BUNDLE / 2 ? count / 2 : 0;
+        if (first > 0)
+            ham_lanes_convolve_some(sums, ahead, series, stride, pairs, (int)first, squares, k);
+        ham_lanes_convolve_some(sums + first, ahead + first, series, stride, pairs + 2 * first,
+                                count - (int)first, squares - (int)first, k);
+        return;
+    }
+    const long whole = count - count % HAM_RUN;
     for (long i = 0; i < whole; i += HAM_RUN)
         ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, HAM_RUN, squares, k);
     if (count > whole)
         ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole,
-                                count - (int)whole, squares, k);
+                                count % HAM_RUN, squares, k);
 }
 
 /* The quick estimate of ham_series_reach, or NaN where that does not hold. */

@@ -122,14 +122,10 @@ static void hand_over_series(const ham_lanes *lanes, int lane, ham_sim *sim)
         return;
     }
     const ham_layout *from = lanes->jets->layout, *to = lanes->jets->single_layout;
-    for (int row = 0; row < lanes->model->nstate + lanes->model->nwatch; row++) {
-        ham_real *column = sim->series + to->column_of[row];
-        copy_strided(column, to->stride,
-                     lanes->batch.series + (long)from->column_of[row] * lanes->jets->width + lane,
-                     from->stride, from->order + 1);
-        for (long k = from->order + 1; k <= to->order; k++)
-            column[k * to->stride] = 0;
-    }
+    const ham_real *series = lanes->batch.series + lane;
+    for (int row = 0; row < lanes->model->nstate + lanes->model->nwatch; row++)
+        copy_strided(sim->series + to->column_of[row], to->stride,
+                     series + (long)from->column_of[row] * lanes->jets->width, from->stride, from->order + 1);
     ham_sim_supply(sim, reach);
 }
 

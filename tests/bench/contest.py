@@ -16,6 +16,7 @@ from measure import HAMC, HERE, MODELS, PEERS, SCRATCH, run
 ROUNDS = 3
 STANDARD = ["disk", "double_pendulum", "henon_heiles", "kepler", "pendulum", "planets", "toda"]
 FURTHER = ["bowl", "fpu", "spring", "top"]
+CHAOTIC_IMPACTS = ["bowl"]  # no two tools need count the same
 CHOSEN = os.environ.get("BENCH_MODELS", "").split() or STANDARD + FURTHER
 
 COMPILER = os.environ.get("CC", "cc")
@@ -50,10 +51,8 @@ def energy_error(before: Sequence[float], after: Sequence[float]) -> float:
     return math.sqrt(sum((b / a - 1) ** 2 for a, b in zip(before, after)) / len(before))
 
 
-def build_heyoka() -> Optional[Path]:
+def build_heyoka() -> Path:
     """Builds the driver with the environment's own compiler, unless it is up to date."""
-    if not PEERS:
-        return None
     source, program = HERE / "heyoka.cpp", SCRATCH / "heyoka"
     if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
         compiler = next(Path(PEERS, "bin").glob("*-conda-*-g++"))
@@ -65,9 +64,9 @@ def build_heyoka() -> Optional[Path]:
 
 def heyoka(task: str) -> Optional[Tool]:
     """None where heyoka is not installed."""
-    program = build_heyoka()
-    if not program:
+    if not PEERS:
         return None
+    program = build_heyoka()
 
     def tool(model: str) -> Result:
         seconds, error, impacts = run([program, model, task]).output.split()[-3:]
@@ -77,10 +76,10 @@ def heyoka(task: str) -> Optional[Tool]:
 
 def take_turns(model: str, tools: Sequence[Optional[Tool]], rounds: int = ROUNDS) -> List[Optional[Result]]:
     """Each tool's best round. They must agree on the number of impacts."""
-    turns = [[tool(model) if tool else None for tool in tools] for _ in range(rounds)]
-    best = [min(filter(None, results), default=None) for results in zip(*turns)]
+    turns = [{tool: tool(model) for tool in tools if tool} for _ in range(rounds)]
+    best = [min(turn[tool] for turn in turns) if tool else None for tool in tools]
     counts = {result.impacts for result in best if result}
-    if len(counts) > 1 and model != "bowl":  # that one is chaotic
+    if len(counts) > 1 and model not in CHAOTIC_IMPACTS:
         sys.exit(f"{model}: the tools count {sorted(counts)} impacts")
     return best
 

@@ -16,7 +16,7 @@ def first_result(model: str, size: int) -> Usage:
 def beside_heyoka() -> Iterator[List[str]]:
     peer = heyoka("first")
     turns = [(first_result("toda", 32).seconds, peer("toda").seconds if peer else 0) for _ in range(ROUNDS)]
-    ours, theirs = map(min, zip(*turns))
+    ours, theirs = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
     yield ["toda", f"{ours:.2f}", *([f"{theirs:.2f}", f"{theirs / ours:.1f}"] if peer else ["-", "-"])]
 
 

@@ -140,9 +140,9 @@ static void print_lanes(const printer *single_run, text *out, const ode *equatio
     const layout storage = layout_create(single_run->storage->program, single_run->storage->groups, 1);
     printer print = printer_create(&storage, "lane_jets", false);
     print.lanes = true;
-    print.order = single_run->order < LANE_ORDER ? single_run->order : LANE_ORDER;
+    print.order = single_run->order;
     text_append(out, "#include \"ham_lanes.h\"\n\n");
-    spell_comment(out, 0, "The same for a run in each lane of a vector, to order %d.", print.order);
+    spell_comment(out, 0, "The same, for a run in each lane of a vector.");
     print_expansion(&print, out, equations);
     spell_line(out, 0, "HAM_DEFINE_LANES(%s, %s, %d, %d, %d);\n", print.name, single_run->name,
                print_series_size(&print), !print_uses_input(&print, "t"),
@@ -174,7 +174,10 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     printer print = printer_create(&places, names[kind], options->single);
     print.order = choose_order(equations, &places, options->single);
     print.exact = equations->degree != NO_DEGREE;
-    print_jets(&print, out, equations, kind, options->lanes && kind == JETS_FREE && suits_lanes(&print));
+    const bool lanes = options->lanes && kind == JETS_FREE && suits_lanes(&print);
+    if (lanes && print.order > LANE_ORDER) /* there the convolutions outweigh all else */
+        print.order = LANE_ORDER;
+    print_jets(&print, out, equations, kind, lanes);
     const emitted_jets result = {names[kind], print.order, print_series_size(&print)};
     arena_destroy(memory);
     return result;

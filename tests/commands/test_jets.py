@@ -1,0 +1,114 @@
+"""The generated jets, in vectors of every width and in lanes, against quadrature and SciPy."""
+import platform
+import random
+
+import mpmath
+import numpy
+import pytest
+from conftest import read_table
+from scipy.integrate import solve_ivp
+
+TARGETS = ["cc", "cc -DHAM_PORTABLE"] + (["cc -mno-avx512f"] if platform.machine() == "x86_64" else [])
+FUNCTIONS = ["sqrt(u)", "cbrt(u - 2)", "exp(u)", "log(u)", "sin(u)", "cos(u)", "tan(u)", "asin(u)", "acos(u)",
+             "atan(u)", "sinh(u)", "cosh(u)", "tanh(u)", "asinh(u)", "acosh(1 + u)", "atanh(u)", "atan2(u, 1 - t)",
+             "u^(-3/2)", "u^(2/7)", "u^-3", "(u - 1/2)^5", "u^t", "2^u", "t/(1 + u^2)", "1/cosh(u)",
+             "1/(3 - exp(u))", "(sqrt(u) - 2)/sqrt(u)", "t*u*sin(u) + t*u*cos(u) + t/u"]
+
+
+def integral(formula, start):
+    """Over 0 <= t <= 1, along u = start*exp(t/2)."""
+    names = {**vars(mpmath), "cbrt": lambda a: -mpmath.cbrt(-a)}
+    code = formula.replace("^", "**")
+    with mpmath.workdps(25):
+        return float(mpmath.quad(lambda t: eval(code, names, {"t": t, "u": start * mpmath.exp(t / 2)}), [0, 1]))
+
+
+def every_function():
+    flows = "\n".join(f"flow y[{i}]' = {formula}" for i, formula in enumerate(FUNCTIONS, 1))
+    return f"state u, y[1..{len(FUNCTIONS)}]\nflow u' = u/2\n{flows}\ninit u = 0.4"
+
+
+def assert_integrals(row, start):
+    for i, formula in enumerate(FUNCTIONS, 1):
+        assert row[f"y[{i}]"] == pytest.approx(integral(formula, start), rel=1e-14, abs=1e-17), formula
+
+
+@pytest.mark.parametrize("compiler", TARGETS[:2])
+def test_every_function(hamc, compiler):
+    done = hamc("run", hamc.model(every_function()), "--to", 1, "--every", 1, env={"CC": compiler})
+    assert_integrals(read_table(done.stdout)[-1], 0.4)
+
+
+def test_every_function_in_lanes(hamc):
+    rows = read_table(hamc("sweep", hamc.model(every_function()), "--to", 1, "--vary", "u=0.25:0.5:2").stdout)
+    for row in rows:
+        assert_integrals(row, row["start_u"])
+
+
+@pytest.mark.parametrize("compiler", TARGETS)
+def test_like_functions_share_vectors(hamc, compiler):
+    """Some angles and exponents are beyond the range of the vector functions."""
+    model = hamc.model("""const N = 21
+        state a[1..N], b[1..N], y[1..N], z[1..N]
+        for i in 1..N { flow a[i]' = 1/8, b[i]' = -1, y[i]' = sin(a[i]) + 2*cos(a[i]), z[i]' = exp(b[i]) }
+        init a[i in 1..N] = (-2)^i, b[i in 1..N] = 740 - 70*i""")
+    end = read_table(hamc("run", model, "--to", 8, "--every", 8, env={"CC": compiler}).stdout)[-1]
+    for i in range(1, 22):
+        a, b = (-2.0) ** i, mpmath.mpf(740 - 70 * i)
+        swept = mpmath.cos(a) - mpmath.cos(a + 1) + 2 * (mpmath.sin(a + 1) - mpmath.sin(a))
+        assert end[f"y[{i}]"] == pytest.approx(float(8 * swept), abs=1e-14 * abs(a))
+        assert end[f"z[{i}]"] == pytest.approx(float(mpmath.exp(b) - mpmath.exp(b - 8)), rel=1e-13, abs=1e-300)
+
+
+def test_large_model_without_a_pattern(hamc):
+    """Hardly two equations are alike, so operations are grouped by their depth alone."""
+    size, choose = 60, random.Random(1)
+
+    def term(depth):
+        if depth == 0:
+            return f"x[{choose.randrange(size)}]"
+        form = choose.choice(["sin({})", "cos({})*{}", "({} - {}/3)", "{}/(2 + {}**2)", "({}*t + {})/2"])
+        return form.format(term(depth - 1), term(choose.randrange(depth)))
+
+    rates = [f"{term(3)} - {term(2)}" for _ in range(size)]
+    flows = "\n".join(f"flow x[{i}]' = {rate}" for i, rate in enumerate(rates))
+    rows, _ = hamc.run(f"state x[0..{size - 1}]\n{flows}\ninit x[i in 0..{size - 1}] = sin(i)", "--to", 1)
+    code = compile(f"[{', '.join(rates)}]", "rates", "eval")
+    expected = solve_ivp(lambda t, x: eval(code, vars(numpy), {"t": t, "x": x}), (0, 1),
+                         numpy.sin(numpy.arange(size)), method="DOP853", rtol=1e-13, atol=1e-13).y[:, -1]
+    assert [rows[-1][f"x[{i}]"] for i in range(size)] == pytest.approx(expected, abs=1e-10)
+
+
+DRIVEN = """param w = 1
+    coords theta
+    momenta p
+    hamiltonian H = p^2/2 - cos(theta) + theta*sin(w*t)/4 + abs(theta)/8
+    wall side: cos(theta) >= 1/2 restitution 0.9
+    init p = 1.5"""
+
+
+@pytest.mark.parametrize("compiler", [TARGETS[0], TARGETS[-1]])
+def test_a_run_ignores_its_lane_and_its_neighbours(hamc, compiler):
+    def sweep(grid):
+        words = ["--to", 300, "--vary", f"w={grid}", "--threads", 1]
+        return hamc("sweep", hamc.model(DRIVEN), *words, env={"CC": compiler}).stdout.splitlines()[1:]
+
+    many = sweep("0.5:1.5:17")
+    assert sweep("1.5:0.5:5") == many[::-4]
+    assert sweep("1:1:1") == [many[8]]
+
+
+def test_lanes_agree_with_single_runs(hamc):
+    for row in read_table(hamc("sweep", hamc.model(DRIVEN), "--to", 12, "--vary", "w=0.5:1.5:3").stdout):
+        rows, events = hamc.run(DRIVEN, "--to", 12, "--set", f"w={row['start_w']}")
+        assert row["events"] == len(events) > 2
+        assert (row["theta"], row["p"]) == pytest.approx((rows[-1]["theta"], rows[-1]["p"]), abs=1e-12)
+
+
+def test_energy_does_not_drift(hamc):
+    """An error that is the same in each of the 30,000 steps would come to 1e-12."""
+    rows, _ = hamc.run("""coords x, y
+        momenta px, py
+        hamiltonian H = (px^2 + py^2 + x^2 + y^2)/2 + x^2*y - y^3/3
+        init y = 0.1, px = 0.35, py = 0.1""", "--to", 40000)
+    assert max(abs(row["H"] / rows[0]["H"] - 1) for row in rows) < 1e-13
