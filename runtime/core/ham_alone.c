@@ -42,7 +42,7 @@ static int hold(ham_sim *sim)
             rounds += !of_speed;
         }
     }
-    return rounds;
+    return rounds > 1;
 }
 
 static void absorb(ham_sim *sim, int wall)

@@ -201,4 +201,31 @@ static int flip_kink(ham_sim *sim)
     return 0;
 }
 
-const struct ham_hidden_law ham_hidden_watches = {flip_kink, survey_edges, meet_singularity};
+/* Negates the modes of the continuous kinks that are being passed, and returns whether there are any. */
+static int negate_passing_modes(ham_sim *sim)
+{
+    const ham_model *model = sim->model;
+    int is_any = 0;
+    for (int k = 0; k < model->nkink; k++) {
+        const ham_gauge *gauge = &sim->gauges[model->nsurface + k];
+        if ((gauge->flags & HAM_IS_ON) && gauge->side * gauge->speed < 0 &&
+            !(model->watches[model->nsurface + k].flags & HAM_JUMPS)) {
+            sim->mode[k] = -sim->mode[k];
+            is_any = 1;
+        }
+    }
+    return is_any;
+}
+
+static int turns_at_kink(ham_sim *sim, int surface)
+{
+    const ham_gauge *gauge = &sim->gauges[surface];
+    ham_sized level, speed;
+    if (sim->at_start || gauge->speed == 0 || !negate_passing_modes(sim))
+        return 0;
+    sim->model->level(surface, &sim->here, &level, &speed);
+    negate_passing_modes(sim);
+    return speed.value * ham_direction(sim) * ham_sign(gauge->speed) <= HAM_ROUNDING * speed.size;
+}
+
+const struct ham_hidden_law ham_hidden_watches = {flip_kink, turns_at_kink, survey_edges, meet_singularity};

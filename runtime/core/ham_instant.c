@@ -50,7 +50,8 @@ int ham_has_accumulated(const ham_gauge *gauge, ham_real speed_before)
         return 1;
     if (!(gauge->flags & HAM_IS_ON))
         return 0;
-    const ham_real speed = ham_abs(gauge->speed);
+    /* A plastic impact leaves no speed however hard it was, so it is judged by the speed that it took. */
+    const ham_real speed = ham_abs(gauge->speed != 0 ? gauge->speed : speed_before);
     /* A passage is followed until the way between two drowns in rounding. A bounce is timed by its speed, so
      * it is followed until what it loses does, or until the rounding of its height shows. */
     const ham_real travel = speed * ham_min(rhythm->interval, ham_rhythm_left(rhythm));
@@ -163,6 +164,8 @@ int ham_guard_holds(ham_sim *sim, int surface)
 static int try_surface(ham_sim *sim, int surface)
 {
     ham_gauge *gauge = &sim->gauges[surface];
+    if (sim->model->hidden && (gauge->flags & HAM_IS_DUE) && sim->model->hidden->turns_at_kink(sim, surface))
+        gauge->flags &= (unsigned char)~HAM_IS_DUE;
     if (!(gauge->flags & HAM_IS_DUE))
         return 0;
     const int fires =
@@ -205,6 +208,15 @@ static int next_map(ham_sim *sim)
     return 0;
 }
 
+static ham_real speed_before_jump(const ham_sim *sim, int wall)
+{
+    ham_point at = sim->here;
+    ham_sized level, speed;
+    at.x = sim->before;
+    sim->model->level(wall, &at, &level, &speed);
+    return ham_min(speed.value, -HAM_TINY);
+}
+
 /* Tells of what a joint impact has left untold, and deals with accumulations. */
 static int next_news(ham_sim *sim)
 {
@@ -213,7 +225,7 @@ static int next_news(ham_sim *sim)
         if (gauge->flags & HAM_IS_STRUCK) {
             gauge->flags &= (unsigned char)~HAM_IS_STRUCK;
             if (!(gauge->flags & HAM_IS_ANNOUNCED))
-                note_accumulation(sim, w, -1);
+                note_accumulation(sim, w, speed_before_jump(sim, w));
             return ham_report(sim, HAM_IMPACT, w);
         }
     }

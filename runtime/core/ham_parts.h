@@ -42,7 +42,9 @@ struct ham_contact_law {
     int (*strike)(ham_sim *sim, int wall, int plastic);
     /* Takes all normal speed from the walls whose impacts have accumulated together with this one's. */
     void (*absorb)(ham_sim *sim, int wall);
-    int (*hold)(ham_sim *sim); /* puts the present state on the resting walls */
+    /* Puts the present state on the resting walls, with no speed off them. Returns whether it was so far off
+     * that their curvature showed. */
+    int (*hold)(ham_sim *sim);
     /* At the end of an instant: puts the state on the resting walls, and picks the loaded ones. */
     void (*seat)(ham_sim *sim);
     /* Checks that choice against the series. Returns 0 if it has changed; else it has cut the step short at
@@ -58,6 +60,8 @@ struct ham_contact_law {
 
 struct ham_hidden_law {
     int (*flip_kink)(ham_sim *sim); /* at an instant; returns whether a mode has changed */
+    /* Does this surface's level turn back, or stay, at a kink that is being passed? Then it is a touch. */
+    int (*turns_at_kink)(ham_sim *sim, int surface);
     /* Keeps the step short of the edges. Returns 0 if the motion is at one, and has passed it or failed. */
     int (*survey_edges)(ham_sim *sim);
     /* The steps collapse, or there is no series. Returns whether an edge has been passed or blamed for it, or

@@ -46,7 +46,7 @@ void ham_resting_seat(ham_sim *sim, ham_force_solver *solver)
     sim->request.solve_forces = solver;
     for (int w = 0; w < sim->model->nsurface; w++)
         sim->in_contact |= (sim->gauges[w].flags & HAM_IS_RESTING) != 0;
-    if (sim->in_contact && sim->model->contacts->law->hold(sim) > 1)
+    if (sim->in_contact && sim->model->contacts->law->hold(sim))
         ham_step_restrain(sim);
 }
 

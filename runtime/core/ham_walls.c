@@ -84,11 +84,11 @@ void ham_walls_solve_forces(void *context, const ham_real *acceleration, ham_rea
     ham_lcp_balance(&walls.lcp, acceleration, force);
 }
 
-/* Reads the resting walls' gaps or speeds into the offset. Returns whether any is beyond rounding, which
- * includes that of the first reading. */
-static int read_errors(ham_sim *sim, const ham_walls *walls, int of_speed, int is_first)
+/* Reads the resting walls' gaps or speeds into the offset. Returns the greatest that is beyond rounding,
+ * which includes that of the first reading; or 0. */
+static ham_real read_errors(ham_sim *sim, const ham_walls *walls, int of_speed, int is_first)
 {
-    int is_off = 0;
+    ham_real greatest = 0;
     for (int w = 0; w < sim->model->nsurface; w++) {
         const int c = ham_walls_place(sim, w, HAM_IS_RESTING);
         if (c < 0 || walls->lcp.role[c] != HAM_LCP_BASIC)
@@ -99,9 +99,10 @@ static int read_errors(ham_sim *sim, const ham_walls *walls, int of_speed, int i
         if (is_first)
             walls->lcp.slack[c] = HAM_ROUNDING * (reading[of_speed].size + ham_abs(error));
         walls->lcp.offset[c] = error;
-        is_off |= ham_abs(error) > (is_first ? 0 : HAM_LENIENCE * walls->lcp.slack[c]);
+        if (ham_abs(error) > (is_first ? 0 : HAM_LENIENCE * walls->lcp.slack[c]))
+            greatest = ham_max(greatest, ham_abs(error));
     }
-    return is_off;
+    return greatest;
 }
 
 static void correct(ham_sim *sim, const ham_walls *walls, const ham_real *move)
@@ -114,13 +115,19 @@ static void correct(ham_sim *sim, const ham_walls *walls, const ham_real *move)
 int ham_walls_hold(ham_sim *sim)
 {
     const ham_walls walls = ham_walls_of(sim);
-    int rounds = 0;
     ham_walls_choose(sim, &walls, HAM_IS_RESTING);
     ham_walls_measure(sim, &walls, &sim->here);
     ham_lcp_factor(&walls.lcp);
-    for (; rounds < MOST_PROJECTIONS && read_errors(sim, &walls, 0, rounds == 0); rounds++)
+    const ham_real first = read_errors(sim, &walls, 0, 1);
+    ham_real error = first;
+    int is_far = 0;
+    for (int i = 0; i < MOST_PROJECTIONS && error > 0; i++) {
         correct(sim, &walls, walls.shift);
-    for (int i = 0; i < MOST_PROJECTIONS && read_errors(sim, &walls, 1, i == 0); i++)
+        error = read_errors(sim, &walls, 0, 0);
+        /* Walls that are nearly parallel need more rounds too, however short the step was. */
+        is_far |= error > HAM_MATH(sqrt)(HAM_EPSILON) * first && !sim->model->contacts->is_constant;
+    }
+    for (int i = 0; i < MOST_PROJECTIONS && read_errors(sim, &walls, 1, i == 0) > 0; i++)
         correct(sim, &walls, walls.kick);
-    return rounds;
+    return is_far;
 }

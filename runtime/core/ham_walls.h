@@ -36,8 +36,7 @@ void ham_walls_fail(ham_sim *sim, const ham_walls *walls); /* and blames the cho
 
 /* A ham_force_solver, on the basic walls of the last factor. Its context is the run. */
 void ham_walls_solve_forces(void *context, const ham_real *acceleration, ham_real *force);
-/* Moves the present state onto the resting walls, with no speed off them. Returns the rounds that it took. */
-int ham_walls_hold(ham_sim *sim);
+int ham_walls_hold(ham_sim *sim); /* the member of ham_contact_law */
 
 /* ham_impulse.c: the members of ham_contact_law. */
 int ham_impulse_strike(ham_sim *sim, int wall, int plastic);
