@@ -48,7 +48,9 @@ static int hold(ham_sim *sim)
 static void absorb(ham_sim *sim, int wall)
 {
     ham_resting_begin(&sim->gauges[wall]);
-    ham_resting_halt(sim);
+    hold(sim);
+    ham_instant_jump(sim, sim->x);
+    ham_gauges_renew(sim, HAM_E_MAP);
 }
 
 static int strike(ham_sim *sim, int wall, int plastic)

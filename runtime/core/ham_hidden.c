@@ -176,6 +176,15 @@ static int survey_edges(ham_sim *sim)
     return 1;
 }
 
+/* A kink's crossings may crowd only because impacts do, which then have the last word. */
+static int impacts_converge(const ham_sim *sim)
+{
+    for (int w = 0; w < sim->model->nsurface; w++)
+        if (ham_rhythm_converges(&sim->gauges[w].rhythm))
+            return 1;
+    return 0;
+}
+
 static int flip_kink(ham_sim *sim)
 {
     const ham_model *model = sim->model;
@@ -194,7 +203,8 @@ static int flip_kink(ham_sim *sim)
         sim->trusted = 0;
         ham_gauges_renew(sim, HAM_E_MAP);
         ham_rhythm_beat(&gauge->rhythm);
-        if (++sim->flips > FLIPS_PER_KINK * model->nkink + 1 || ham_has_accumulated(gauge, speed))
+        if (++sim->flips > FLIPS_PER_KINK * model->nkink + 1 ||
+            (ham_has_accumulated(gauge, speed) && !impacts_converge(sim)))
             ham_fail(sim, HAM_E_STICKS, w);
         return 1;
     }

@@ -108,6 +108,21 @@ int ham_impulse_strike(ham_sim *sim, int wall, int plastic)
     return 1;
 }
 
+/* Holding spreads one wall's rounding to its neighbours, whose own may be far finer, as that of y >= 0 is. */
+static void forgive_hold(ham_sim *sim)
+{
+    const ham_walls walls = ham_walls_of(sim);
+    for (int w = 0; w < sim->model->nsurface; w++) {
+        const int c = ham_walls_place(sim, w, HAM_IS_ON);
+        ham_gauge *gauge = &sim->gauges[w];
+        ham_sized level, speed;
+        sim->model->level(w, &sim->here, &level, &speed);
+        gauge->slack = ham_max(gauge->slack, 2 * ham_abs(level.value - gauge->level));
+        if (c >= 0 && walls.lcp.role[c] == HAM_LCP_BASIC)
+            gauge->speed_slack = ham_max(gauge->speed_slack, 2 * ham_abs(speed.value));
+    }
+}
+
 /* Walls that are struck without end have no speed left in the limit, whatever the impacts in between. */
 void ham_impulse_absorb(ham_sim *sim, int wall)
 {
@@ -122,5 +137,8 @@ void ham_impulse_absorb(ham_sim *sim, int wall)
         if (sim->model->watches[w].contact >= 0 && (w == wall || shares || rhythm->age <= nested))
             ham_resting_begin(&sim->gauges[w]);
     }
-    ham_resting_halt(sim);
+    ham_walls_hold(sim);
+    forgive_hold(sim);
+    ham_instant_jump(sim, sim->x);
+    ham_gauges_renew(sim, HAM_E_MAP);
 }

@@ -15,13 +15,6 @@ void ham_resting_begin(ham_gauge *gauge)
     gauge->speed_slack += HAM_LENIENCE * HAM_ROUNDING * ham_abs(gauge->speed);
 }
 
-void ham_resting_halt(ham_sim *sim)
-{
-    sim->model->contacts->law->hold(sim);
-    ham_instant_jump(sim, sim->x);
-    ham_gauges_renew(sim, HAM_E_MAP);
-}
-
 void ham_resting_move(ham_sim *sim, const ham_real *move)
 {
     const int n = sim->model->nstate;

@@ -17,7 +17,6 @@ static inline int ham_outlook_is_wrong(const ham_outlook *view)
 }
 
 void ham_resting_begin(ham_gauge *gauge);                  /* what is left of its gap and speed is rounding */
-void ham_resting_halt(ham_sim *sim);                       /* takes that away from all resting walls */
 void ham_resting_move(ham_sim *sim, const ham_real *move); /* of the present state, if it is finite */
 /* All of seating but the choice of the loaded walls. */
 void ham_resting_seat(ham_sim *sim, ham_force_solver *solver);
