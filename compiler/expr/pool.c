@@ -10,14 +10,21 @@
 
 enum { FIRST_CAPACITY = 1 << 10, HASH_MODULUS = 2147483647 };
 
+/* The hash is here too, so that probing and growing do not have to visit the nodes. */
+typedef struct {
+    uint64_t hash;
+    expr *node;
+} pool_slot;
+
 struct expr_pool {
     arena *memory;
-    expr **table;
+    pool_slot *table;
     size_t capacity; /* a power of two */
     int count;
     size_t cells;
     const char *limit;
     const expr *undefined;
+    const expr *units[3]; /* -1, 0 and 1, which nearly every operation asks for */
 };
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -94,12 +101,12 @@ static unsigned own_content(const expr *head)
 static void grow_table(expr_pool *pool)
 {
     const size_t capacity = 2 * pool->capacity;
-    expr **table = memory_allocate(capacity, sizeof *table);
+    pool_slot *table = memory_allocate(capacity, sizeof *table);
     for (size_t i = 0; i < pool->capacity; i++) {
-        if (!pool->table[i])
+        if (!pool->table[i].node)
             continue;
-        size_t slot = pool->table[i]->hash & (capacity - 1);
-        while (table[slot])
+        size_t slot = pool->table[i].hash & (capacity - 1);
+        while (table[slot].node)
             slot = (slot + 1) & (capacity - 1);
         table[slot] = pool->table[i];
     }
@@ -151,15 +158,16 @@ const expr *expr_intern(expr_pool *pool, const expr *head, const expr *const *op
         depth = operands[i]->depth >= depth ? operands[i]->depth + 1 : depth;
     }
     size_t slot = hash & (pool->capacity - 1);
-    for (; pool->table[slot]; slot = (slot + 1) & (pool->capacity - 1))
-        if (pool->table[slot]->hash == hash && matches(pool->table[slot], head, operands, count))
-            return pool->table[slot];
+    for (; pool->table[slot].node; slot = (slot + 1) & (pool->capacity - 1))
+        if (pool->table[slot].hash == hash && matches(pool->table[slot].node, head, operands, count))
+            return pool->table[slot].node;
 
     if (depth > EXPR_MAX_DEPTH)
         return past_limit(pool, "expressions may be at most 10000 operations deep");
     if (expr_pool_is_full(pool) && head->kind != EXPR_SYMBOL)
         return past_limit(pool, "a model's expressions may take at most 256 MiB");
-    expr *node = pool->table[slot] = new_node(pool, head, operands, count);
+    expr *node = new_node(pool, head, operands, count);
+    pool->table[slot] = (pool_slot){hash, node};
     node->hash = hash;
     node->depth = depth;
     if ((size_t)pool->count > pool->capacity / 2)
@@ -183,7 +191,7 @@ expr_pool *expr_pool_create(void)
     expr_truth(pool, true);
     expr_truth(pool, false);
     for (long value = -1; value <= 1; value++)
-        expr_integer(pool, value);
+        pool->units[value + 1] = expr_ratio(pool, value, 1);
     return pool;
 }
 
@@ -192,8 +200,8 @@ void expr_pool_destroy(expr_pool *pool)
     if (!pool)
         return;
     for (size_t i = 0; i < pool->capacity; i++)
-        if (pool->table[i] && pool->table[i]->kind == EXPR_NUMBER)
-            fmpq_clear(&pool->table[i]->number);
+        if (pool->table[i].node && pool->table[i].node->kind == EXPR_NUMBER)
+            fmpq_clear(&pool->table[i].node->number);
     free(pool->table);
     arena_destroy(pool->memory);
     free(pool);
@@ -252,7 +260,7 @@ const expr *expr_ratio(expr_pool *pool, long numerator, long denominator)
 
 const expr *expr_integer(expr_pool *pool, long value)
 {
-    return expr_ratio(pool, value, 1);
+    return value >= -1 && value <= 1 ? pool->units[value + 1] : expr_ratio(pool, value, 1);
 }
 
 const expr *expr_pi(expr_pool *pool)
