@@ -191,6 +191,11 @@ static void explain(invocation *call, const orbit_problem *problem, orbit_outcom
     else if (outcome == ORBIT_EQUILIBRIUM)
         cli_error(call,
                   "no periodic orbit was found: the shooting converges to an equilibrium, not to an orbit");
+    else if (outcome == ORBIT_RETURNS_ONCE)
+        cli_error(call,
+                  "no periodic orbit was found: %s is ignored, but other variables depend on it, so they "
+                  "return only once; if it is an angle, declare it with `mod` instead",
+                  system->state.items[found->coupled].name);
     else if (outcome == ORBIT_OTHER_RETURNS)
         cli_error(call,
                   "the shooting converges to an orbit of period %.15g, but that meets %s %ld times, not %ld",
@@ -219,7 +224,9 @@ static void add_warnings(invocation *call, const model_view *view, const orbit *
                  "the shooting does not converge from the start itself; this orbit was found from where the "
                  "motion settles");
     if (found->coupled >= 0)
-        cli_warning(call, "%s is ignored, but other variables depend on it, so they may return only once",
+        cli_warning(call,
+                    "%s is ignored, but other variables depend on it, so the multipliers are "
+                    "not the orbit's own; if it is an angle, declare it with `mod` instead",
                     call->system->state.items[found->coupled].name);
 }
 

@@ -21,7 +21,7 @@ static const double ROUNDING = 64 * DBL_EPSILON;
 static const double FOREVER = 1e30;
 /* An orbit's size, in the scales of the first guess, below which it has collapsed onto a point. */
 static const double COLLAPSED = 1e-6, COLLAPSING = 1e-3;
-static const double COUPLED = 1e-9;
+static const double COUPLED = 1e-9, RETURNED = 1e-6; /* in scales */
 
 typedef struct {
     const orbit_problem *problem;
@@ -252,13 +252,13 @@ static bool go_back_to_start(search *self, orbit *found)
     return true;
 }
 
-static double distance_from_start(const search *self, const double *x)
+static double distance_between(const search *self, const double *from, const double *x)
 {
     double *away = memcpy(self->samples, x, self->size * sizeof *x), distance = 0;
-    orbit_unwind(self->problem, self->size, self->problem->x, away, NULL, 0);
+    orbit_unwind(self->problem, self->size, from, away, NULL, 0);
     for (int i = 0; i < self->size; i++)
         if (!self->problem->variables[i].is_ignored)
-            distance = hypot(distance, (away[i] - self->problem->x[i]) / self->newton.scales[i]);
+            distance = hypot(distance, (away[i] - from[i]) / self->newton.scales[i]);
     return distance;
 }
 
@@ -267,11 +267,12 @@ static double distance_from_start(const search *self, const double *x)
 static void prefer_nearest(search *self, orbit *found)
 {
     const shooting *newton = &self->newton;
-    double nearest = distance_from_start(self, found->x) / 2;
+    double nearest = distance_between(self, self->problem->x, found->x) / 2;
     motion_start(self->run, newton->t, newton->best.x);
     for (int k = 1; k <= SAMPLES && self->run->status >= HAM_OK; k += self->run->status != HAM_EVENT) {
         motion_next_event(self->run, newton->t + found->period * k / SAMPLES);
-        const double *x = ham_sim_state(&self->run->sim), distance = distance_from_start(self, x);
+        const double *x = ham_sim_state(&self->run->sim),
+                     distance = distance_between(self, self->problem->x, x);
         if (distance < nearest) {
             nearest = distance;
             memcpy(found->x, x, self->size * sizeof *x);
@@ -279,13 +280,11 @@ static void prefer_nearest(search *self, orbit *found)
     }
 }
 
-static void tidy_state(const search *self, double *x)
+static void restore_ignored(const orbit_problem *problem, int size, double *x)
 {
-    const orbit_problem *problem = self->problem;
-    for (int i = 0; i < self->size; i++)
+    for (int i = 0; i < size; i++)
         if (problem->variables[i].is_ignored && (problem->section < 0 || problem->variables[i].is_discrete))
             x[i] = problem->x[i];
-    orbit_unwind(problem, self->size, problem->x, x, NULL, 0);
 }
 
 /* One that stays nearly constant is rounded to its size all the same. */
@@ -318,6 +317,16 @@ static void find_multipliers(const search *self, orbit *found)
     free(matrix);
 }
 
+/* What depends on an ignored variable may come back once by chance. */
+static bool returns_again(search *self)
+{
+    const shooting *newton = &self->newton;
+    if (!motion_start(self->run, newton->t, newton->best.x) ||
+        !motion_reach(self->run, newton->t + 2 * newton->best.period))
+        return false;
+    return distance_between(self, newton->best.x, ham_sim_state(&self->run->sim)) <= RETURNED;
+}
+
 static orbit_outcome conclude(search *self, bool is_closed, orbit *found)
 {
     const shooting *newton = &self->newton;
@@ -335,8 +344,12 @@ static orbit_outcome conclude(search *self, bool is_closed, orbit *found)
         return ORBIT_OTHER_RETURNS;
     if (self->problem->section < 0 && !self->problem->forced_period)
         prefer_nearest(self, found);
-    tidy_state(self, found->x);
     find_multipliers(self, found);
+    if (found->coupled < 0)
+        restore_ignored(self->problem, self->size, found->x);
+    orbit_unwind(self->problem, self->size, self->problem->x, found->x, NULL, 0);
+    if (found->coupled >= 0 && !returns_again(self))
+        return ORBIT_RETURNS_ONCE;
     return isnan(found->resolution) ? ORBIT_NO_CONVERGENCE : ORBIT_FOUND;
 }
 

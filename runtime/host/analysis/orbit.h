@@ -39,6 +39,7 @@ typedef enum {
     ORBIT_NO_RETURN,  /* to the section */
     ORBIT_NO_CONVERGENCE,
     ORBIT_EQUILIBRIUM,
+    ORBIT_RETURNS_ONCE, /* since the others depend on the ignored variable `coupled` */
     ORBIT_OTHER_RETURNS /* an orbit that meets the section `returns` times */
 } orbit_outcome;
 

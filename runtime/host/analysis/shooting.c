@@ -167,11 +167,11 @@ static void weigh(const shooting *self, shot *each)
     each->distance = dense_norm(equation_count(self), each->residual);
 }
 
-/* A miss in units of what is allowed. */
+/* A miss in units of what is allowed; less than any other for a variable that is ignored. */
 static double excess(const shooting *self, int i)
 {
     if (self->problem->variables[i].is_ignored)
-        return 0;
+        return -1;
     return fabs(self->best.miss[i]) / (CLOSED * self->scales[i] + ROUNDING * self->best.terms[i]);
 }
 
