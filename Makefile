@@ -14,8 +14,8 @@ MAKEFLAGS += -j$(JOBS) --no-print-directory --no-builtin-rules
 
 # Each part keeps its rules beside its sources.
 include compiler/build.mk
-include $(sort $(wildcard .ci/*.mk compiler/*/*.mk runtime/*/*.mk models/*.mk tests/*.mk tests/*/*.mk))
-include compiler/link.mk
+include $(sort $(wildcard compiler/*/*.mk runtime/*/*.mk models/*.mk tests/*.mk tests/*/*.mk))
+include compiler/link.mk .ci/ci.mk
 
 all: $(HAMC)
 

@@ -14,7 +14,7 @@ PYTHON_FILES = $(shell find .ci compiler models tests -name '*.py' | sort) tests
 # All Python but the tests themselves, and the runner of cases, has type annotations.
 TYPED_FILES = $(filter-out tests/accept tests/commands/% tests/embedding/%,$(PYTHON_FILES))
 SHELL_FILES = .ci/run .ci/setup $(shell find compiler runtime models tests -name '*.sh' | sort)
-TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/support/*.c tests/fuzz/*.c)
+TIDY_FILES = $(sort $(SOURCES) $(CLUSTERS)) $(wildcard tests/unit/*.c tests/support/*.c tests/fuzz/*.c)
 
 lint: lint-format lint-includes lint-scripts lint-tidy
 
@@ -35,7 +35,8 @@ lint-scripts: | $(AFTER_SETUP)
 lint-tidy: $(TIDY_FILES:%=$(BUILD)/tidy/%.ok)
 
 # The analyser's default of 225,000 states for each function would take half an hour.
-TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests $(DEFINES) $(CPPFLAGS) -Xclang -analyzer-config -Xclang max-nodes=5000
+TIDY_FLAGS = -std=c11 $(INCLUDES) -Itests $(MPI_INCLUDES) $(DEFINES) $(CPPFLAGS) \
+    -Xclang -analyzer-config -Xclang max-nodes=5000
 
 # The object stands for the file and all that it includes.
 $(BUILD)/tidy/%.c.ok: $(BUILD)/objects/%.o .clang-tidy

@@ -29,7 +29,7 @@ START_TEST(digits_read_back_and_one_fewer_would_not)
         const double value = ldexp(random_real(&seed, 1, 2), exponent) * (i % 3 ? 1 : -1);
         const digit_string digits = digits_of(value);
         const int count = significant_digits(digits.text);
-        char shorter[64];
+        char shorter[512];
         snprintf(shorter, sizeof shorter, "%.*g", count - 1, value);
         if (strtod(digits.text, NULL) != value || (count > 1 && strtod(shorter, NULL) == value))
             ck_abort_msg("%a was written as %s", value, digits.text);
