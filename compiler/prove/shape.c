@@ -185,6 +185,53 @@ const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles)
     return NULL;
 }
 
+static void append_comparisons(expr_pool *pool, const expr *condition, expr_list *edges)
+{
+    if (shape_is_comparison(condition))
+        LIST_PUSH(expr_pool_arena(pool), *edges, shape_difference(pool, condition));
+    else
+        for (int i = 0; i < condition->count; i++)
+            append_comparisons(pool, condition->operands[i], edges);
+}
+
+/* A pole can hide a jump only with the help of one of these, as in abs(x)/x and atan(1/x). */
+static bool has_branches(expr_list nodes, unsigned roles)
+{
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        const bool is_root_of_power = node->kind == EXPR_POWER && node->operands[0]->kind == EXPR_POWER;
+        if (node->content & roles && (node->content & HAS_KINK || is_root_of_power ||
+                                      is_call(node, CALL_ATAN) || is_call(node, CALL_TANH)))
+            return true;
+    }
+    return false;
+}
+
+expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles)
+{
+    arena *memory = expr_pool_arena(pool);
+    const expr_list nodes = expr_nodes(memory, &f, 1);
+    const bool counts_poles = has_branches(nodes, roles);
+    expr_list edges = {0};
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        if (!(node->content & roles))
+            continue;
+        const bool is_pole = node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
+                             fmpq_sgn(&node->operands[1]->number) < 0;
+        if (node->kind == EXPR_IF) {
+            append_comparisons(pool, node->operands[0], &edges);
+        } else if (is_call(node, CALL_SIGN) || is_call(node, CALL_ATAN2) || (is_pole && counts_poles)) {
+            LIST_PUSH(memory, edges, node->operands[0]);
+        } else if (is_call(node, CALL_MOD)) {
+            LIST_PUSH(memory, edges, node);
+        } else if (is_call(node, CALL_TAN) && counts_poles) {
+            LIST_PUSH(memory, edges, expr_call1(pool, CALL_COS, node->operands[0]));
+        }
+    }
+    return edges;
+}
+
 bool shape_is_meromorphic(const expr *node)
 {
     if (node->kind == EXPR_POWER)

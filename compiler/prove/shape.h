@@ -32,6 +32,8 @@ const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int coun
 const expr *shape_defined(expr_pool *pool, const expr *f);
 /* A node of f that may jump although it is defined on both sides, or NULL. */
 const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles);
+/* Expressions, one of which is 0 wherever f may jump. */
+expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles);
 /* Whether this one operation is single-valued on the complex numbers, with poles at worst. */
 bool shape_is_meromorphic(const expr *node);
 bool shape_is_rational(expr_pool *pool, const expr *f);

@@ -88,18 +88,33 @@ static const expr *monotone_argument(prover *work, const expr *condition, const 
                : NULL;
 }
 
-bool invert_outermost(prover *work, const expr *condition, known *f)
+/* The expression with names for those of the known values that are not f. */
+static const expr *in_terms_of_others(prover *work, const expr *value, const known *f, known_list others,
+                                      bool for_report)
+{
+    expr_map names = {0};
+    LIST_EACH (const known, each, others)
+        if (each != f)
+            expr_map_put(&names, each->value, for_report ? each->shown : each->formal);
+    value = expr_replace(work->pool, value, &names);
+    expr_map_clear(&names);
+    return value;
+}
+
+bool invert_outermost(prover *work, const expr *condition, known *f, known_list others)
 {
     const expr *inner = NULL, *shown = NULL;
     int varying = 0;
     for (int i = 0; i < f->value->count; i++)
-        if (f->value->operands[i]->content & HAS_VARIABLE) {
+        if (in_terms_of_others(work, f->value->operands[i], f, others, false)->content & HAS_VARIABLE) {
             inner = f->value->operands[i];
             varying++;
         }
     if (varying == 1)
         shown = invert_operation(work, condition, f->value, inner, f->shown);
-    if (!shown)
+    if (shown)
+        shown = in_terms_of_others(work, shown, f, others, true);
+    else
         shown = inner = monotone_argument(work, condition, f->value);
     if (shown)
         *f = known_value(work, inner, shown, inner->kind == EXPR_SYMBOL);

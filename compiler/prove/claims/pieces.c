@@ -133,15 +133,27 @@ partition_list pieces_partitions(prover *work, const expr *when, const surface *
     return partitions;
 }
 
+static bool excludes_tangencies_only(prover *work, const surface *on, const expr *conjunct)
+{
+    expr_pool *pool = work->pool;
+    const expr *excluded = expr_and(pool, prover_surface_equations(work, on), expr_not(pool, conjunct));
+    return prover_shows(work, prover_assumed(work), shape_defined(pool, conjunct)) &&
+           prover_shows_zero(work, excluded, on->speed);
+}
+
 bool pieces_are_convex_in(prover *work, const surface *on, expr_list symbols)
 {
     expr_pool *pool = work->pool;
-    const expr *own = expr_and(pool, prover_surface_equations(work, on), prover_fires(work, on));
+    const expr *guard = prover_fires(work, on);
+    const expr *own = expr_and(pool, prover_surface_equations(work, on), guard);
     const expr_list conjuncts = expr_conjuncts(work->memory, expr_and(pool, own, prover_constrained(work)));
     for (int i = 0; i < conjuncts.count; i++) {
         const expr *each = conjuncts.items[i];
-        if (shape_reads_any(each, symbols) && !(shape_is_comparison(each) && each->kind != EXPR_NOT_EQUAL &&
-                                                shape_is_affine(shape_difference(pool, each), symbols)))
+        const bool is_convex = shape_is_comparison(each) && each->kind != EXPR_NOT_EQUAL &&
+                               shape_is_affine(shape_difference(pool, each), symbols);
+        const bool is_guard = each->kind != EXPR_EQUAL && expr_contains(guard, each);
+        if (shape_reads_any(each, symbols) && !is_convex &&
+            !(is_guard && excludes_tangencies_only(work, on, each)))
             return false;
     }
     return true;

@@ -1,10 +1,12 @@
 /* A symmetry is judged through its generator Y. Its flow leaves a function invariant if Y(f) = 0, and a set
  * h = 0 invariant if Y(h) = 0 there and h is a good equation for the set: for x^3 = 0, every field passes
- * that test. A map commutes with the flow if it takes Y at a point to Y at the image. */
+ * that test. A map commutes with the flow if it takes Y at a point to Y at the image. These tests
+ * see nothing of a jump, so the flow must not cross one. */
 #include "prove/claims/claims.h"
 
 #include "algebra/algebra.h"
 #include "expr/calculus.h"
+#include "prove/report/present.h"
 #include "prove/shape.h"
 
 typedef struct {
@@ -134,6 +136,13 @@ static bool is_eigenfunction(const symmetry_test *test, const expr *wider, const
            prover_shows_zero(work, wider, expr_sub(pool, change, expr_mul(pool, rate, h)));
 }
 
+static bool is_zero_set_kept(const symmetry_test *test, const expr *wider, const expr *h)
+{
+    const expr *zero_set = expr_and(test->work->pool, wider, is_zero(test->work->pool, h));
+    return is_eigenfunction(test, wider, h) ||
+           (prover_shows_zero(test->work, zero_set, along(test, h)) && is_regular(test, zero_set, h));
+}
+
 /* That the flow keeps h = 0 within `wider`. It is refuted only at a point where `relevant` holds. */
 static void keep_zero_set(symmetry_test *test, const expr *wider, const expr *h, const expr *relevant,
                           const char *subject)
@@ -141,11 +150,9 @@ static void keep_zero_set(symmetry_test *test, const expr *wider, const expr *h,
     prover *work = test->work;
     expr_pool *pool = work->pool;
     wider = expr_and(pool, expr_and(pool, wider, test->narrowing), shape_defined(pool, h));
-    if (test->whole.verdict == VERDICT_REFUTED || is_eigenfunction(test, wider, h))
+    if (test->whole.verdict == VERDICT_REFUTED || is_zero_set_kept(test, wider, h))
         return;
     const expr *zero_set = expr_and(pool, wider, is_zero(pool, h));
-    if (prover_shows_zero(work, zero_set, along(test, h)) && is_regular(test, zero_set, h))
-        return;
     /* The points where a factor of h vanishes are in the set too, and the factor may be regular there. */
     expr_list equations = algebra_factors(pool, NULL, h);
     LIST_PUSH(work->memory, equations, h);
@@ -226,12 +233,61 @@ static void commute_with_map(symmetry_test *test, const surface *on)
     }
 }
 
+/* ---- Jumps ---- */
+
+static void avoid_jumps(symmetry_test *test, const expr *wider, const expr *f)
+{
+    prover *work = test->work;
+    const expr_list edges = shape_jump_edges(work->pool, f, HAS_STATE);
+    for (int i = 0; i < edges.count && test->whole.verdict == VERDICT_PROVED; i++) {
+        const expr *edge = edges.items[i];
+        const expr *around_edge = expr_and(work->pool, expr_and(work->pool, wider, test->narrowing),
+                                           shape_defined(work->pool, edge));
+        if (!prover_shows_zero(work, around_edge, along(test, edge)) &&
+            !is_zero_set_kept(test, around_edge, edge))
+            test->whole = outcome_undecided(work, "the flow of %s may cross a jump, where %s is 0",
+                                            test->field->name, present_short(work, edge));
+    }
+}
+
+static void avoid_jumps_in_motion(symmetry_test *test)
+{
+    const hybrid_system *system = test->work->system;
+    const expr *allowed = test->work->allowed;
+    if (system->form != FORM_VECTOR_FIELD)
+        avoid_jumps(test, allowed, system->generator.formula.value);
+    for (int i = 0; system->form == FORM_VECTOR_FIELD && i < system->state.count; i++)
+        avoid_jumps(test, allowed, system->state.items[i].flow);
+    LIST_EACH (const bracket_entry, each, system->bracket)
+        avoid_jumps(test, allowed, each->value);
+    LIST_EACH (const constraint, each, system->constraints)
+        avoid_jumps(test, allowed, each->linear);
+}
+
+static void avoid_jumps_in_surface(symmetry_test *test, const surface *on)
+{
+    prover *work = test->work;
+    avoid_jumps(test, around(test, on), on->level.value);
+    avoid_jumps(test, prover_on_surface(work, on), on->guard.value);
+    LIST_EACH (const term, each, on->given)
+        avoid_jumps(test, around(test, on), each->formula.value);
+    if (on->restitution.value) {
+        avoid_jumps(test, prover_at_impact(work, on), on->restitution.value);
+        return;
+    }
+    LIST_EACH (const assignment, each, on->map)
+        avoid_jumps(test, prover_at_impact(work, on), each->formula.value);
+}
+
+/* ---- The claim ---- */
+
 static symmetry_test start_test(prover *work, const expr *when, const symmetry *field)
 {
     LIST_EACH (const assignment, each, field->components)
         when = expr_and(work->pool, when, prover_differentiable(work, each->formula));
     symmetry_test test = {work, field, when, OUTCOME_PROVED};
     keep_free_motion(&test);
+    avoid_jumps_in_motion(&test);
     return test;
 }
 
@@ -247,6 +303,7 @@ outcome claim_symmetry(prover *work, const expr *when, const symmetry *field)
         keep_surface(&test, on);
         if (on->has_map)
             commute_with_map(&test, on);
+        avoid_jumps_in_surface(&test, on);
     }
     return test.whole;
 }

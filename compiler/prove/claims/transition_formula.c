@@ -119,11 +119,11 @@ static const expr *solve_with_determined(attempt *with, const expr *target)
     return shown;
 }
 
-static bool replace_by_arguments(attempt *with)
+static bool replace_by_arguments(attempt *with, known_list others)
 {
     bool changed = false;
     LIST_EACH (known, each, with->knowns)
-        while (!each->is_coefficient && invert_outermost(with->problem->work, with->condition, each))
+        while (!each->is_coefficient && invert_outermost(with->problem->work, with->condition, each, others))
             changed = true;
     return changed;
 }
@@ -147,6 +147,17 @@ static const expr *solve_by_operands(const attempt *with, const expr *target)
             return NULL;
     }
     return expr_rebuild(work->pool, target, operands);
+}
+
+/* For a list such as Kepler's actions k/sqrt(-2*H) - abs(L) and L, which determine H only together. */
+static const expr *solve_by_back_substitution(attempt with, const expr *target)
+{
+    prover *work = with.problem->work;
+    if (with.knowns.count < 2 || shape_is_rational(work->pool, target))
+        return NULL;
+    with.knowns.items = arena_copy(work->memory, with.knowns.items, (size_t)with.knowns.count, sizeof(known));
+    replace_by_arguments(&with, (known_list){0});
+    return replace_by_arguments(&with, with.knowns) ? solve_by_operands(&with, target) : NULL;
 }
 
 static const expr *solve_each_part(const attempt *with, const expr *target, expr_list parts)
@@ -198,8 +209,10 @@ static const expr *solve_case(transition *problem, const expr *target, const exp
     if (!shown && add_piece_constants(&with))
         shown = solve_with(&with, target, ANSATZ_QUICK);
     if (!shown)
+        shown = solve_by_back_substitution(with, target);
+    if (!shown)
         shown = solve_with(&with, target, ANSATZ_THOROUGH);
-    if (!shown && replace_by_arguments(&with))
+    if (!shown && replace_by_arguments(&with, (known_list){0}))
         shown = solve_with(&with, target, ANSATZ_QUICK);
     if (!shown)
         shown = solve_with_determined(&with, target);

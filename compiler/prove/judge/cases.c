@@ -179,6 +179,17 @@ static bool prove_both(prover *p, expr_list conditions, outcome found, int depth
            prove_exceptions(p, conditions, found.provisos, depth);
 }
 
+/* The search for a witness solves an equation, but would never hit a <= b and b <= a together. */
+static const expr *pinched(expr_pool *pool, const expr *condition, expr_list conditions)
+{
+    if (condition->kind != EXPR_LESS_EQUAL)
+        return condition;
+    const expr *a = condition->operands[0], *b = condition->operands[1];
+    return list_contains(conditions, expr_compare(pool, EXPR_LESS_EQUAL, b, a))
+               ? expr_compare(pool, EXPR_EQUAL, a->id < b->id ? b : a, a->id < b->id ? a : b)
+               : condition;
+}
+
 static bool prove_case(prover *p, expr_list conditions, int depth)
 {
     if (++p->cases > MAX_CASES || depth > MAX_DEPTH) {
@@ -192,7 +203,8 @@ static bool prove_case(prover *p, expr_list conditions, int depth)
     }
     LIST_EACH (const expr *, each, conditions)
         if (!list_contains(p->where->conjuncts, *each))
-            p->result.open_case = expr_and(p->where->pool, p->result.open_case, *each);
+            p->result.open_case =
+                expr_and(p->where->pool, p->result.open_case, pinched(p->where->pool, *each, conditions));
     return false;
 }
 

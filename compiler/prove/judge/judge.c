@@ -4,13 +4,7 @@
 
 #include "expr/print.h"
 
-enum {
-
-    NEAR_POINTS = 8,
-    CASE_POINTS = 16,
-    ALL_POINTS = 48,
-    MAX_CASE_TEXT = 120
-};
+enum { NEAR_POINTS = 8, CASE_POINTS = 16, ALL_POINTS = 48, MAX_CASE_TEXT = 120 };
 
 typedef struct {
     point *witness;

@@ -85,6 +85,22 @@ static const char *jump_warning(prover *work, const claim *stated)
     return NULL;
 }
 
+/* As with `assume x > 0` and a wall at x = 0: the claim holds, but not for the reason that the user thinks.
+ */
+static const char *vacuity_warning(prover *work, const claim *stated)
+{
+    if (stated->kind < CLAIM_HYBRID || stated->kind > CLAIM_INTEGRABLE)
+        return NULL;
+    LIST_EACH (const surface, on, work->system->surfaces)
+        if (on->has_map && prover_is_empty(work, prover_at_impact(work, on)))
+            return arena_printf(
+                work->memory,
+                "this proves nothing about %s, which never fires where the assumptions hold and "
+                "the model is defined",
+                on->name);
+    return NULL;
+}
+
 json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
 {
     static const char *const words[] = {
@@ -101,7 +117,8 @@ json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
     entry_set(entry, "verdict", words[result->verdict]);
     if (result->verdict == VERDICT_PROVED) {
         entry_set(entry, "reason", "");
-        entry_set(entry, "warning", jump_warning(work, stated));
+        const char *warning = vacuity_warning(work, stated);
+        entry_set(entry, "warning", warning ? warning : jump_warning(work, stated));
         return entry;
     }
     entry_set(entry, "summary", result->reason);
