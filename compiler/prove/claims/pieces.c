@@ -138,7 +138,8 @@ static bool excludes_tangencies_only(prover *work, const surface *on, const expr
     expr_pool *pool = work->pool;
     const expr *excluded = expr_and(pool, prover_surface_equations(work, on), expr_not(pool, conjunct));
     return prover_shows(work, prover_assumed(work), shape_defined(pool, conjunct)) &&
-           prover_shows_zero(work, excluded, on->speed);
+           prover_shows_zero(work, excluded, on->speed) &&
+           !prover_shows_zero(work, prover_surface_equations(work, on), on->speed);
 }
 
 bool pieces_are_convex_in(prover *work, const surface *on, expr_list symbols)
