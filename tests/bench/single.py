@@ -1,8 +1,8 @@
-"""Single runs from eight starts: beside heyoka, and with narrower vectors or another method."""
+"""Single runs from eight starts, beside heyoka."""
 
 from typing import Dict, Iterator, List, Optional
 
-from contest import (AVX2, CHOSEN, HAS_AVX512, PORTABLE, STANDARD, Result, Tool, cells, energy_error, hamc, heyoka,
+from contest import (AVX2, CHOSEN, HAS_AVX512, STANDARD, Result, Tool, cells, energy_error, hamc, heyoka,
                      lead, mean_lead, take_turns)
 from measure import table
 
@@ -31,13 +31,6 @@ def beside_heyoka() -> Iterator[List[str]]:
                    *(mean_lead([(results[model][1], results[model][i]) for model in models]) for i in (0, 2))]
 
 
-def slower_ways() -> Iterator[List[str]]:
-    for model in CHOSEN:
-        portable, gsl = take_turns(model, [single_runs(PORTABLE), single_runs("", "--method", "rk8pd")], rounds=1)
-        yield [model, *cells(portable), *cells(gsl)]
-
-
 if __name__ == "__main__":
     table("Single runs", ["Model", "hamc, s", "Error", "heyoka, s", "Error", "heyoka / hamc", "With AVX2"],
           beside_heyoka())
-    table("Without vectors, and by GSL", ["Model", "Portable, s", "Error", "rk8pd, s", "Error"], slower_ways())
