@@ -64,8 +64,8 @@ HAM_KERNEL ham_pack ham_shifted_sine(ham_pack a, int quarters)
                                   -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
     const double half_pi[] = {0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
     const ham_pack shifted = a * (1 / (half_pi[0] + half_pi[1])) + HAM_ROUNDER, n = shifted - HAM_ROUNDER;
-    const ham_pack coarse = a - n * half_pi[0], fine = n * half_pi[1], r = coarse - fine, square = r * r;
-    const ham_pack lost = ((coarse - r) - fine) - n * half_pi[2];
+    const ham_pack coarse = a - n * half_pi[0], fine = n * half_pi[1], finest = n * half_pi[2];
+    const ham_pack r = (coarse - fine) - finest, square = r * r, lost = ((coarse - r) - fine) - finest;
     const ham_pack sine = r + (r * square * ham_polynomial(odd, 8, square) + lost);
     const ham_pack cosine = 1 + (square * ham_polynomial(even, 8, square) - r * lost);
     const ham_mask quadrant = (ham_mask)shifted + quarters;

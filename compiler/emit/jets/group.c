@@ -248,7 +248,7 @@ static void group_histories(grouper *pass)
         order_pair(pass, pair);
         const int key[] = {operand_shape(pass, pair[0]), operand_shape(pass, pair[1]), pair[0] == pair[1]};
         const int kind = intern(pass->memory, &kinds, key, sizeof key);
-        if (kind == by_kind.count)
+        if (!by_kind.items || kind == by_kind.count)
             LIST_PUSH(pass->memory, by_kind, (value_list){0});
         LIST_PUSH(pass->memory, by_kind.items[kind], *each);
     }
