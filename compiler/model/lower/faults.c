@@ -72,6 +72,17 @@ bool spend(lowering *l, span where, long steps)
     return !l->has_halted;
 }
 
+bool pay_for_derived(lowering *l, span where)
+{
+    const long built = expr_pool_count(l->pool) - l->nodes_paid;
+    return spend(l, where, (STEPS_PER_DERIVED_NODE - STEPS_PER_NODE) * built);
+}
+
+const expr *checked_derivative(lowering *l, span where, const expr *value)
+{
+    return pay_for_derived(l, where) ? checked(l, where, value) : NULL;
+}
+
 int count_nodes(const expr *root)
 {
     arena *scratch = arena_create();

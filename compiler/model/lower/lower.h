@@ -140,7 +140,11 @@ void *fail_with_note(lowering *l, span where, span other, const char *note, cons
 bool exceed(lowering *l, span where, const char *what, long limit);
 enum { BYTES_PER_STEP = 16 }; /* of text that is copied */
 bool spend(lowering *l, span where, long steps);
-enum { STEPS_PER_NODE = 5 }; /* that is built */
+/* A node that a derivative or a substitution builds takes longer than one that the text spells out. */
+enum { STEPS_PER_NODE = 3, STEPS_PER_DERIVED_NODE = 7 };
+/* For all the nodes that were built since steps were last spent. */
+bool pay_for_derived(lowering *l, span where);
+const expr *checked_derivative(lowering *l, span where, const expr *value);
 int count_nodes(const expr *root);
 long cost_of_pass(const expr *traversed); /* such as a derivative */
 bool pay_for(lowering *l, span where, const expr *traversed);

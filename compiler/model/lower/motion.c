@@ -90,7 +90,8 @@ const expr *lower_diff(lowering *l, const node *call)
                           "'%s' is an arbitrary function, but its body reads '%s'; make that an argument, "
                           "or define '%s' with 'let'",
                           hiding->name, by->symbol->name, hiding->name);
-    return checked(l, call->where, expr_diff(l->pool, hiding ? expr_inline_functions(l->pool, f) : f, by));
+    return checked_derivative(l, call->where,
+                              expr_diff(l->pool, hiding ? expr_inline_functions(l->pool, f) : f, by));
 }
 
 const expr *lower_prime(lowering *l, const node *written)
@@ -109,7 +110,8 @@ const expr *lower_prime(lowering *l, const node *written)
                     "use rate() for an acceleration",
                     moving->name);
     require_off_kinks(l, written->where, f, NULL);
-    return pay_for(l, written->where, f) ? checked(l, written->where, system_rate(l->system, f)) : NULL;
+    return pay_for(l, written->where, f) ? checked_derivative(l, written->where, system_rate(l->system, f))
+                                         : NULL;
 }
 
 /* Each is kept, since the brackets of a family of functions are many more than its members. */
@@ -126,7 +128,7 @@ static const expr *const *gradient_of(lowering *l, span where, const expr *f)
     expr_gradient(l->pool, f, symbols, count, gradient);
     free(symbols);
     expr_map_put(&l->gradients, f, gradient);
-    return gradient;
+    return pay_for_derived(l, where) ? gradient : NULL;
 }
 
 static void add_pairing(expr_pool *pool, expr_list *terms, const expr *weight, const expr *a, const expr *b)
@@ -143,12 +145,15 @@ static const expr *bracket_of(lowering *l, const node *written, const expr *f, c
     const expr *const *df = gradient_of(l, written->where, f), *const *dg = gradient_of(l, written->where, g);
     if (!df || !dg || !spend(l, written->where, system->state.count + system->bracket.count))
         return NULL;
-    const expr *one = expr_integer(l->pool, 1);
+    /* A canonical state starts with the coordinates, and each of them is one pair. */
+    const int most_pairs = is_canonical ? system->state.count : system->bracket.count;
     expr_list terms = {0};
-    for (int i = 0;
-         is_canonical ? system->state.items[i].kind == VARIABLE_COORDINATE : i < system->bracket.count; i++) {
+    for (int i = 0; i < most_pairs; i++) {
+        if (is_canonical && system->state.items[i].kind != VARIABLE_COORDINATE)
+            break;
         const bracket_entry pair =
-            is_canonical ? (bracket_entry){i, system->state.items[i].partner, one} : system->bracket.items[i];
+            is_canonical ? (bracket_entry){i, system->state.items[i].partner, expr_integer(l->pool, 1)}
+                         : system->bracket.items[i];
         add_pairing(l->pool, &terms, pair.value, df[pair.row], dg[pair.column]);
         add_pairing(l->pool, &terms, expr_neg(l->pool, pair.value), df[pair.column], dg[pair.row]);
     }
@@ -193,11 +198,11 @@ const expr *lower_rate(lowering *l, const node *call)
     require_off_kinks(l, call->where, f, NULL);
     const expr *early = early_rate(l, call, f);
     if (early)
-        return checked(l, call->where, early);
+        return checked_derivative(l, call->where, early);
     if (!has_stage(l, STAGE_FLOW, call, "rate()"))
         return NULL;
     require(l, l->system->flow_defined);
-    return checked(l, call->where, system_rate(l->system, system_without_contact(l->system, f)));
+    return checked_derivative(l, call->where, system_rate(l->system, system_without_contact(l->system, f)));
 }
 
 const expr *lower_after(lowering *l, const node *call)
