@@ -30,9 +30,8 @@ ham_lanes *ham_lanes_create(const ham_model *model)
     lanes->jets = jets;
     const size_t width = (size_t)jets->width, watches = (size_t)model->nwatch * width;
     ham_batch *batch = &lanes->batch;
-    batch->series =
-        heap_allocate((size_t)(jets->size + 2 * model->nstate + model->nparam + 4 * model->nwatch),
-                      width * sizeof(ham_real));
+    const int entries = jets->size + 2 * model->nstate + model->nparam + 4 * model->nwatch;
+    batch->series = heap_allocate((size_t)entries, width * sizeof(ham_real));
     batch->x = batch->series + (size_t)jets->size * width;
     batch->par = batch->x + 2 * (size_t)model->nstate * width;
     batch->mode = batch->par + (size_t)model->nparam * width;

@@ -36,9 +36,10 @@ START_TEST(what_is_left_out_is_just_below_rounding_at_any_scale)
         const int gap = random_integer(&seed, 1, 3);
         const double radius = pow(10, random_real(&seed, -3, 3));
         const two_rows series = geometric(pow(10, random_real(&seed, -100, 100)), radius, gap);
-        const double left_out_over_change = pow(reach(&series) / radius, ORDER);
-        ck_assert_double_lt(left_out_over_change, 4 * HAM_EPSILON);
-        ck_assert_double_gt(left_out_over_change, 1e-6 * HAM_EPSILON);
+        /* What is left out, over the first term that moves, is (s/radius)^ORDER. */
+        const double longest = radius * pow(HAM_EPSILON, 1.0 / ORDER);
+        ck_assert_double_lt(reach(&series), longest);
+        ck_assert_double_gt(reach(&series), longest / 2);
     }
 }
 END_TEST

@@ -181,7 +181,7 @@ static value *single_term(value_graph *graph, value_term term)
         !has_only_numbers_as_coefficients(sum))
         return sum_as_written(graph, &term, 1);
     /* So -(a - b) is the same value as b - a. */
-    value_term terms[LONGEST_SUM];
+    value_term terms[LONGEST_SUM] = {0};
     for (int i = 1; i < sum->count; i += 2)
         terms[i / 2] =
             (value_term){value_mul(graph, term.coefficient, sum->operands[i]), sum->operands[i + 1]};
@@ -315,7 +315,7 @@ static value *rebuild(value_graph *graph, value *old, value **operands)
     model.operands = operands;
     if (old->kind != VALUE_SUM)
         return share(graph, model);
-    value_term terms[LONGEST_SUM];
+    value_term terms[LONGEST_SUM] = {0};
     for (int i = 1; i < old->count; i += 2)
         terms[i / 2] = (value_term){operands[i], operands[i + 1]};
     return value_mul(graph, operands[0], value_sum(graph, terms, old->count / 2));
