@@ -2,6 +2,7 @@
 import math
 import os
 import re
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -83,3 +84,19 @@ def test_a_wrong_number_or_word_is_noticed():
     assert same_line("t,x ... 1.000000000,...", "t,x and  1.0000000001,7")
     assert not same_line("x = 1.0001", "x = 1.0002")
     assert not same_line("proved", "refuted")
+
+
+def test_the_gallery_shows_every_model_as_it_is():
+    gallery = runpy.run_path(str(ROOT / "models" / "gallery.py"))
+    page = (ROOT / "docs" / "gallery.md").read_text("utf-8")
+    assert gallery["page_text"](page) == page, "run 'make gallery'"
+    assert sorted(model.stem for model in ROOT.glob("models/*/*.ham")) == sorted(
+        picture.stem for picture in ROOT.glob("docs/gallery/*.png"))
+
+
+@pytest.mark.parametrize("folder", sorted(path.name for path in ROOT.glob("models/*/") if any(path.glob("*.ham"))))
+def test_the_gallery_can_be_drawn(folder, tmp_path):
+    gallery = runpy.run_path(str(ROOT / "models" / "gallery.py"))
+    for model in gallery["models_in"](folder):
+        gallery["draw"](HAMC, model, tmp_path / f"{model.stem}.png")
+        assert (tmp_path / f"{model.stem}.png").read_bytes().startswith(b"\x89PNG")
