@@ -95,7 +95,7 @@ static const expr *apply_function(lowering *l, const node *call, entry *named, i
     const int first_new = expr_pool_count(l->pool);
     const expr *value = checked(l, call->where, expr_apply(l->pool, named->function, orders, arguments));
     /* Each distinct call will be written out, and that is paid for in advance. */
-    if (value && value->id >= first_new && !spend(l, call->where, (long)STEPS_PER_DERIVED_NODE * named->size))
+    if (value && value->id >= first_new && !spend(l, call->where, STEPS_PER_DERIVED_NODE * named->size))
         return NULL;
     if (value && named->rough && (value->content & (HAS_MOTION | HAS_AUXILIARY)))
         l->trail.rough = named->rough;

@@ -54,11 +54,11 @@ struct entry {
 
     bool is_argument;  /* it lasts for one call */
     int highest_order; /* of a function's derivatives that are in use */
-    int size;          /* of a function: the nodes of its body and of those derivatives */
     union {
         const expr_function *function;
         int index; /* of a surface or symmetry; -1 after an error */
     };
+    long size; /* of a function: the nodes of its body and of its derivatives in use */
 };
 
 typedef struct {
