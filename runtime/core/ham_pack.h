@@ -240,7 +240,7 @@ HAM_KERNEL void ham_put8(ham_real *to, ham_real a, ham_real b, ham_real c, ham_r
  * many. */
 HAM_KERNEL ham_pack ham_gather(const ham_real *from, const int *table, int i, int blocks)
 {
-    const int *index = table + i + (unsigned)i / 8 * blocks;
+    const int *index = table + i + (int)((unsigned)i / 8) * blocks;
 #if HAM_WIDTH == 8 && !defined(__clang__) && __GNUC__ >= 9
     if (blocks > 0) {
         typedef int indices __attribute__((vector_size(8 * sizeof(int)), aligned(sizeof(int))));

@@ -218,8 +218,10 @@ static emitted_file finish_file(checker *check, const plan *model, int order)
     text heading = {0}, top = {0};
     write_heading(&heading, unit->system);
     const char *sizes = arena_printf(
-        unit->memory, "    NWATCH = %d,\n    NJACOBIAN = %d,\n    NRESIDUAL = %d,\n    ORDER = %d\n",
-        model->watches.count, states <= LARGEST_JACOBIAN ? states : 0, check->most_residuals, order);
+        unit->memory,
+        "    NCONTACT = %d,\n    NWATCH = %d,\n    NJACOBIAN = %d,\n    NRESIDUAL = %d,\n    ORDER = %d\n",
+        model->contacts.count, model->watches.count, states <= LARGEST_JACOBIAN ? states : 0,
+        check->most_residuals, order);
     const template_field fields[] = {{"heading", text_finish(&heading, unit->memory)}, {"sizes", sizes}, {0}};
     template_fill(&top, "check.c.in", unit->options, fields);
     const emitted_file file =
