@@ -65,11 +65,24 @@ static const expr *model_domain(const hybrid_system *system)
     return domain;
 }
 
+/* A tie in a guard is settled just before the surface, so a probe keeps clear of it. */
+static const expr *without_ties(expr_pool *pool, const expr *guard)
+{
+    if (guard->kind == EXPR_AND || guard->kind == EXPR_OR) {
+        const expr *first = without_ties(pool, guard->operands[0]);
+        return (guard->kind == EXPR_AND ? expr_and : expr_or)(pool, first,
+                                                              without_ties(pool, guard->operands[1]));
+    }
+    const bool may_tie = guard->kind == EXPR_LESS_EQUAL && guard->content & HAS_MOTION;
+    return may_tie ? expr_compare(pool, EXPR_LESS, guard->operands[0], guard->operands[1]) : guard;
+}
+
 static const expr *impact_domain(const hybrid_system *system, const surface *on)
 {
     expr_pool *pool = system->pool;
     const expr *domain = and_vanish(pool, compare_with_zero(pool, EXPR_EQUAL, on->level.value), on->given);
-    domain = expr_substitute(pool, and_holds(pool, domain, on->guard), &system->direction, &on->speed, 1);
+    const formula guard = {without_ties(pool, on->guard.value), on->guard.defined};
+    domain = expr_substitute(pool, and_holds(pool, domain, guard), &system->direction, &on->speed, 1);
     if (on->is_wall)
         domain = expr_and(pool, domain, compare_with_zero(pool, EXPR_LESS, expr_neg(pool, on->speed)));
     LIST_EACH (const assignment, entry, on->map)

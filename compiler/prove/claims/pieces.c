@@ -3,6 +3,7 @@
  * apart. A segment that stays within the surface shows that its ends lie on one piece. */
 #include "prove/claims/pieces.h"
 
+#include "algebra/algebra.h"
 #include "expr/calculus.h"
 #include "prove/shape.h"
 
@@ -75,9 +76,17 @@ static bool separates(prover *work, const expr *bare, const surface *on, const e
         return false;
     if (prover_shows(work, bare, is_nonzero(pool, f)))
         return true;
-    const expr *crossing = expr_and(pool, is_zero(pool, f), is_nonzero(pool, on->speed));
-    return prover_shows(work, expr_and(pool, bare, prover_guard(work, on)), is_nonzero(pool, f)) &&
-           prover_point(work, expr_and(pool, bare, crossing), 0);
+    if (!prover_shows(work, expr_and(pool, bare, prover_guard(work, on)), is_nonzero(pool, f)))
+        return false;
+    expr_list factors = algebra_factors(pool, NULL, f);
+    LIST_PUSH(work->memory, factors, f);
+    for (int i = 0; i < factors.count; i++) {
+        const expr *edge = expr_and(pool, bare, is_zero(pool, factors.items[i]));
+        if (factors.items[i]->content & HAS_VARIABLE && !prover_is_empty(work, edge) &&
+            !prover_point(work, expr_and(pool, edge, is_nonzero(pool, on->speed)), 0))
+            return false;
+    }
+    return true;
 }
 
 /* A level that is a product, of factors that never vanish together. */
