@@ -66,11 +66,16 @@ static int read_point(ham_sim *sim, const ham_point *at, ham_real ahead, ham_rea
     for (int w = model->nsurface; w < model->nwatch && model->watches[w].kind != HAM_WATCH_PACE; w++) {
         ham_sized level, speed;
         model->level(w, at, &level, &speed);
-        if (w >= first_edge(model))
+        if (w >= first_edge(model)) {
             is_clear &= level.value > 2 * HAM_LENIENCE * HAM_ROUNDING * level.size &&
                         level.value + ahead * speed.value > 0;
-        else if (level.value != 0)
+            continue;
+        }
+        if (level.value != 0)
             sim->mode[w - model->nsurface] = sim->gauges[w].side = level.value > 0 ? 1 : -1;
+        /* A kink that is being passed may lie a rounding error ahead, with the edge behind it. */
+        if ((sim->gauges[w].flags & HAM_IS_ON) && level.value * sim->gauges[w].speed < 0)
+            is_clear = 0;
     }
     model->rhs(at, rate);
     return is_clear;

@@ -181,11 +181,12 @@ static value *single_term(value_graph *graph, value_term term)
         !has_only_numbers_as_coefficients(sum))
         return sum_as_written(graph, &term, 1);
     /* So -(a - b) is the same value as b - a. */
-    value_term terms[LONGEST_SUM] = {0};
-    for (int i = 1; i < sum->count; i += 2)
-        terms[i / 2] =
-            (value_term){value_mul(graph, term.coefficient, sum->operands[i]), sum->operands[i + 1]};
-    return sum_as_written(graph, terms, sum->count / 2);
+    value_term terms[LONGEST_SUM];
+    const int count = sum->count / 2;
+    for (int i = 0; i < count; i++)
+        terms[i] = (value_term){value_mul(graph, term.coefficient, sum->operands[1 + 2 * i]),
+                                sum->operands[2 + 2 * i]};
+    return sum_as_written(graph, terms, count);
 }
 
 static int shorten(value_graph *graph, value_term *terms, int count)
@@ -315,10 +316,11 @@ static value *rebuild(value_graph *graph, value *old, value **operands)
     model.operands = operands;
     if (old->kind != VALUE_SUM)
         return share(graph, model);
-    value_term terms[LONGEST_SUM] = {0};
-    for (int i = 1; i < old->count; i += 2)
-        terms[i / 2] = (value_term){operands[i], operands[i + 1]};
-    return value_mul(graph, operands[0], value_sum(graph, terms, old->count / 2));
+    value_term terms[LONGEST_SUM];
+    const int count = old->count / 2;
+    for (int i = 0; i < count; i++)
+        terms[i] = (value_term){operands[1 + 2 * i], operands[2 + 2 * i]};
+    return value_mul(graph, operands[0], value_sum(graph, terms, count));
 }
 
 static value *without_pending(value_graph *graph, value *old, value **done)
