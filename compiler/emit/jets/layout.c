@@ -244,7 +244,7 @@ static void prepare_first_orders(layout *storage, const group *members)
     const int column = storage->places[members->members.items[0]->id].index;
     const transfer first = transfer_to(storage, (place){"series", column}, firsts, members->wide);
     LIST_PUSH(memory_of(storage), storage->before, first);
-    if (seconds.items[0]) {
+    if (output_of(storage, members->members.items[0])->second) {
         const transfer second = transfer_to(storage, (place){"now", column}, seconds, members->wide);
         LIST_PUSH(memory_of(storage), storage->before, second);
     }
