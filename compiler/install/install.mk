@@ -5,6 +5,8 @@
 .PHONY: install uninstall dist
 
 PREFIX ?= /usr/local
+# Some shells leave the ~ of PREFIX=~/.local as it is.
+override PREFIX := $(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(patsubst ~%,$(HOME)%,$(PREFIX)),$(PREFIX))
 STAGE := $(BUILD)/stage
 RUNTIME_LIBRARY := $(BUILD)/libham.a
 ARCHIVE := hamc-$(VERSION)
