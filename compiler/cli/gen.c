@@ -70,6 +70,17 @@ static void warn_of_shadowed_header(invocation *call, const char *prefix)
                         prefix);
 }
 
+/* Python's keywords, and the modules that NAME.py imports. */
+static void warn_of_module_name(invocation *call, const char *prefix)
+{
+    static const char taken[] =
+        " False None True and as assert async await break class continue def del elif else except finally for"
+        " from global if import in is lambda nonlocal not or pass raise return try while with yield"
+        " ctypes enum hashlib numpy os pathlib platform random shlex signal subprocess tempfile typing ";
+    if (strstr(taken, arena_printf(call->memory, " %s ", prefix)))
+        cli_warning(call, "`import %s` will not work in Python; choose another name with --name", prefix);
+}
+
 static bool read_prefix(invocation *call, const char **prefix)
 {
     const char *name = option_text(call, "--name");
@@ -77,6 +88,8 @@ static bool read_prefix(invocation *call, const char **prefix)
         return cli_error(call, "--name is empty");
     *prefix = spell_prefix(call->memory, name ? name : call->system->name);
     warn_of_shadowed_header(call, *prefix);
+    if (option_count(call, "--python") > 0)
+        warn_of_module_name(call, *prefix);
     return strlen(*prefix) <= LONGEST_NAME ||
            cli_error(call, "the name is longer than %d characters; give a shorter one with --name",
                      LONGEST_NAME);

@@ -106,6 +106,7 @@ def test_python(examples):
         pytest.raises(TypeError, pendulum.defaults, mass=1)
         pytest.raises(pendulum.SimulationError, pendulum.Sim, 0, [3, 0])
         sim = pendulum.Sim()
+        pytest.raises(RuntimeError, lambda: sim.event)
         sim.track()
         twin = copy.copy(sim)
         assert sim.advance(5) == twin.advance(5) == pendulum.Status.EVENT and sim.time == twin.time

@@ -247,3 +247,9 @@ def test_the_check_says_when_it_has_no_point(hamc, runtime):
     model = "state x, y\nflow x' = 1, y' = 0\nassert rate(y) == 0 when 0 < x - 1 < 1e-30\n"
     hamc("gen", hamc.model(model))
     assert re.search("skipped .*line 3.*no point", build_and_run(hamc.folder, runtime, "model.c", "model_check.c"))
+
+
+def test_a_name_that_python_cannot_import_draws_a_warning(hamc):
+    model = hamc.model("state x\nflow x' = -x\n", "lambda.ham")
+    assert "`import lambda` will not work" in hamc("gen", model, "--python").stderr
+    assert "import" not in hamc("gen", model).stderr
