@@ -21,7 +21,7 @@ typedef enum {
     HAM_E_STICKS = -6,      /* the motion would stick to a kink */
     HAM_E_MAP = -7,         /* a map breaks a constraint, passes a wall or leaves its own wall closing */
     HAM_E_BACKWARD = -8,    /* a map or a wall was reached backwards in time */
-    HAM_E_RANK = -9,        /* the mass matrix or the constraints lose rank */
+    HAM_E_RANK = -9,        /* the mass matrix or the constraints lose rank, or cannot be kept */
     HAM_E_UNRESOLVED = -10, /* a crossing, an impact or a contact could not be decided */
     HAM_E_GRAZING = -11,    /* with tangents: a grazing impact has no Jacobian */
     HAM_E_JOINT = -12       /* with tangents: nor has a joint impact */

@@ -81,6 +81,25 @@ static int end_in_zeno(ham_sim *sim, int watch)
     return ham_report(sim, HAM_ZENO, watch);
 }
 
+/* A map that takes away most of a velocity leaves its rounding, which is large beside what remains. */
+static void mend_rounding(ham_sim *sim)
+{
+    const ham_model *model = sim->model;
+    if (!model->project || !model->broken_invariant || model->broken_invariant(&sim->here) < 0)
+        return;
+    ham_real moved = 0, size = 0;
+    ham_point at = sim->here;
+    at.x = sim->work;
+    ham_copy(sim->work, sim->x, model->nstate);
+    model->project(&at, sim->work);
+    for (int i = 0; i < model->nstate; i++) {
+        moved += ham_abs(sim->work[i] - sim->x[i]);
+        size += ham_abs(sim->before[i]);
+    }
+    if (moved <= HAM_LENIENCE * HAM_ROUNDING * size)
+        model->step_project(sim);
+}
+
 /* Returns 0, with the state as it was, if the result is not allowed. */
 static int apply_map(ham_sim *sim, int surface)
 {
@@ -102,6 +121,7 @@ static int apply_map(ham_sim *sim, int surface)
         return 0;
     }
     ham_instant_jump(sim, sim->work);
+    mend_rounding(sim);
     if (!is_wall)
         sim->trusted = 0;
     ham_gauges_renew(sim, HAM_E_MAP);

@@ -57,6 +57,8 @@ extern const struct ham_hidden_law ham_hidden_watches;
 struct ham_sim;
 int ham_guard_holds(struct ham_sim *sim, int surface);
 int ham_step_project(struct ham_sim *sim); /* the state onto the invariants; returns the rounds it took */
+/* Fails if the planned step leaves the constraints, or shortens it if it `is_open`: bounded by no series. */
+void ham_drift_limit(struct ham_sim *sim, int is_new, int is_open);
 
 /* Derivatives along a tangent. */
 typedef struct {
@@ -92,9 +94,10 @@ typedef struct ham_model {
 
     /* NULL where there are none. The first two give the first one that fails beyond rounding, or -1. */
     int (*broken_assumption)(const ham_point *at);
-    int (*broken_invariant)(const ham_point *at);      /* constraints and unit quaternions */
-    void (*project)(const ham_point *at, ham_real *x); /* back onto them; x is at->x */
-    int (*step_project)(struct ham_sim *sim);          /* ham_step_project */
+    int (*broken_invariant)(const ham_point *at);                      /* constraints and unit quaternions */
+    void (*project)(const ham_point *at, ham_real *x);                 /* back onto them; x is at->x */
+    int (*step_project)(struct ham_sim *sim);                          /* ham_step_project */
+    void (*drift_limit)(struct ham_sim *sim, int is_new, int is_open); /* ham_drift_limit */
 
     const struct ham_hidden_law *hidden; /* &ham_hidden_watches; NULL if all watches are surfaces */
     const ham_contacts *contacts;        /* NULL without such walls */

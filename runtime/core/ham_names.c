@@ -29,7 +29,7 @@ const char *ham_status_text(ham_status status)
     case HAM_E_BACKWARD:
         return "a map or a wall was reached backwards in time";
     case HAM_E_RANK:
-        return "the mass matrix or the constraints lose rank";
+        return "the mass matrix or the constraints lose rank, or no force can keep the constraints";
     case HAM_E_UNRESOLVED:
         return "a crossing, an impact or a contact could not be resolved";
     case HAM_E_GRAZING:

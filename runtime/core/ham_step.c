@@ -155,10 +155,15 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
         ham_step_plan(sim);
 }
 
+static int is_untried(const ham_sim *sim)
+{
+    return !(sim->to * ham_abs(sim->request.unit) <= HAM_TRUSTED_GROWTH * sim->trusted);
+}
+
 static void confirm(ham_sim *sim)
 {
     const ham_real unit = ham_abs(sim->request.unit);
-    if (sim->to * unit <= HAM_TRUSTED_GROWTH * sim->trusted) {
+    if (!is_untried(sim)) {
         sim->trusted = ham_min(ham_max(sim->trusted, sim->to * unit), sim->reach * unit);
         return;
     }
@@ -194,8 +199,11 @@ void ham_step_plan(ham_sim *sim)
         return;
     if (!ham_survey(sim))
         return;
+    const int is_new = is_untried(sim), is_open = sim->reach >= LONGEST_REACH;
     if (!sim->jets->exact && sim->jets != sim->method)
         confirm(sim);
+    if (sim->model->drift_limit && sim->jets != sim->method)
+        sim->model->drift_limit(sim, is_new, is_open);
 
     const ham_real duration = sim->reach * ham_abs(sim->request.unit);
     sim->longest = ham_max(sim->longest, duration);
@@ -254,13 +262,20 @@ void ham_step_restrain(ham_sim *sim)
 int ham_step_project(ham_sim *sim)
 {
     const ham_model *model = sim->model;
+    ham_real *previous = sim->work + model->nstate;
     ham_copy(sim->work, sim->x, model->nstate);
     for (int count = 0; count < MOST_PROJECTIONS; count++) {
+        ham_copy(previous, sim->x, model->nstate);
         model->project(&sim->here, sim->x);
         if (!ham_all_finite(sim->x, model->nstate))
             break;
         if (!model->broken_invariant || model->broken_invariant(&sim->here) < 0)
             return count + 1;
+        /* Where the constraints allow no motion, each round leaves a remnant that is as far off as it is
+         * large. */
+        for (int i = 0; i < model->nstate; i++)
+            if (ham_abs(sim->x[i]) < NOTICEABLE * ham_abs(previous[i]))
+                sim->x[i] = sim->x[model->nstate + i] = 0;
     }
     ham_copy(sim->x, sim->work, model->nstate);
     ham_fail(sim, HAM_E_RANK, -1);

@@ -333,6 +333,8 @@ table_sizes write_table(c_unit *unit, const plan *model)
     const char *projection = write_projection(unit);
     add_entry(entries, "project", projection);
     add_entry(entries, "step_project", projection ? "ham_step_project" : NULL);
+    add_entry(entries, "drift_limit",
+              projection && model->system->constraints.count ? "ham_drift_limit" : NULL);
     add_entry(entries, "jacobian", unit->options->jacobian ? write_table_jacobian(unit, model) : NULL);
     add_entry(entries, "jets", write_jets(&all, JETS_FREE));
     add_entry(entries, "contacts", write_contacts(&all));
