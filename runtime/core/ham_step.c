@@ -13,6 +13,7 @@ enum {
 };
 #define SUSPICIOUS_SHRINK HAM_REAL(1e-4)
 #define NOTICEABLE (4096 * HAM_EPSILON)
+#define REMNANT HAM_REAL(1e-4) /* of a projection's move: the rounding of the worst block that is solved */
 #define RETRY_SHRINK HAM_REAL(0.00390625)
 
 static inline ham_real sum_error(ham_real a, ham_real b, ham_real sum)
@@ -259,6 +260,19 @@ void ham_step_restrain(ham_sim *sim)
         sim->reach = HAM_REAL(0.25);
 }
 
+/* Where the constraints allow no motion, each projection leaves a remnant that is as far off as it is large.
+ */
+static void drop_remnants(ham_sim *sim, const ham_real *previous)
+{
+    const int n = sim->model->nstate;
+    ham_real moved = 0;
+    for (int i = 0; i < n; i++)
+        moved = ham_max(moved, ham_abs(sim->x[i] - previous[i]));
+    for (int i = 0; i < n; i++)
+        if (sim->x[i] != previous[i] && ham_abs(sim->x[i]) < REMNANT * moved)
+            sim->x[i] = sim->x[n + i] = 0;
+}
+
 int ham_step_project(ham_sim *sim)
 {
     const ham_model *model = sim->model;
@@ -271,11 +285,7 @@ int ham_step_project(ham_sim *sim)
             break;
         if (!model->broken_invariant || model->broken_invariant(&sim->here) < 0)
             return count + 1;
-        /* Where the constraints allow no motion, each round leaves a remnant that is as far off as it is
-         * large. */
-        for (int i = 0; i < model->nstate; i++)
-            if (ham_abs(sim->x[i]) < NOTICEABLE * ham_abs(previous[i]))
-                sim->x[i] = sim->x[model->nstate + i] = 0;
+        drop_remnants(sim, previous);
     }
     ham_copy(sim->x, sim->work, model->nstate);
     ham_fail(sim, HAM_E_RANK, -1);
