@@ -52,6 +52,18 @@ static const char *rate_name(const lister *list, const variable *each)
     return arena_printf(list->work.memory, "%s'", each->name);
 }
 
+static int count_poles(const lister *list, const expr *f)
+{
+    const expr_list nodes = expr_nodes(list->work.memory, &f, 1);
+    int count = 0;
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        count += node->kind == EXPR_POWER && node->content & HAS_STATE &&
+                 node->operands[1]->kind == EXPR_NUMBER && fmpq_sgn(&node->operands[1]->number) < 0;
+    }
+    return count;
+}
+
 /* Using the equations of the condition may make a formula shorter, or longer. */
 static const expr *shortest(lister *list, const expr *condition, const expr *f)
 {
@@ -60,7 +72,12 @@ static const expr *shortest(lister *list, const expr *condition, const expr *f)
     const expr *on_condition = condition ? present_shortest(&list->work, condition, f) : f;
     if (condition && on_condition->content & HAS_SOLUTION)
         return f;
-    return present_shorter(&list->work, present_shortest(&list->work, NULL, f), on_condition);
+    const expr *anywhere = present_shortest(&list->work, NULL, f);
+    /* Solving a constraint for a velocity may bring in a pole that the motion lacks. */
+    if (condition && !(anywhere->content & HAS_SOLUTION) &&
+        count_poles(list, on_condition) > count_poles(list, anywhere))
+        return anywhere;
+    return present_shorter(&list->work, anywhere, on_condition);
 }
 
 static void add_line(const lister *list, json_t *lines, line next)

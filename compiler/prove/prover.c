@@ -254,7 +254,10 @@ outcome prover_conserved(prover *work, const expr *condition, const term *f)
     condition = expr_and(work->pool, condition, prover_differentiable(work, f->formula));
     if (is_hamiltonian(system) && !(value->content & HAS_TIME))
         return bracket_vanishes(work, condition, value, system->generator.formula.value, subject);
-    return prover_zero(work, condition, system_rate(system, value), subject);
+    const expr *rate = system_rate(system, value);
+    if (system->constraints.count > 0 && prover_shows_power_balance(work, rate))
+        return OUTCOME_PROVED;
+    return prover_zero(work, condition, rate, subject);
 }
 
 /* ---- Outcomes ---- */

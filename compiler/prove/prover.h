@@ -75,6 +75,9 @@ outcome prover_zero(prover *work, const expr *condition, const expr *f, const ch
 outcome prover_commute(prover *work, const expr *condition, const term *f, const term *g);
 outcome prover_conserved(prover *work, const expr *condition, const term *f);
 
+/* power.c: a short proof that the rate of an energy is 0 on the constraints. False says nothing. */
+bool prover_shows_power_balance(prover *work, const expr *rate);
+
 /* ---- Outcomes ---- */
 
 #define OUTCOME_PROVED ((outcome){.verdict = VERDICT_PROVED})
