@@ -62,6 +62,18 @@ static const expr **derive_contact_speeds(const plan *model, expr_map *field)
     return rates;
 }
 
+/* Only surfaces and kinks that read a velocity feel the forces. */
+static const expr **derive_driven_speeds(const plan *model, expr_map *kick)
+{
+    const expr **speeds = ARENA_NEW(model->system->memory, const expr *, model->watches.count);
+    for (int i = 0; i < model->system->surfaces.count + model->modes.count; i++) {
+        const watch *item = &model->watches.items[i];
+        const expr *added = expr_derive(model->pool, item->level, kick);
+        speeds[i] = expr_is_zero(added) ? NULL : expr_add(model->pool, item->speed, added);
+    }
+    return speeds;
+}
+
 static void derive_rates(plan *model)
 {
     expr_map flow = field_of(model, model->flow);
@@ -73,6 +85,7 @@ static void derive_rates(plan *model)
         expr_map kick = field_of(model, model->kick);
         model->acceleration = derive_contact_speeds(model, &flow);
         model->response = derive_contact_speeds(model, &kick);
+        model->driven_speed = derive_driven_speeds(model, &kick);
         expr_map_clear(&kick);
     }
     expr_map_clear(&flow);

@@ -31,6 +31,7 @@ typedef struct {
     expr_list forces;           /* their symbols; each one's index is its place here */
     const expr **kick, **shift; /* smooth, by state variable, linear in the forces */
     const expr **acceleration;  /* by contact: the speed's rate in free motion */
+    const expr **driven_speed;  /* by watch: its rate under the forces; NULL where they change nothing */
     const expr **response;      /* by contact: what the forces add to that, linear in them */
 } plan;
 

@@ -54,7 +54,7 @@ int ham_has_accumulated(const ham_gauge *gauge, ham_real speed_before)
     const ham_real speed = ham_abs(gauge->speed != 0 ? gauge->speed : speed_before);
     /* A passage is followed until the way between two drowns in rounding. A bounce is timed by its speed, so
      * it is followed until what it loses does, or until the rounding of its height shows. */
-    const ham_real travel = speed * ham_min(rhythm->interval, ham_rhythm_left(rhythm));
+    const ham_real travel = speed * ham_min(rhythm->interval, rhythm->expected);
     if (ham_sign(gauge->speed) == ham_sign(speed_before))
         return travel <= HAM_LENIENCE * gauge->slack;
     return speed * ham_min(rhythm->mark / rhythm->expected, 1) <= gauge->speed_slack ||
@@ -173,6 +173,8 @@ int ham_guard_holds(ham_sim *sim, int surface)
         const ham_real back =
             ham_min(JUST_BEFORE * gauge->slack / ham_abs(speed), HAM_MATH(sqrt)(HAM_EPSILON) * sim->last);
         model->rhs(&at, sim->work);
+        if (sim->in_contact && sim->jets == model->contacts->jets)
+            model->contacts->law->push(sim, &at, sim->to, sim->work);
         for (int i = 0; i < model->nstate; i++)
             sim->work[i] = sim->x[i] - back * sim->work[i];
         at.x = sim->work;

@@ -108,6 +108,17 @@ static int is_singular(ham_sim *sim, ham_real duration)
     return !(duration > HAM_ROUNDING * sim->longest) || rate_breaks(sim, 0);
 }
 
+/* Does a surface's level grow without bound just ahead, as tan(x) may? */
+static int surface_explodes(ham_sim *sim)
+{
+    for (int w = 0; w < sim->model->nsurface; w++) {
+        const ham_real *p = ham_survey_row(sim, sim->model->nstate + w);
+        if (p[0] != 0 && p[1] / p[0] * sim->reach * NEAR_IN_STEPS > 1)
+            return 1;
+    }
+    return 0;
+}
+
 /* Either asks for another series, or fails. */
 static void give_out(ham_sim *sim, int has_series)
 {
@@ -120,7 +131,7 @@ static void give_out(ham_sim *sim, int has_series)
         sim->request.unit *= RETRY_SHRINK;
         return;
     }
-    if (!rate_breaks(sim, NEAR_IN_STEPS) && has_series && !rate_breaks(sim, 0)) {
+    if (!rate_breaks(sim, NEAR_IN_STEPS) && has_series && !rate_breaks(sim, 0) && !surface_explodes(sim)) {
         /* Steps also close in on a point where a high power is flat, and get past it by themselves. */
         sim->longest = 0;
         sim->to = sim->reach;

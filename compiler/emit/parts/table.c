@@ -182,6 +182,25 @@ static const char *write_acceleration(c_unit *unit, const plan *model)
     return "accelerations";
 }
 
+static const char *write_driven_speed(c_unit *unit, const plan *model)
+{
+    routine function = {.unit = unit};
+    for (int i = 0; i < model->forces.count; i++)
+        unit_bind(unit, model->forces.items[i], "force", i);
+    for (int i = 0; i < model->watches.count; i++) {
+        if (model->driven_speed[i]) {
+            routine_case(&function, "watch", i, model->watches.items[i].name);
+            routine_store_sized(&function, "speed", SCALAR, model->driven_speed[i]);
+        }
+    }
+    if (!function.in_switch)
+        return NULL;
+    routine_finish(&function, "The rate of a watched function that the walls' forces act on.",
+                   "static void driven_speed(int watch, const ham_point *at, const %s *force, ham_sized *speed)",
+                   unit->real);
+    return "driven_speed";
+}
+
 static bool has_constant_response(const plan *model)
 {
     const unsigned roles = HAS_MOTION | HAS_DISCRETE | HAS_AUXILIARY;
@@ -209,6 +228,7 @@ static const char *write_contacts(table *all)
     add_entry(&entries, "restitution", write_restitution(unit));
     add_entry(&entries, "respond", write_respond(unit, all->model));
     add_entry(&entries, "acceleration", write_acceleration(unit, all->model));
+    add_entry(&entries, "driven_speed", write_driven_speed(unit, all->model));
     write_struct(unit, "static const ham_contacts contacts", &entries);
     return "&contacts";
 }
