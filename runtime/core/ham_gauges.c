@@ -92,7 +92,6 @@ void ham_gauges_begin(ham_sim *sim)
         gauge->flags = 0;
         ham_rhythm_clear(&gauge->rhythm);
     }
-    ham_rhythm_clear(&sim->accumulations);
     sim->in_contact = sim->has_news = sim->has_forces = 0;
     for (int i = 0; i < count_gauges(sim); i++) {
         const int w = ham_watch_in_order(sim->model, i);

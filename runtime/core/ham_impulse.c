@@ -43,14 +43,27 @@ static int solve_impulses(ham_sim *sim, const ham_walls *walls, int plastic)
     return ham_lcp_solve(&walls->lcp) && ham_all_finite(walls->lcp.z, walls->lcp.n);
 }
 
-/* What the impulses leave of a speed is rounding up to the size of their terms. */
+static ham_real own_response(const ham_walls *walls, int c)
+{
+    return walls->response[(long)c * walls->lcp.n + c];
+}
+
+/* What the impulses leave of a speed is rounding up to the size of their terms. A resting wall also feels the
+ * rounding of their directions, which the kinetic energy measures. */
 static void widen_slacks(ham_sim *sim, const ham_walls *walls)
 {
+    ham_real hardest = 0;
+    for (int c = 0; c < walls->lcp.n; c++)
+        if (walls->lcp.z[c] > 0)
+            hardest = ham_max(hardest, walls->lcp.z[c] * HAM_MATH(sqrt)(own_response(walls, c)));
     for (int w = 0; w < sim->model->nsurface; w++) {
         const int c = sim->model->watches[w].contact;
         ham_real slack = 0;
-        if (c >= 0 && walls->lcp.role[c] != HAM_LCP_ABSENT)
-            ham_lcp_residual(&walls->lcp, c, &slack);
+        if (c < 0 || walls->lcp.role[c] == HAM_LCP_ABSENT)
+            continue;
+        ham_lcp_residual(&walls->lcp, c, &slack);
+        if (sim->gauges[w].flags & HAM_IS_RESTING)
+            slack += HAM_ROUNDING * hardest * HAM_MATH(sqrt)(own_response(walls, c));
         sim->gauges[w].speed_slack = ham_max(sim->gauges[w].speed_slack, slack);
     }
 }
@@ -62,7 +75,7 @@ static int mark_struck(ham_sim *sim, const ham_walls *walls)
         const int c = sim->model->watches[w].contact;
         ham_gauge *gauge = &sim->gauges[w];
         if (c < 0 || walls->lcp.z[c] <= 0 ||
-            walls->lcp.z[c] * walls->response[(long)c * walls->lcp.n + c] <=
+            walls->lcp.z[c] * own_response(walls, c) <=
                 gauge->speed_slack / HAM_LENIENCE)
             continue;
         gauge->flags |= HAM_IS_STRUCK;
@@ -127,14 +140,14 @@ static void forgive_hold(ham_sim *sim)
 void ham_impulse_absorb(ham_sim *sim, int wall)
 {
     const ham_real interval = sim->gauges[wall].rhythm.interval;
-    ham_rhythm_beat(&sim->accumulations);
-    const ham_real nested =
-        ham_rhythm_is_spent(&sim->accumulations) ? INTERVAL_SPREAD * sim->accumulations.interval : -1;
+    /* Accumulations may themselves accumulate, in any pattern, as in the bottom of a wedge. */
+    const ham_real moment = INTERVAL_SPREAD * HAM_ROUNDING * sim->longest_flight;
     for (int w = 0; w < sim->model->nsurface; w++) {
         const ham_rhythm *rhythm = &sim->gauges[w].rhythm;
         const int shares = rhythm->marks >= LEAST_MARKS && rhythm->age <= interval &&
                            rhythm->interval <= INTERVAL_SPREAD * interval;
-        if (sim->model->watches[w].contact >= 0 && (w == wall || shares || rhythm->age <= nested))
+        const int is_nested = rhythm->age <= moment && rhythm->interval <= moment;
+        if (sim->model->watches[w].contact >= 0 && (w == wall || shares || is_nested))
             ham_resting_begin(&sim->gauges[w]);
     }
     ham_walls_hold(sim);

@@ -9,6 +9,7 @@
 enum {
     MOST_ROUNDS = 20000, /* of events at one instant, before they count as endless */
     MOST_EXPANSIONS = 256,
+    LARGEST_CROWD = 1024, /* of impacts with next to no time between them */
     EXPANSIONS_PER_WATCH = 4,
     JUST_BEFORE = 32, /* slacks, which is beyond what a guard takes for equal */
     BLUR_RANGE = 4096 /* slacks, within which a level may blur the time of a bounce */
@@ -66,7 +67,12 @@ static void note_accumulation(ham_sim *sim, int watch, ham_real speed_before)
     ham_gauge *gauge = &sim->gauges[watch];
     const int repeats = gauge->rhythm.age == 0 && sim->model->watches[watch].contact < 0;
     ham_rhythm_beat(&gauge->rhythm);
-    if (ham_has_accumulated(gauge, speed_before) || (repeats && ham_rhythm_converges(&gauge->rhythm))) {
+    const ham_real flight = gauge->rhythm.interval;
+    sim->longest_flight = ham_max(sim->longest_flight, flight < HAM_INFINITY ? flight : sim->last);
+    /* Chatter that lives on the rounding of other walls has no rhythm, and gets nowhere. */
+    const int is_stalled = flight <= HAM_ROUNDING * sim->longest_flight && ++sim->crowd > LARGEST_CROWD;
+    if (is_stalled || ham_has_accumulated(gauge, speed_before) ||
+        (repeats && ham_rhythm_converges(&gauge->rhythm))) {
         gauge->flags |= HAM_IS_ENDED;
         sim->has_news = 1;
     }

@@ -59,7 +59,8 @@ typedef struct ham_sim {
     ham_real skipped;    /* duration of the steps in a lane that the gauges have not been told of */
     long steps;
 
-    ham_rhythm accumulations; /* which may themselves accumulate, as in the bottom of a wedge */
+    ham_real longest_flight; /* between two impacts on one surface: the scale of the motion's times */
+    int crowd;               /* impacts since the last step that was beyond the rounding of that */
     struct {
         ham_real force, response, slack;
     } alone; /* of a model's only contact wall */

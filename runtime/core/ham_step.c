@@ -309,7 +309,8 @@ void ham_step_pass_time(ham_sim *sim, ham_real duration)
         sim->gauges[w].rhythm.age += duration;
         sim->gauges[w].flags &= (unsigned char)~(HAM_IS_ON | HAM_IS_DUE);
     }
-    sim->accumulations.age += duration;
+    if (duration > HAM_ROUNDING * sim->longest_flight)
+        sim->crowd = 0;
     sim->rounds = sim->expansions = sim->turn = sim->flips = 0;
     sim->at_start = sim->has_jumped = 0;
 }
