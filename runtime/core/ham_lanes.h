@@ -4,6 +4,7 @@
 #define HAM_LANES_H
 
 #include "ham_batch.h"
+#include "ham_saddle.h"
 
 typedef struct {
     struct {
@@ -56,6 +57,35 @@ HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pa
     if (count > whole)
         ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole,
                                 count % HAM_RUN, squares, k);
+}
+
+/* Pivots differ from lane to lane, so each has a block of its own. Those follow the matrix of vectors. */
+static inline ham_real *ham_lanes_block(int n, int m, ham_pack *matrix, long lane)
+{
+    return (ham_real *)(matrix + (long)(n + m) * (n + m)) + lane * HAM_SADDLE_SIZE(n, m);
+}
+
+static inline void ham_lanes_factor(int n, int m, ham_pack *matrix)
+{
+    for (int lane = 0; lane < HAM_WIDTH; lane++) {
+        ham_real *block = ham_lanes_block(n, m, matrix, lane);
+        for (int i = 0; i < (n + m) * (n + m); i++)
+            block[i] = HAM_LANE(matrix[i], lane);
+        ham_saddle_factor(n, m, block);
+    }
+}
+
+/* Working space follows the right side. */
+static inline void ham_lanes_solve(int n, int m, ham_pack *matrix, ham_pack *z)
+{
+    ham_real *own = (ham_real *)(z + n + m);
+    for (int lane = 0; lane < HAM_WIDTH; lane++) {
+        for (int i = 0; i < n + m; i++)
+            own[i] = HAM_LANE(z[i], lane);
+        ham_saddle_solve(n, m, ham_lanes_block(n, m, matrix, lane), own);
+        for (int i = 0; i < n + m; i++)
+            HAM_LANE(z[i], lane) = own[i];
+    }
 }
 
 /* The quick estimate of ham_series_reach, or NaN where that does not hold. */

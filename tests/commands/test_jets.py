@@ -105,6 +105,27 @@ def test_lanes_agree_with_single_runs(hamc):
         assert (row["theta"], row["p"]) == pytest.approx((rows[-1]["theta"], rows[-1]["p"]), abs=1e-12)
 
 
+def test_lanes_solve_a_mass_matrix(hamc):
+    """Three pendulums in a chain, against their equations written by hand."""
+    model = hamc.model("""coords q[1..3]
+        lagrangian L = sum(i in 1..3, (4 - i)*cos(q[i]) +
+                           sum(j in 1..3, (4 - max(i, j))*cos(q[i] - q[j])*q[i]'*q[j]'/2))
+        init q[2] = 1/2, q[3] = -1""")
+    index = numpy.arange(3)
+    weights = 3 - numpy.maximum.outer(index, index)
+
+    def rates(_, state):
+        q, v = state[:3], state[3:]
+        angles = numpy.subtract.outer(q, q)
+        force = -(weights * numpy.sin(angles)) @ v**2 - (3 - index) * numpy.sin(q)
+        return [*v, *numpy.linalg.solve(weights * numpy.cos(angles), force)]
+
+    for row in read_table(hamc("sweep", model, "--to", 3, "--vary", "q[1]=0:2:3").stdout):
+        start = [row["start_q[1]"], 0.5, -1, 0, 0, 0]
+        expected = solve_ivp(rates, (0, 3), start, method="DOP853", rtol=1e-13, atol=1e-13).y[:3, -1]
+        assert [row[f"q[{i}]"] for i in (1, 2, 3)] == pytest.approx(expected, abs=1e-10)
+
+
 def test_energy_does_not_drift(hamc):
     """An error that is the same in each of the 30,000 steps would come to 1e-12."""
     rows, _ = hamc.run("""coords x, y

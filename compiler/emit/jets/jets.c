@@ -118,13 +118,11 @@ static printer printer_create(const layout *storage, const char *name, bool sing
                      .variables = ARENA_NEW(memory, const char *, storage->program->graph->values.count)};
 }
 
-/* Lanes do not pay where events end all steps, and cannot call the runtime. */
-static bool suits_lanes(const printer *single_run)
+/* Lanes do not pay where events end all steps, or where each step must be put back on the constraints. */
+static bool suits_lanes(const printer *single_run, const hybrid_system *system)
 {
-    LIST_EACH (value *const, each, single_run->storage->groups.values)
-        if (value_is_routine(*each))
-            return false;
-    return !single_run->exact && !single_run->single && single_run->storage->stride <= WIDEST_IN_LANES;
+    return !single_run->exact && !single_run->single && system->invariants.count == 0 &&
+           single_run->storage->stride <= WIDEST_IN_LANES;
 }
 
 static bool assumes_of_motion(const hybrid_system *system)
@@ -152,9 +150,12 @@ static void print_lanes(const printer *single_run, text *out, const ode *equatio
 static void print_jets(printer *print, text *out, const ode *equations, unsigned kind, bool lanes)
 {
     text_append(out, "#include \"ham_series.h\"\n\n");
-    spell_comment(out, 0, "Taylor jets of %s, to order %d%s. Each order takes %d convolutions.",
-                  purposes[kind], print->order, print->exact ? ", which is exact" : "",
-                  print->storage->program->history_count);
+    spell_comment(
+        out, 0,
+        "Taylor jets of %s, to order %d%s; convolutions for each order: %d. A series has a line of "
+        "coefficients for each order. Names in a are fixed for the step, and those in c belong to order k.",
+        purposes[kind], print->order, print->exact ? ", which is exact" : "",
+        print->storage->program->history_count);
     print_expansion(print, out, equations);
     if (lanes)
         print_lanes(print, out, equations);
@@ -174,7 +175,7 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     printer print = printer_create(&places, names[kind], options->single);
     print.order = choose_order(equations, &places, options->single);
     print.exact = equations->degree != NO_DEGREE;
-    const bool lanes = options->lanes && kind == JETS_FREE && suits_lanes(&print);
+    const bool lanes = options->lanes && kind == JETS_FREE && suits_lanes(&print, model->system);
     if (lanes && print.order > LANE_ORDER) /* there the convolutions outweigh all else */
         print.order = LANE_ORDER;
     print_jets(&print, out, equations, kind, lanes);

@@ -181,6 +181,8 @@ static void place_routine(layout *storage, const value *routine)
     int size = routine->kind == VALUE_FORCES ? 2 * layout_padded(storage, routine->count) : routine->count;
     if (routine->kind == VALUE_FACTOR)
         size = HAM_SADDLE_SIZE(routine->index, value_matrix_size(routine) - routine->index);
+    if (storage->pack == 1) /* each lane gets a copy of its own, after the vectors */
+        size *= 2;
     storage->places[routine->id] = (place){"work", take(storage, &storage->work, size)};
 }
 

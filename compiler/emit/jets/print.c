@@ -102,10 +102,11 @@ static void print_routine(printer *print, text *out, int indent, const value *ro
     const char *block =
         arena_printf(print->memory, "%d, %d, %s", matrix->index, value_matrix_size(matrix) - matrix->index,
                      print_address(print, storage->places[matrix->id]));
+    const char *family = print->lanes ? "lanes" : "saddle";
     if (routine == matrix)
-        spell_line(out, indent, "ham_saddle_factor(%s);", block);
+        spell_line(out, indent, "ham_%s_factor(%s);", family, block);
     else
-        spell_line(out, indent, "ham_saddle_solve(%s, %s);", block, print_address(print, at));
+        spell_line(out, indent, "ham_%s_solve(%s, %s);", family, block, print_address(print, at));
 }
 
 static void print_group(printer *print, text *out, int indent, const group *members)
