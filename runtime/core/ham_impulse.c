@@ -75,8 +75,7 @@ static int mark_struck(ham_sim *sim, const ham_walls *walls)
         const int c = sim->model->watches[w].contact;
         ham_gauge *gauge = &sim->gauges[w];
         if (c < 0 || walls->lcp.z[c] <= 0 ||
-            walls->lcp.z[c] * own_response(walls, c) <=
-                gauge->speed_slack / HAM_LENIENCE)
+            walls->lcp.z[c] * own_response(walls, c) <= gauge->speed_slack / HAM_LENIENCE)
             continue;
         gauge->flags |= HAM_IS_STRUCK;
         if (++count > 1)

@@ -48,7 +48,8 @@ typedef struct {
                     ham_real *speed);
     /* Each contact wall's acceleration in free motion. */
     void (*acceleration)(const ham_point *at, ham_sized *acceleration);
-    /* Overwrites the free speed of a watch that reads a velocity, which the forces change. NULL if none does. */
+    /* Overwrites the free speed of a watch that reads a velocity, which the forces change. NULL if none does.
+     */
     void (*driven_speed)(int watch, const ham_point *at, const ham_real *force, ham_sized *speed);
 } ham_contacts;
 

@@ -61,7 +61,7 @@ static ham_real limit_column(const ham_layout *layout, const ham_real *column, h
                            ham_min(allowed - (ham_real)(layout->order - k) * ham_rough_log2(HAM_TAIL_WEIGHT),
                                    allowed / 2),
                            limit);
-    for (int k = HAM_MIDDLE - 1; k <= HAM_MIDDLE; k++)
+    for (int k = HAM_MIDDLE - 1; k <= HAM_MIDDLE && !layout->is_held; k++)
         if (size_at(layout, column, k) > HAM_NEGLIGIBLE)
             limit = limit_term(layout, column, k, allowed + ham_rough_log2(HAM_MIDDLE_FACTOR), limit);
     return limit;

@@ -31,6 +31,9 @@ typedef struct ham_layout {
     const ham_real *slack; /* by column, a tolerance that is enough: 0 for a row, infinite for padding */
     /* ham_series_pace, which is thus linked only where there are exponents; else NULL. */
     ham_real (*pace)(const struct ham_layout *layout, const ham_real *series, ham_real reach);
+    /* In contact. A column that the walls hold still is all rounding, of which the first terms may be 0 by
+     * chance; its middle would then stall the steps, so no middle is looked at. */
+    int is_held;
 } ham_layout;
 
 /* With these a step ends well inside the circle of convergence. An exponent is told by its slack. */
@@ -135,10 +138,11 @@ HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *colu
     const ham_pack middle =
         ham_size_at(layout, column, HAM_MIDDLE - 1) + ham_size_at(layout, column, HAM_MIDDLE);
     const ham_pack allowed = head * ham_pack_max(slack, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
-    const ham_pack by_middle =
-        ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) * (1 / (ham_real)(HAM_MIDDLE - 2));
-    const ham_pack by_tail = ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1));
     const ham_pack none = ham_splat(-HAM_INFINITY);
+    const ham_pack by_middle = layout->is_held ? none
+                                               : ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) *
+                                                     (1 / (ham_real)(HAM_MIDDLE - 2));
+    const ham_pack by_tail = ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1));
     const ham_mask is_finite =
         (ham_mask)(ham_size_at(layout, column, 0) + head + tail + slack <= HAM_HUGE * HAM_EPSILON);
     /* The rough logarithm of 0 is finite, so a tail that vanishes is a case of its own. */

@@ -95,6 +95,8 @@ static void print_layout(printer *print, text *out, const ode *equations)
     spell_line(out, 1, ".slack = %s,", slack_table(print, columns, checked));
     if (storage->role_end[ROLE_EXPONENT] > storage->role_start[ROLE_EXPONENT])
         spell_line(out, 1, ".pace = ham_series_pace,");
+    if (equations->forces[0].symbols.count > 0)
+        spell_line(out, 1, ".is_held = 1,");
     text_append(out, "};\n\n");
 }
 

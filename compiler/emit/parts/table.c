@@ -195,9 +195,10 @@ static const char *write_driven_speed(c_unit *unit, const plan *model)
     }
     if (!function.in_switch)
         return NULL;
-    routine_finish(&function, "The rate of a watched function that the walls' forces act on.",
-                   "static void driven_speed(int watch, const ham_point *at, const %s *force, ham_sized *speed)",
-                   unit->real);
+    routine_finish(
+        &function, "The rate of a watched function that the walls' forces act on.",
+        "static void driven_speed(int watch, const ham_point *at, const %s *force, ham_sized *speed)",
+        unit->real);
     return "driven_speed";
 }
 
