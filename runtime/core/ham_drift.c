@@ -36,7 +36,7 @@ static int strays(ham_sim *sim, ham_real s, int is_collapsing)
     return moved > ALLOWANCE * HAM_MATH(sqrt)(ham_max(sim->request.tolerance, HAM_EPSILON)) * size;
 }
 
-void ham_drift_limit(ham_sim *sim, int is_new, int is_open)
+static void limit(ham_sim *sim, int is_new, int is_open)
 {
     const ham_real unit = ham_abs(sim->request.unit);
     const int is_collapsing = !is_open && sim->reach * unit < COLLAPSING * sim->longest;
@@ -55,3 +55,25 @@ void ham_drift_limit(ham_sim *sim, int is_new, int is_open)
         sim->is_unbounded = 0;
     }
 }
+
+/* A map that takes away most of a velocity leaves its rounding, which is large beside what remains. */
+static void mend_rounding(ham_sim *sim)
+{
+    const ham_model *model = sim->model;
+    if (!model->broken_invariant || model->broken_invariant(&sim->here) < 0)
+        return;
+    ham_real moved = 0, size = 0;
+    ham_point at = sim->here;
+    at.x = sim->work;
+    ham_copy(sim->work, sim->x, model->nstate);
+    model->project(&at, sim->work);
+    for (int i = 0; i < model->nstate; i++) {
+        moved += ham_abs(sim->work[i] - sim->x[i]);
+        size += ham_abs(sim->before[i]);
+    }
+    if (moved <= HAM_LENIENCE * HAM_ROUNDING * size)
+        ham_step_project(sim);
+}
+
+const struct ham_invariant_law ham_constrained = {ham_step_project, mend_rounding, limit};
+const struct ham_invariant_law ham_normalised = {ham_step_project, mend_rounding, 0};

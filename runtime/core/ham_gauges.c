@@ -9,39 +9,43 @@ static int count_gauges(const ham_sim *sim)
     return sim->model->nsurface + sim->model->nkink;
 }
 
-/* The present contact forces, if they bear on any gauge's speed; else NULL. */
-static const ham_real *driving_forces(ham_sim *sim)
+/* The slacks only grow, so whoever knows of more rounding sets them first. */
+static void take_speed(const ham_sim *sim, ham_gauge *gauge, const ham_sized *speed)
 {
-    const ham_contacts *contacts = sim->model->contacts;
-    sim->has_forces = 0;
-    if (!sim->in_contact || !contacts->driven_speed)
-        return 0;
-    const ham_real *force = contacts->law->forces(sim, &sim->here, HAM_IS_RESTING);
-    sim->has_forces = 0;
-    return force;
+    gauge->speed_slack = ham_max(HAM_ROUNDING * speed->size, gauge->speed_slack);
+    gauge->speed = ham_abs(speed->value) <= gauge->speed_slack ? 0 : speed->value * ham_direction(sim);
 }
 
-/* The slacks only grow, so whoever knows of more rounding sets them first. */
-static void measure(ham_sim *sim, int watch, const ham_real *force)
+static void measure(ham_sim *sim, int watch)
 {
     ham_gauge *gauge = &sim->gauges[watch];
     ham_sized level, speed;
     sim->model->level(watch, &sim->here, &level, &speed);
-    if (force)
-        sim->model->contacts->driven_speed(watch, &sim->here, force, &speed);
     gauge->level = level.value;
     gauge->lead = 0;
     gauge->slack = ham_max(HAM_ROUNDING * level.size, gauge->slack);
-    gauge->speed_slack = ham_max(HAM_ROUNDING * speed.size, gauge->speed_slack);
-    gauge->speed = ham_abs(speed.value) <= gauge->speed_slack ? 0 : speed.value * ham_direction(sim);
+    take_speed(sim, gauge, &speed);
+}
+
+void ham_gauges_drive(ham_sim *sim)
+{
+    const ham_contacts *contacts = sim->model->contacts;
+    const ham_real *force = contacts->law->forces(sim, &sim->here, HAM_IS_RESTING);
+    for (int w = 0; w < count_gauges(sim); w++) {
+        ham_sized level, speed;
+        sim->model->level(w, &sim->here, &level, &speed);
+        contacts->driven_speed(w, &sim->here, force, &speed);
+        take_speed(sim, &sim->gauges[w], &speed);
+    }
+    sim->has_forces = 0;
 }
 
 /* The forces are known only once all walls have been read. */
 static void measure_with_forces(ham_sim *sim)
 {
-    const ham_real *force = driving_forces(sim);
-    for (int w = 0; force && w < count_gauges(sim); w++)
-        measure(sim, w, force);
+    sim->has_forces = 0;
+    if (sim->in_contact && sim->model->contacts->drive)
+        sim->model->contacts->drive(sim);
 }
 
 static void note_rest(ham_sim *sim, int watch)
@@ -95,26 +99,19 @@ void ham_gauges_begin(ham_sim *sim)
     sim->in_contact = sim->has_news = sim->has_forces = 0;
     for (int i = 0; i < count_gauges(sim); i++) {
         const int w = ham_watch_in_order(sim->model, i);
-        measure(sim, w, 0);
+        measure(sim, w);
         place(sim, w, HAM_E_START);
         note_rest(sim, w);
     }
     measure_with_forces(sim);
-    for (int w = 0; is_new && w < model->nsurface; w++) {
-        ham_gauge *gauge = &sim->gauges[w];
-        if (gauge->side == 0 && gauge->speed != 0 && (model->watches[w].flags & HAM_HAS_GUARD) &&
-            (model->watches[w].flags & (HAM_HAS_MAP | HAM_STOPS))) {
-            gauge->side = gauge->speed > 0 ? -1 : 1;
-            gauge->flags |= HAM_IS_DUE;
-        }
-    }
+    if (is_new && model->crossings)
+        model->crossings->arm(sim);
 }
 
-static void arrive(ham_sim *sim, int watch, const ham_real *force)
+static void arrive(ham_sim *sim, int watch)
 {
     ham_gauge *gauge = &sim->gauges[watch];
     const int is_cause = watch == sim->cause;
-    measure(sim, watch, force);
     if (is_cause || (gauge->flags & HAM_IS_RESTING) || gauge->side * gauge->level < 0 ||
         ham_abs(gauge->level) <= gauge->slack) {
         /* With a loose tolerance, the error of the step takes the place of rounding. */
@@ -146,9 +143,11 @@ void ham_gauges_arrive(ham_sim *sim)
             sim->gauges[w].speed_slack = sim->gauges[w].slack * per_time;
         }
     }
-    const ham_real *force = driving_forces(sim);
     for (int w = 0; w < count; w++)
-        arrive(sim, w, force);
+        measure(sim, w);
+    measure_with_forces(sim);
+    for (int w = 0; w < count; w++)
+        arrive(sim, w);
 }
 
 void ham_gauges_renew(ham_sim *sim, ham_status status)
@@ -157,7 +156,7 @@ void ham_gauges_renew(ham_sim *sim, ham_status status)
         const int w = ham_watch_in_order(sim->model, i);
         ham_gauge *gauge = &sim->gauges[w];
         const ham_real level = gauge->level;
-        measure(sim, w, 0);
+        measure(sim, w);
         if (!(ham_abs(gauge->level - level) <= gauge->slack))
             place(sim, w, status);
         note_rest(sim, w);

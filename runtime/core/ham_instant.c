@@ -87,25 +87,6 @@ static int end_in_zeno(ham_sim *sim, int watch)
     return ham_report(sim, HAM_ZENO, watch);
 }
 
-/* A map that takes away most of a velocity leaves its rounding, which is large beside what remains. */
-static void mend_rounding(ham_sim *sim)
-{
-    const ham_model *model = sim->model;
-    if (!model->project || !model->broken_invariant || model->broken_invariant(&sim->here) < 0)
-        return;
-    ham_real moved = 0, size = 0;
-    ham_point at = sim->here;
-    at.x = sim->work;
-    ham_copy(sim->work, sim->x, model->nstate);
-    model->project(&at, sim->work);
-    for (int i = 0; i < model->nstate; i++) {
-        moved += ham_abs(sim->work[i] - sim->x[i]);
-        size += ham_abs(sim->before[i]);
-    }
-    if (moved <= HAM_LENIENCE * HAM_ROUNDING * size)
-        model->step_project(sim);
-}
-
 /* Returns 0, with the state as it was, if the result is not allowed. */
 static int apply_map(ham_sim *sim, int surface)
 {
@@ -127,7 +108,8 @@ static int apply_map(ham_sim *sim, int surface)
         return 0;
     }
     ham_instant_jump(sim, sim->work);
-    mend_rounding(sim);
+    if (model->invariants)
+        model->invariants->mend(sim);
     if (!is_wall)
         sim->trusted = 0;
     ham_gauges_renew(sim, HAM_E_MAP);
@@ -168,7 +150,7 @@ static int fire(ham_sim *sim, int surface)
 }
 
 /* A guard may turn at the very surface, so it is read just outside rounding, where the motion came from. */
-int ham_guard_holds(ham_sim *sim, int surface)
+static int guard_holds(ham_sim *sim, int surface)
 {
     const ham_model *model = sim->model;
     const ham_gauge *gauge = &sim->gauges[surface];
@@ -196,8 +178,7 @@ static int try_surface(ham_sim *sim, int surface)
         gauge->flags &= (unsigned char)~HAM_IS_DUE;
     if (!(gauge->flags & HAM_IS_DUE))
         return 0;
-    const int fires =
-        !(sim->model->watches[surface].flags & HAM_HAS_GUARD) || sim->model->guard_holds(sim, surface);
+    const int fires = !(sim->model->watches[surface].flags & HAM_HAS_GUARD) || guard_holds(sim, surface);
     gauge->flags &= (unsigned char)~HAM_IS_DUE;
     if (gauge->flags & HAM_IS_ON)
         gauge->side = 0;
@@ -205,6 +186,20 @@ static int try_surface(ham_sim *sim, int surface)
         gauge->rhythm.age = 0; /* it has had its chance */
     return fires && fire(sim, surface);
 }
+
+/* A surface that may fire at the start, and that the motion passes there, is due. */
+static void arm(ham_sim *sim)
+{
+    for (int w = 0; w < sim->model->nsurface; w++) {
+        ham_gauge *gauge = &sim->gauges[w];
+        if (gauge->side == 0 && gauge->speed != 0 && (sim->model->watches[w].flags & HAM_FIRES_AT_START)) {
+            gauge->side = gauge->speed > 0 ? -1 : 1;
+            gauge->flags |= HAM_IS_DUE;
+        }
+    }
+}
+
+const struct ham_crossing_law ham_crossings = {arm, ham_survey_take_side, try_surface};
 
 static int try_wall(ham_sim *sim, int wall)
 {
@@ -228,7 +223,8 @@ static int next_map(ham_sim *sim)
         const int w = sim->turn + i < count ? sim->turn + i : sim->turn + i - count;
         if (!(sim->gauges[w].flags & (HAM_IS_ON | HAM_IS_DUE)))
             continue;
-        if (sim->model->watches[w].kind == HAM_WATCH_WALL ? try_wall(sim, w) : try_surface(sim, w)) {
+        const int is_wall = sim->model->watches[w].kind == HAM_WATCH_WALL;
+        if (is_wall ? try_wall(sim, w) : sim->model->crossings->try_surface(sim, w)) {
             sim->turn = w + 1;
             return 1;
         }
@@ -260,7 +256,7 @@ static int next_news(ham_sim *sim)
     for (int w = 0; w < sim->model->nsurface; w++) {
         if (!(sim->gauges[w].flags & HAM_IS_ENDED))
             continue;
-        if (sim->model->watches[w].contact < 0)
+        if (!sim->model->contacts || sim->model->watches[w].contact < 0)
             return end_in_zeno(sim, w);
         sim->model->contacts->law->absorb(sim, w);
     }

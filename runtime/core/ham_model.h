@@ -19,7 +19,8 @@ enum {
     HAM_HAS_GIVEN = 1 << 2,
     HAM_HAS_RESTITUTION = 1 << 3,
     HAM_STOPS = 1 << 4,
-    HAM_JUMPS = 1 << 5 /* a kink across which the flow may be discontinuous */
+    HAM_FIRES_AT_START = 1 << 5, /* it may: it has a guard, and a map or `stop` */
+    HAM_JUMPS = 1 << 6           /* a kink across which the flow may be discontinuous */
 };
 
 typedef struct {
@@ -34,6 +35,8 @@ typedef struct {
 typedef struct {
     ham_real value, size;
 } ham_sized;
+
+struct ham_sim;
 
 /* The walls that have a contact law. Arrays of forces and impulses have one entry for each. */
 typedef struct {
@@ -51,17 +54,17 @@ typedef struct {
     /* Overwrites the free speed of a watch that reads a velocity, which the forces change. NULL if none does.
      */
     void (*driven_speed)(int watch, const ham_point *at, const ham_real *force, ham_sized *speed);
+    void (*drive)(struct ham_sim *sim); /* ham_gauges_drive, with driven_speed */
 } ham_contacts;
 
 /* Parts of the runtime that only a model that names them links. */
 extern const struct ham_contact_law ham_frictionless;       /* for any number of walls */
 extern const struct ham_contact_law ham_frictionless_alone; /* for one */
 extern const struct ham_hidden_law ham_hidden_watches;
-struct ham_sim;
-int ham_guard_holds(struct ham_sim *sim, int surface);
-int ham_step_project(struct ham_sim *sim); /* the state onto the invariants; returns the rounds it took */
-/* Fails if the planned step leaves the constraints, or shortens it if it `is_open`: bounded by no series. */
-void ham_drift_limit(struct ham_sim *sim, int is_new, int is_open);
+extern const struct ham_crossing_law ham_crossings;
+extern const struct ham_invariant_law ham_constrained;
+extern const struct ham_invariant_law ham_normalised; /* for unit quaternions alone */
+void ham_gauges_drive(struct ham_sim *sim);
 
 /* Derivatives along a tangent. */
 typedef struct {
@@ -89,22 +92,21 @@ typedef struct ham_model {
     void (*level)(int watch, const ham_point *at, ham_sized *level, ham_sized *speed);
     /* NULL where no surface has one. `direction` is 1 for rising and -1 for falling. */
     int (*guard)(int surface, const ham_point *at, int direction);
-    int (*guard_holds)(struct ham_sim *sim, int surface); /* ham_guard_holds */
-    int (*given)(int surface, const ham_point *at);       /* do they hold, within rounding? */
+    int (*given)(int surface, const ham_point *at); /* do they hold, within rounding? */
     /* Overwrites what changes in `x_after`, a copy of the state. With restitution, it is that wall's alone.
      */
     void (*map)(int surface, const ham_point *at, ham_real *x_after);
 
     /* NULL where there are none. The first two give the first one that fails beyond rounding, or -1. */
     int (*broken_assumption)(const ham_point *at);
-    int (*broken_invariant)(const ham_point *at);                      /* constraints and unit quaternions */
-    void (*project)(const ham_point *at, ham_real *x);                 /* back onto them; x is at->x */
-    int (*step_project)(struct ham_sim *sim);                          /* ham_step_project */
-    void (*drift_limit)(struct ham_sim *sim, int is_new, int is_open); /* ham_drift_limit */
+    int (*broken_invariant)(const ham_point *at);      /* constraints and unit quaternions */
+    void (*project)(const ham_point *at, ham_real *x); /* back onto them; x is at->x */
+    const struct ham_invariant_law *invariants;        /* with project */
 
-    const struct ham_hidden_law *hidden; /* &ham_hidden_watches; NULL if all watches are surfaces */
-    const ham_contacts *contacts;        /* NULL without such walls */
-    const ham_variations *variations;    /* NULL unless asked for */
+    const struct ham_crossing_law *crossings; /* &ham_crossings; NULL if all watches are walls */
+    const struct ham_hidden_law *hidden;      /* &ham_hidden_watches; NULL if all watches are surfaces */
+    const ham_contacts *contacts;             /* NULL without such walls */
+    const ham_variations *variations;         /* NULL unless asked for */
     /* NULL unless asked for. dfdx is row-major; dfdt may be NULL. */
     void (*jacobian)(const ham_point *at, ham_real *dfdx, ham_real *dfdt);
 } ham_model;

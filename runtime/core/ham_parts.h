@@ -69,6 +69,21 @@ struct ham_hidden_law {
     int (*meet_singularity)(ham_sim *sim, int has_series, int is_certain);
 };
 
+/* For what can be crossed: surfaces and kinks. The motion is always on one side of a wall. */
+struct ham_crossing_law {
+    void (*arm)(ham_sim *sim); /* at the start */
+    int (*take_side)(ham_sim *sim, int watch, int side);
+    int (*try_surface)(ham_sim *sim, int surface); /* returns whether it has fired */
+};
+
+struct ham_invariant_law {
+    int (*project)(ham_sim *sim);
+    void (*mend)(ham_sim *sim); /* after a map */
+    /* Fails if the planned step leaves the constraints, or shortens it if it `is_open`: bounded by no series.
+     * NULL without constraints. */
+    void (*limit)(ham_sim *sim, int is_new, int is_open);
+};
+
 struct ham_follower {
     void (*plan)(ham_sim *sim);              /* the step has been planned */
     void (*carry)(ham_sim *sim, ham_real s); /* the step ends at s */
@@ -117,6 +132,7 @@ int ham_all_finite(const ham_real *values, int count);
 void ham_step_prepare(ham_sim *sim);         /* the series is to start at the present */
 void ham_step_plan(ham_sim *sim);            /* from `from` on, along the series */
 int ham_step_show(ham_sim *sim, ham_real s); /* the state at s becomes the present one, if finite */
+int ham_step_project(ham_sim *sim);          /* the state onto the invariants; returns the rounds it took */
 /* At rest nothing else bounds the steps, and rounding in the forces moves the state by their square. This
  * keeps the next one shorter. */
 void ham_step_restrain(ham_sim *sim);
@@ -133,7 +149,8 @@ ham_real ham_cancellation_limit(ham_sim *sim, ham_real s); /* and at which its t
 /* ham_survey.c */
 /* Cuts the step short at the first crossing. Returns 0 if there is no step to take. */
 int ham_survey(ham_sim *sim);
-ham_real *ham_survey_row(ham_sim *sim, int row); /* in sim->polynomials, about `from` */
+int ham_survey_take_side(ham_sim *sim, int watch, int side); /* returns 0 if that ends the step at once */
+ham_real *ham_survey_row(ham_sim *sim, int row);             /* in sim->polynomials, about `from` */
 /* The first coefficient from p[first] on that stands out from rounding, or -1. `slack` is that of p[first].
  */
 int ham_survey_leading(const ham_sim *sim, const ham_real *p, int first, ham_real slack);

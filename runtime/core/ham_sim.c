@@ -38,17 +38,16 @@ static ham_real *parameters_in_force(const ham_sim *sim)
 static void place_series(ham_sim *sim)
 {
     const ham_model *model = sim->model;
-    if (sim->jets == sim->method) {
-        sim->series = sim->method_store;
-        sim->polynomials = sim->series + sim->method->size;
-        sim->request.context = sim->method_context;
-        return;
-    }
     const ptrdiff_t used = sim->swings + (1 + GAUGE_REALS) * model->nwatch - sim->store;
     sim->series = sim->store + (used + SERIES_ALIGNMENT - 1) / SERIES_ALIGNMENT * SERIES_ALIGNMENT;
     sim->polynomials = sim->series + greater(model->jets->size, other_jets(model)->size);
     sim->contact_store = sim->polynomials + 3 * (greater(model->jets->order, other_jets(model)->order) + 1);
     sim->request.context = sim;
+    if (sim->by_method) {
+        sim->series = sim->method_store;
+        sim->polynomials = sim->series + sim->jets->size;
+        sim->request.context = sim->method_context;
+    }
 }
 
 static void lay_out(ham_sim *sim)
@@ -67,16 +66,12 @@ static void lay_out(ham_sim *sim)
     sim->here.par = sim->request.at.par = parameters_in_force(sim);
     sim->here.mode = sim->request.at.mode = sim->mode;
 
-    const ham_jets *jets = sim->jets;
-    sim->jets = sim->model->jets;
-    place_series(sim);
-    sim->jets = jets;
     place_series(sim);
 }
 
 void ham_attach(ham_sim *sim)
 {
-    if (sim->x != sim->store || (sim->jets != sim->method && sim->request.context != sim))
+    if (sim->x != sim->store || (!sim->by_method && sim->request.context != sim))
         lay_out(sim);
 }
 
@@ -229,6 +224,7 @@ static int expand(ham_sim *sim, int in_lane)
         jets = sim->model->contacts->jets;
     if (jets != sim->jets) {
         sim->jets = jets;
+        sim->by_method = sim->method && !sim->in_contact;
         sim->continues = 0;
         place_series(sim);
     }
@@ -246,8 +242,8 @@ static int stops_within_step(ham_sim *sim, ham_real t_end)
         return 0;
     if (t_end != sim->here.t && ham_step_show(sim, s)) {
         sim->here.t = t_end;
-        if (sim->model->step_project)
-            sim->model->step_project(sim);
+        if (sim->model->invariants)
+            sim->model->invariants->project(sim);
         if (sim->in_contact)
             sim->model->contacts->law->hold(sim);
     }

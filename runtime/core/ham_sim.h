@@ -14,6 +14,7 @@ enum { HAM_MET_KINDS = 4 };
 
 /* What is read most comes first, where small processors reach it with their short instructions. */
 typedef struct ham_sim {
+    unsigned char by_method;    /* `jets` is `method` */
     unsigned char is_backward;  /* the unit is negative */
     unsigned char at_start;     /* no time has passed yet */
     unsigned char has_jumped;   /* at this instant */

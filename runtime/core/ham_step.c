@@ -123,8 +123,7 @@ static int surface_explodes(ham_sim *sim)
 static void give_out(ham_sim *sim, int has_series)
 {
     const ham_model *model = sim->model;
-    const int is_certain =
-        has_series || sim->jets == sim->method || ham_abs(sim->request.unit) < HAM_LEAST_UNIT;
+    const int is_certain = has_series || sim->by_method || ham_abs(sim->request.unit) < HAM_LEAST_UNIT;
     if (sim->model->hidden && sim->model->hidden->meet_singularity(sim, has_series, is_certain))
         return;
     if (!is_certain) {
@@ -152,7 +151,7 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
         return;
     }
     sim->is_unbounded = sim->jets->exact || !(reach <= HAM_HUGE);
-    if (sim->is_unbounded || (reach > LONGEST_REACH && sim->jets != sim->method))
+    if (sim->is_unbounded || (reach > LONGEST_REACH && !sim->by_method))
         reach = LONGEST_REACH;
     if (sim->is_unbounded && sim->jets->order > 2) {
         reach = ham_cancellation_limit(sim, reach);
@@ -160,8 +159,7 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
     }
     sim->reach = reach;
     /* So far below the unit, the coefficients are close to overflowing. */
-    if (reach < RETRY_SHRINK && reach * ham_abs(sim->request.unit) > 4 * HAM_LEAST_UNIT &&
-        sim->jets != sim->method)
+    if (reach < RETRY_SHRINK && reach * ham_abs(sim->request.unit) > 4 * HAM_LEAST_UNIT && !sim->by_method)
         adapt_unit(sim);
     else
         ham_step_plan(sim);
@@ -193,7 +191,7 @@ static void find_end(ham_sim *sim)
 {
     const ham_real duration = sim->to * sim->request.unit;
     sim->end = ham_time_after(sim->start, duration);
-    if (sim->cause < 0 && sim->from == 0 && !sim->jets->timeless && sim->jets != sim->method &&
+    if (sim->cause < 0 && sim->from == 0 && !sim->jets->timeless && !sim->by_method &&
         HAM_TRIM_RATIO * ham_abs(sim->end.low) < ham_abs(duration)) {
         const int is_whole = sim->to == sim->reach;
         sim->to = (sim->end.high - sim->start.high - sim->start.low) / sim->request.unit;
@@ -212,10 +210,10 @@ void ham_step_plan(ham_sim *sim)
     if (!ham_survey(sim))
         return;
     const int is_new = is_untried(sim), is_open = sim->reach >= LONGEST_REACH;
-    if (!sim->jets->exact && sim->jets != sim->method)
+    if (!sim->jets->exact && !sim->by_method)
         confirm(sim);
-    if (sim->model->drift_limit && sim->jets != sim->method)
-        sim->model->drift_limit(sim, is_new, is_open);
+    if (sim->model->invariants && sim->model->invariants->limit && !sim->by_method)
+        sim->model->invariants->limit(sim, is_new, is_open);
 
     const ham_real duration = sim->reach * ham_abs(sim->request.unit);
     sim->longest = ham_max(sim->longest, duration);
@@ -322,7 +320,7 @@ void ham_step_arrive(ham_sim *sim)
         if (!ham_step_show(sim, sim->to))
             return;
         sim->here.t = sim->end.high;
-        if (sim->model->step_project && sim->model->step_project(sim) > 1)
+        if (sim->model->invariants && sim->model->invariants->project(sim) > 1)
             ham_step_restrain(sim);
         ham_step_pass_time(sim, (sim->to - sim->from) * ham_abs(sim->request.unit));
         sim->last = sim->to * ham_abs(sim->request.unit);

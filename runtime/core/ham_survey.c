@@ -80,14 +80,12 @@ static ham_real restore_offset(const ham_real *p, int order, ham_real s)
 
 static int may_fire_at_start(const ham_sim *sim, int watch)
 {
-    const unsigned needed = HAM_HAS_MAP | HAM_HAS_GUARD;
-    const unsigned flags = sim->model->watches[watch].flags;
-    return sim->at_start && ((flags | (flags & HAM_STOPS ? HAM_HAS_MAP : 0)) & needed) == needed &&
+    return sim->at_start && (sim->model->watches[watch].flags & HAM_FIRES_AT_START) &&
            sim->gauges[watch].rhythm.age > 0;
 }
 
 /* A surface merely notes the side that it leaves to. A kink needs a new mode, so it is made to flip. */
-static int take_side(ham_sim *sim, int watch, int side)
+int ham_survey_take_side(ham_sim *sim, int watch, int side)
 {
     const int is_kink = watch >= sim->model->nsurface;
     const int must_stop = is_kink ? side != 0 : may_fire_at_start(sim, watch);
@@ -103,7 +101,7 @@ static void leave(ham_sim *sim, int watch, ham_real *p, ham_real slack, ham_real
     const int order = sim->jets->order;
     const int lead = departure(sim, watch, p, slack, speed_slack);
     const int heading = lead < 0 ? 0 : p[lead] > 0 ? 1 : -1;
-    if (gauge->side == 0 && (!take_side(sim, watch, heading) || heading == 0))
+    if (gauge->side == 0 && (!sim->model->crossings->take_side(sim, watch, heading) || heading == 0))
         return;
     if (heading == 0 && (sim->model->watches[watch].flags & HAM_JUMPS)) {
         gauge->side = 0; /* the motion runs along the kink, where a sign is 0 */
@@ -127,7 +125,8 @@ static void examine(ham_sim *sim, int watch)
     sim->model->level(watch, &sim->here, &level, &speed);
     const ham_real slack = HAM_ROUNDING * level.size;
     const int is_on = gauge->flags & HAM_IS_ON;
-    if (gauge->side == 0 && !is_on && ham_abs(p[0]) > slack && !take_side(sim, watch, p[0] > 0 ? 1 : -1))
+    if (gauge->side == 0 && !is_on && ham_abs(p[0]) > slack &&
+        !sim->model->crossings->take_side(sim, watch, p[0] > 0 ? 1 : -1))
         return;
     if (is_on || gauge->side * p[0] <= 0) {
         leave(sim, watch, p, slack, HAM_ROUNDING * speed.size);

@@ -229,7 +229,9 @@ static const char *write_contacts(table *all)
     add_entry(&entries, "restitution", write_restitution(unit));
     add_entry(&entries, "respond", write_respond(unit, all->model));
     add_entry(&entries, "acceleration", write_acceleration(unit, all->model));
-    add_entry(&entries, "driven_speed", write_driven_speed(unit, all->model));
+    const char *driven_speed = write_driven_speed(unit, all->model);
+    add_entry(&entries, "driven_speed", driven_speed);
+    add_entry(&entries, "drive", driven_speed ? "ham_gauges_drive" : NULL);
     write_struct(unit, "static const ham_contacts contacts", &entries);
     return "&contacts";
 }
@@ -284,14 +286,16 @@ static void write_names(table *all)
 
 static const char *watch_flags(c_unit *unit, const watch *watched, const surface *on)
 {
+    const bool has_guard = on && on->guard.value->kind != EXPR_TRUE;
     const struct {
         bool is_set;
         const char *name;
     } flags[] = {{on && on->has_map, "HAM_HAS_MAP"},
-                 {on && on->guard.value->kind != EXPR_TRUE, "HAM_HAS_GUARD"},
+                 {has_guard, "HAM_HAS_GUARD"},
                  {on && on->given.count > 0, "HAM_HAS_GIVEN"},
                  {on && on->restitution.value, "HAM_HAS_RESTITUTION"},
                  {on && on->stops, "HAM_STOPS"},
+                 {has_guard && (on->has_map || on->stops), "HAM_FIRES_AT_START"},
                  {watched->jumps, "HAM_JUMPS"}};
     text all = {0};
     for (int i = 0; i < COUNT_OF(flags); i++)
@@ -334,6 +338,14 @@ static void add_sizes(table *all)
     add_count(&all->entries, "nwatch", all->model->watches.count);
 }
 
+static bool has_only_walls(const plan *model)
+{
+    LIST_EACH (const watch, each, model->watches)
+        if (each->kind != HAM_WATCH_WALL)
+            return false;
+    return true;
+}
+
 table_sizes write_table(c_unit *unit, const plan *model)
 {
     table all = {.unit = unit, .model = model};
@@ -344,22 +356,21 @@ table_sizes write_table(c_unit *unit, const plan *model)
     add_entry(entries, "rhs", write_rhs(unit, model));
     add_entry(entries, "quantities", write_quantities(unit, model));
     add_entry(entries, "level", write_level(unit, model));
-    const char *guard = write_guard(unit);
-    add_entry(entries, "guard", guard);
-    add_entry(entries, "guard_holds", guard ? "ham_guard_holds" : NULL);
+    add_entry(entries, "guard", write_guard(unit));
     add_entry(entries, "given", write_given(unit));
     add_entry(entries, "map", write_map(unit));
     add_entry(entries, "broken_assumption", write_broken_assumption(unit));
     add_entry(entries, "broken_invariant", write_broken_invariant(unit));
     const char *projection = write_projection(unit);
     add_entry(entries, "project", projection);
-    add_entry(entries, "step_project", projection ? "ham_step_project" : NULL);
-    add_entry(entries, "drift_limit",
-              projection && model->system->constraints.count ? "ham_drift_limit" : NULL);
+    if (projection)
+        add_entry(entries, "invariants",
+                  unit->system->constraints.count ? "&ham_constrained" : "&ham_normalised");
     add_entry(entries, "jacobian", unit->options->jacobian ? write_table_jacobian(unit, model) : NULL);
     add_entry(entries, "jets", write_jets(&all, JETS_FREE));
     add_entry(entries, "contacts", write_contacts(&all));
     add_entry(entries, "variations", write_variations(&all));
+    add_entry(entries, "crossings", has_only_walls(model) ? NULL : "&ham_crossings");
     add_entry(entries, "hidden",
               model->watches.count > unit->system->surfaces.count ? "&ham_hidden_watches" : NULL);
     write_names(&all);
