@@ -224,8 +224,15 @@ HAM_KERNEL void ham_put(ham_real *to, const ham_real *from, int count)
 
 HAM_KERNEL void ham_put4(ham_real *to, ham_real a, ham_real b, ham_real c, ham_real d)
 {
+#if HAM_WIDTH == 1
+    to[0] = a;
+    to[1] = b;
+    to[2] = c;
+    to[3] = d;
+#else
     const ham_real all[] = {a, b, c, d};
     ham_put(to, all, 4);
+#endif
 }
 
 HAM_KERNEL void ham_put8(ham_real *to, ham_real a, ham_real b, ham_real c, ham_real d, ham_real e, ham_real f,

@@ -48,10 +48,14 @@ static void adapt_unit(ham_sim *sim)
     } else if (reach >= LONGEST_REACH) {
         unit *= 4;
     } else {
-        for (; reach >= HAM_LONG_STEP; reach /= 2)
+        while (reach >= HAM_LONG_STEP) {
+            reach /= 2;
             unit *= 2;
-        for (; reach > 0 && reach < HAM_SHORT_STEP; reach *= 2)
+        }
+        while (reach > 0 && reach < HAM_SHORT_STEP) {
+            reach *= 2;
             unit /= 2;
+        }
     }
     if (ham_abs(unit) >= HAM_LEAST_UNIT && ham_abs(unit) <= 1 / HAM_LEAST_UNIT)
         sim->request.unit = unit;
