@@ -27,7 +27,7 @@ static void add_surfaces(plan *model, smoother *pass)
         const surface *sheet = &system->surfaces.items[i];
         const ham_watch_kind kind = sheet->is_wall ? HAM_WATCH_WALL : HAM_WATCH_SURFACE;
         LIST_PUSH(system->memory, model->watches,
-                  (watch){kind, sheet->name, smoothed(pass, sheet->level.value), NULL, false});
+                  (watch){kind, sheet->name, smoothed(pass, sheet->level.value), NULL, false, false});
         if (sheet->force) {
             LIST_PUSH(system->memory, model->contacts, i);
             LIST_PUSH(system->memory, model->forces, sheet->force);
@@ -105,7 +105,7 @@ const plan *plan_create(const hybrid_system *system)
     add_edges(model);
     if (probe)
         LIST_PUSH(system->memory, model->watches,
-                  (watch){HAM_WATCH_PACE, "the mass matrix and the constraints", probe, NULL, false});
+                  (watch){HAM_WATCH_PACE, "the mass matrix and the constraints", probe, NULL, false, false});
     derive_rates(model);
     return model;
 }

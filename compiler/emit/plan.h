@@ -16,6 +16,7 @@ typedef struct {
     const expr *level; /* smooth */
     const expr *speed; /* its rate in free motion; 0 for a pace */
     bool jumps;        /* a kink across which the flow may be discontinuous */
+    bool is_cut;       /* of an atan2 */
 } watch;
 
 typedef struct {

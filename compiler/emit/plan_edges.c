@@ -88,7 +88,7 @@ void plan_add_edges(plan *model, const expr *const *roots, int count)
             continue;
         expr_map_put(&watched, level, level);
         LIST_PUSH(model->system->memory, model->watches,
-                  (watch){HAM_WATCH_EDGE, plan_name_of(model, *node), level, NULL, false});
+                  (watch){HAM_WATCH_EDGE, plan_name_of(model, *node), level, NULL, false, false});
     }
     expr_map_clear(&used);
     expr_map_clear(&watched);

@@ -61,12 +61,13 @@ static const expr *side_of(smoother *pass, const expr *u, const expr *origin, bo
         place = pass->kinks.count;
         expr_map_put_index(&pass->places, level, place);
         LIST_PUSH(memory, pass->kinks,
-                  (watch){HAM_WATCH_KINK, plan_name_of(model, origin), level, NULL, false});
+                  (watch){HAM_WATCH_KINK, plan_name_of(model, origin), level, NULL, false, false});
         const expr *mode = expr_new_symbol(model->pool, arena_printf(memory, "side%d", place), HAS_AUXILIARY);
         mode->symbol->index = place;
         LIST_PUSH(memory, model->modes, mode);
     }
     pass->kinks.items[place].jumps |= jumps;
+    pass->kinks.items[place].is_cut |= origin->kind == EXPR_CALL && origin->call == CALL_ATAN2;
     return flipped ? expr_neg(model->pool, model->modes.items[place]) : model->modes.items[place];
 }
 

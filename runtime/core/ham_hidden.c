@@ -190,6 +190,26 @@ static int impacts_converge(const ham_sim *sim)
     return 0;
 }
 
+/* Reads the gauges after this kink's mode has changed. A surface whose level has jumped across 0 with it is
+ * due, and keeps its old side until it has been dealt with. */
+static void renew_across(ham_sim *sim, int kink)
+{
+    const ham_model *model = sim->model;
+    const int may_cross =
+        (model->watches[kink].flags & (HAM_JUMPS | HAM_IS_CUT)) == HAM_JUMPS && !sim->at_start;
+    for (int w = 0; may_cross && w < model->nsurface; w++) {
+        ham_sized level, speed;
+        model->level(w, &sim->here, &level, &speed);
+        if (model->watches[w].kind == HAM_WATCH_SURFACE && !(sim->gauges[w].flags & HAM_IS_ON) &&
+            sim->gauges[w].side * level.value < -HAM_ROUNDING * level.size)
+            sim->gauges[w].flags |= HAM_IS_DUE;
+    }
+    ham_gauges_renew(sim, HAM_E_MAP);
+    for (int w = 0; may_cross && w < model->nsurface; w++)
+        if ((sim->gauges[w].flags & (HAM_IS_DUE | HAM_IS_ON)) == HAM_IS_DUE)
+            sim->gauges[w].side = sim->gauges[w].level > 0 ? -1 : 1;
+}
+
 static int flip_kink(ham_sim *sim)
 {
     const ham_model *model = sim->model;
@@ -206,7 +226,7 @@ static int flip_kink(ham_sim *sim)
         sim->mode[w - model->nsurface] = gauge->side;
         ham_instant_jump(sim, sim->x);
         sim->trusted = 0;
-        ham_gauges_renew(sim, HAM_E_MAP);
+        renew_across(sim, w);
         ham_rhythm_beat(&gauge->rhythm);
         if (++sim->flips > FLIPS_PER_KINK * model->nkink + 1 ||
             (ham_has_accumulated(gauge, speed) && !impacts_converge(sim)))

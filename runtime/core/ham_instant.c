@@ -180,8 +180,7 @@ static int try_surface(ham_sim *sim, int surface)
         return 0;
     const int fires = !(sim->model->watches[surface].flags & HAM_HAS_GUARD) || guard_holds(sim, surface);
     gauge->flags &= (unsigned char)~HAM_IS_DUE;
-    if (gauge->flags & HAM_IS_ON)
-        gauge->side = 0;
+    gauge->side = (signed char)(gauge->flags & HAM_IS_ON ? 0 : gauge->level > 0 ? 1 : -1);
     if (!fires && sim->at_start)
         gauge->rhythm.age = 0; /* it has had its chance */
     return fires && fire(sim, surface);

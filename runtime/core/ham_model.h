@@ -20,7 +20,8 @@ enum {
     HAM_HAS_RESTITUTION = 1 << 3,
     HAM_STOPS = 1 << 4,
     HAM_FIRES_AT_START = 1 << 5, /* it may: it has a guard, and a map or `stop` */
-    HAM_JUMPS = 1 << 6           /* a kink across which the flow may be discontinuous */
+    HAM_JUMPS = 1 << 6,          /* a kink across which the flow may be discontinuous */
+    HAM_IS_CUT = 1 << 7          /* of an atan2, whose jump crosses no surface */
 };
 
 typedef struct {

@@ -296,7 +296,8 @@ static const char *watch_flags(c_unit *unit, const watch *watched, const surface
                  {on && on->restitution.value, "HAM_HAS_RESTITUTION"},
                  {on && on->stops, "HAM_STOPS"},
                  {has_guard && (on->has_map || on->stops), "HAM_FIRES_AT_START"},
-                 {watched->jumps, "HAM_JUMPS"}};
+                 {watched->jumps, "HAM_JUMPS"},
+                 {watched->is_cut, "HAM_IS_CUT"}};
     text all = {0};
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].is_set)
