@@ -48,10 +48,11 @@ static bool has_isolated_zeros(prover *work, const expr *bare, const expr *f, co
 expr_list pieces_constants(prover *work, const expr *when, const surface *on)
 {
     expr_list constants = {0};
-    /* The level changes sign at an impact, which a function of one argument cannot do all along an interval.
-     */
-    const expr *argument = continuous_argument(work, on->level.value);
-    if (argument && !is_solved_for(on->level.value, argument))
+    /* An analytic level of one argument that is 0 all along an interval never changes sign. */
+    const expr *level = on->level.value, *argument = continuous_argument(work, level);
+    if (argument && !is_solved_for(level, argument) &&
+        (!(level->content & (HAS_KINK | HAS_BRANCH)) ||
+         has_isolated_zeros(work, bare_surface(work, when, on), level, argument)))
         LIST_PUSH(work->memory, constants, argument);
     LIST_EACH (const term, each, on->given) {
         argument = continuous_argument(work, each->formula.value);
