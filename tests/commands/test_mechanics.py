@@ -114,6 +114,6 @@ def test_constraints_and_quaternions_hold_over_a_million_steps(hamc):
         constraint w3 = x*y' - y*x'
         output off = abs(x^2 + y^2 + z^2 - 1) + abs(w3 - x*y' + y*x') + abs(R_w^2 + R_x^2 + R_y^2 + R_z^2 - 1)
         init x = 1, y' = 1, w1 = 1, w2 = 2""")
-    done = hamc("run", model, "--to", 200000, "--stats")
+    done = hamc("run", model, "--to", 400000, "--stats")
     assert int(re.search(r"steps +(\d+)", done.stderr)[1]) >= 10**6
     assert max(float(row.split(",")[-1]) for row in done.stdout.splitlines()[1:]) < 1e-12
