@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_CRAWLING_STEPS = 10000 };
 enum { HISTORY = 6 }; /* points: one more than the greatest order of msbdf */
 
 /* A variable's error is relative to its size, down to this share of the largest variable so far, or of 1. */
@@ -24,6 +25,7 @@ static const double MULTISTEP_SHARE = 1.0 / 32;
 static const double ROUNDING = 32 * DBL_EPSILON;
 /* In tolerances: how far projections onto constraints may take the state from the multistep method's own. */
 static const double STRAY = 1e3;
+static const double CRAWLING = 1e-5; /* of the longest step since the last jump */
 
 typedef struct {
     stepper base;
@@ -36,6 +38,8 @@ typedef struct {
 
     ham_point origin; /* the time at which the clock is 0, the parameters and the modes */
     double clock, first_step, next_step, largest, time_noise;
+    double longest_step;
+    int crawling_steps;
     bool is_stepping; /* and not looking inside a step, which must leave no trace */
 
     /* The ends of the steps, latest first, with times counted from the start of the last step. */
@@ -130,7 +134,7 @@ static void restart(adaptive *self, const step_start *from)
     self->has_history = self->is_multistep && (from->continues || self->model->nwatch == 0);
     self->next_step = from->direction * time_scale * pow(tolerance, self->has_history ? 0.5 : 0.125);
     self->first_step = self->next_step;
-    self->clock = 0;
+    self->clock = self->longest_step = 0;
     self->known = 1;
 }
 
@@ -150,6 +154,14 @@ static void shift_history(adaptive *self)
     memmove(self->states + self->model->nstate, self->states,
             sizeof(double) * (HISTORY - 1) * self->model->nstate);
     self->known += self->known < HISTORY;
+}
+
+/* Near a loss of rank, rounding in the constraints' forces holds the steps small, but above their least. */
+static bool is_stalled(adaptive *self, double step)
+{
+    self->longest_step = fmax(self->longest_step, fabs(step));
+    self->crawling_steps = fabs(step) < CRAWLING * self->longest_step ? self->crawling_steps + 1 : 0;
+    return self->model->invariants && self->crawling_steps > MOST_CRAWLING_STEPS;
 }
 
 static double adaptive_step(stepper *base, const step_start *from, double *dx)
@@ -175,6 +187,10 @@ static double adaptive_step(stepper *base, const step_start *from, double *dx)
             status == GSL_EDOM
                 ? "every step leaves the domain of a function, or overflows"
                 : "no step meets the tolerance, as at a blow-up or at the edge of a function's domain";
+        return 0;
+    }
+    if (is_stalled(self, driver->e->last_step)) {
+        base->trouble = "the steps stay tiny, as they do where the constraints lose rank";
         return 0;
     }
     for (int i = 0; i < n; i++)
