@@ -152,9 +152,11 @@ static int meet_singularity(ham_sim *sim, int has_series, int is_certain)
 static int approach_edge(ham_sim *sim, int watch)
 {
     const int order = sim->jets->order;
-    ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
     ham_sized level, speed;
     sim->model->level(watch, &sim->here, &level, &speed);
+    if (sim->levels[watch] - 2 * sim->swings[watch] > HAM_LENIENCE * HAM_ROUNDING * level.size)
+        return 1;
+    ham_real *p = ham_survey_row(sim, sim->model->nstate + watch);
     for (int k = 0; k <= order; k++)
         p[k] -= 2 * HAM_ROUNDING * ham_abs(p[k]);
     if (!(p[0] > HAM_LENIENCE * HAM_ROUNDING * level.size))

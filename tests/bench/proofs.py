@@ -45,7 +45,8 @@ def toda() -> Iterator[Sequence[str]]:
 
 
 def searches() -> Iterator[Sequence[str]]:
-    for name, options in [("henon_heiles", "--degree 6"), ("henon_heiles", "--degree 6 --solve b --solve B"),
+    for name, options in [("henon_heiles_family", "--degree 6"),
+                          ("henon_heiles_family", "--degree 6 --solve b --solve B"),
                           ("kepler", "--degree 4 --with 1/r"), ("kovalevskaya", "--degree 6")]:
         model = GALLERY / "integrable" / f"{name}.ham"
         yield [f"{name} {options}", *cells(best_of([HAMC, "find", model, *options.split()]))]
