@@ -1,4 +1,5 @@
 /* The pool: an open-addressed table that holds one node for each distinct structure, and the leaves. */
+
 /* FLINT declares its conversions to MPFR only if that came first. */
 #include <mpfr.h>
 

@@ -1,5 +1,5 @@
 /* Expressions as text. EXPR_STYLE_SOURCE is the language's own syntax, and reads back as the same node
- * (implicit blocks aside, which have no syntax). */
+ * (but for implicit blocks and derivatives of functions of several arguments, which have no syntax). */
 #ifndef EXPR_PRINT_H
 #define EXPR_PRINT_H
 

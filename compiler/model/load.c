@@ -45,7 +45,7 @@ static void run_passes(lowering *l, const statement *first, diagnostics *report)
     arrange_state(l);
     lower_parameters(l);
     lower_dynamics(l);
-    /* The mechanics can use these two, unless they use the mechanics. */
+    /* These two are tried again below if they need the mechanics. */
     const bool has_assumptions = lower_assumptions(l), has_start = lower_start(l);
     run_stage(l, STAGE_FLOW, mechanics_derive_flow, report);
     lower_symmetries(l, report);

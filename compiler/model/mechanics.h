@@ -5,15 +5,15 @@
 
 #include "model/system.h"
 
-/* Stage 0, form 3, as soon as the symbols exist. `quaternion` is w, x, y, z; rows and columns count from 0.
- */
+/* Stage 0, for attitudes, as soon as the symbols exist. `quaternion` is w, x, y, z; rows and columns count
+ * from 0. */
 const expr *mechanics_rotation_entry(expr_pool *pool, const expr *const *quaternion, int row, int column);
 void mechanics_quaternion_rate(expr_pool *pool, const expr *const *quaternion,
                                const expr *const *angular_velocity, bool is_spatial, const expr **rate);
 
-/* Stage 1 needs the parameters, the ordered state with its forces, the generator, the bracket (form 2), the
- * flow (form 4; NULL counts as 0), attitudes, constraints, assumptions and, if known yet, the start. It
- * derives the flow, the energy, the reactions of free motion, the invariants and the projection. */
+/* Stage 1 needs the parameters, the ordered state with its forces, the generator, a Poisson form's bracket, a
+ * vector field's flow (NULL counts as 0), attitudes and constraints. It derives the flow, the energy, the
+ * reactions of free motion, the invariants and the projection. */
 bool mechanics_derive_flow(hybrid_system *system, diagnostics *report);
 
 /* Stage 2, for each symmetry, given its components: the lift and the momentum. */

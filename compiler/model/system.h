@@ -50,8 +50,8 @@ typedef struct {
     const expr *period; /* of `mod`, or NULL */
     const expr *force;  /* the sum of its `force` statements, or NULL */
 
-    const expr *flow;     /* its rate in free motion: as written in form 4, else derived */
-    const expr *reaction; /* derived, form 3: the constraints' force on a coordinate or angular velocity */
+    const expr *flow;     /* its rate in free motion: as written in a vector field, else derived */
+    const expr *reaction; /* derived: the constraints' force on a coordinate or angular velocity */
 
     /* Derived, where some wall has a contact law, and linear in those walls' `force` symbols. With forces,
      * the motion is flow + kick. With impulses, the state jumps by kick, which is 0 on the configuration,
@@ -112,11 +112,11 @@ typedef struct {
 typedef struct {
     const char *name;
     span where;
-    assignment_list components; /* by coordinate or angular velocity; in forms 2 and 4, by state variable */
+    assignment_list components; /* by coordinate or angular velocity; if there are none, by state variable */
 
     /* Derived. */
     const expr **lift; /* the vector field on the whole state */
-    formula momentum;  /* absent in forms 2 and 4 */
+    formula momentum;  /* absent in the Poisson form and in a vector field */
 } symmetry;
 
 typedef enum { QUANTITY_HAMILTONIAN, QUANTITY_INTEGRAL, QUANTITY_CANDIDATE, QUANTITY_OUTPUT } quantity_kind;
@@ -169,9 +169,9 @@ typedef struct hybrid_system {
     term_list abbreviations; /* the `let`s without arguments, for printing */
     LIST(const expr_function *) functions;
 
-    term generator;              /* the Hamiltonian or the Lagrangian; absent in form 4 */
+    term generator;              /* the Hamiltonian or the Lagrangian; absent in a vector field */
     const expr *flow_defined;    /* where all that the flow is made of is defined as written */
-    LIST(bracket_entry) bracket; /* as written in form 2, derived in form 1 */
+    LIST(bracket_entry) bracket; /* as written in the Poisson form, derived in the canonical one */
     LIST(attitude) attitudes;
     LIST(constraint) constraints;
     LIST(surface) surfaces;
@@ -180,7 +180,7 @@ typedef struct hybrid_system {
     LIST(claim) claims;        /* in the order written */
 
     /* Derived. */
-    formula energy;            /* H, or v dL/dv - L; absent in form 4 */
+    formula energy;            /* H, or v dL/dv - L; absent in a vector field */
     term_list invariants;      /* 0 on every allowed state: constraints, their rates, |quaternion|^2 - 1 */
     expr_list invariant_sizes; /* by invariant: it holds within rounding below a few epsilons of this */
     /* Two maps, on the configuration and then on the velocities, that take a state back onto the invariants
@@ -200,7 +200,7 @@ const expr **system_parameter_symbols(const hybrid_system *system);
 
 /* The time derivative of f along the free flow. */
 const expr *system_rate(const hybrid_system *system, const expr *f);
-/* Forms 1 and 2: the Poisson bracket, and the vector field {x, f} on the state. */
+/* With a Hamiltonian: the Poisson bracket, and the vector field {x, f} on the state. */
 const expr *system_bracket(const hybrid_system *system, const expr *f, const expr *g);
 const expr **system_hamiltonian_field(const hybrid_system *system, const expr *f);
 /* The derivative of f along a field with one entry for each state variable. */

@@ -20,7 +20,7 @@ enum {
     LIMIT_NAMES = 500000,                    /* each entry of a table counts */
     LIMIT_STATEMENTS = 200000,               /* with loops unrolled */
     LIMIT_INDICES = 8,
-    LIMIT_ARGUMENTS = 100, /* of a `let` */
+    LIMIT_ARGUMENTS = 100, /* of a `let`, min or max */
     LIMIT_DERIVATIVE = 100,
     LIMIT_INDEX = 1000000000,
     LIMIT_DIGITS = 10000,    /* of a number, and the size of its decimal exponent */

@@ -100,7 +100,7 @@ typedef struct lowering {
     arena *memory;
     expr_pool *pool;
     message_log log;
-    bool has_failed; /* through an error that the mechanics reported */
+    bool has_failed; /* through an error outside the log, such as one that the mechanics reported */
     bool has_halted; /* at a limit */
 
     name_table values, surfaces, symmetries;

@@ -158,7 +158,7 @@ static void sort_state(lowering *l, int first_of_kind[VARIABLE_DISCRETE + 1])
     system->state.capacity = count;
 }
 
-/* In form 3 the configuration's rates are known from the start, which is all that a prime needs. */
+/* With a Lagrangian the configuration's rates are known from the start, which is all that a prime needs. */
 static void pair_up(lowering *l, const int *first_of_kind)
 {
     hybrid_system *system = l->system;

@@ -14,7 +14,7 @@ static int rate_of(const hybrid_system *system, int index)
                : -1;
 }
 
-/* One entry for each rate, or in forms 2 and 4 for each state variable. NULL after an error. */
+/* One entry for each rate, or for each state variable if the form has no coordinates. NULL after an error. */
 static const expr **gather(const hybrid_system *system, const symmetry *field, diagnostics *report)
 {
     const bool lifted = system->form == FORM_CANONICAL || system->form == FORM_LAGRANGIAN;

@@ -5,14 +5,15 @@
 #include "model/mechanics.h"
 #include "model/mechanics/implicit.h"
 
-/* Forms 1 and 3. The state is the configuration, then `count` rates from `first` on, then the rest. The rates
- * are the momenta, or the velocities and then the angular velocities. Arrays here are by rate. */
+/* For the canonical and Lagrangian forms. The state is the configuration, then `count` rates from `first` on,
+ * then the rest. The rates are the momenta, or the velocities and then the angular velocities. Arrays here
+ * are by rate. */
 typedef struct mechanics {
     int first, count;
     const expr **rates;      /* their symbols */
     const expr **momenta;    /* dL/dv, or the momenta themselves */
-    const expr **kinematics; /* form 3, by state variable: how the velocities move the configuration */
-    sparse_row *mass;        /* the Hessian of L by the velocities; in form 1 that of H, made when needed */
+    const expr **kinematics; /* Lagrangian, by state variable: how the velocities move the configuration */
+    sparse_row *mass;        /* the Hessian of L by the velocities, or that of H, made when needed */
     sparse_row *rows;        /* by constraint: S */
     implicit_system block;
     const expr **contact_reaction; /* what the contact forces add to the reactions, or NULL */
@@ -30,12 +31,12 @@ const expr **configuration_gradient(const hybrid_system *system, const expr *f);
 const expr **configuration_field(const hybrid_system *system, const expr *const *velocities);
 /* The field on the state that changes the rates by these amounts, and nothing else. */
 const expr **rate_field(const hybrid_system *system, const expr *const *changes);
-/* Form 3: the time derivative of f without the terms in the accelerations. */
+/* Lagrangian form: the time derivative of f without the terms in the accelerations. */
 const expr *kinematic_rate(const hybrid_system *system, const expr *f);
 /* Adds, for each attitude, omega x u if it is spatial and u x omega if not, times `sign`, to `sum`. */
 void add_turning(const hybrid_system *system, const expr *const *u, long sign, const expr **sum);
 
-/* ---- The stages of form 3 ---- */
+/* ---- The stages of the Lagrangian form ---- */
 
 bool derive_constraints(hybrid_system *system, diagnostics *report);     /* constraints.c */
 void derive_invariants(hybrid_system *system);                           /* projection.c */

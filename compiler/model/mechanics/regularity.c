@@ -166,8 +166,8 @@ static int contradiction_in(const samples *set, const implicit_block *block)
     return found;
 }
 
-/* Constraints need agree only where the holonomic ones hold, which the
- * samples do not. Such models are left to the check of the start. */
+/* Constraints need agree only where the holonomic ones hold, which the samples do not. Such models are left
+ * to the check of the start. */
 static bool can_be_sampled(const hybrid_system *system)
 {
     LIST_EACH (const constraint, rule, system->constraints)
