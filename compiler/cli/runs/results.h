@@ -22,7 +22,7 @@ bool results_plan(invocation *call, results *made, column_list columns, int sect
 bool results_open(results *made, bool with_header);
 output *results_file(results *made, int which); /* or NULL */
 
-/* Draws the picture, puts the files in place, and returns the worse of `status` and their own. After an
+/* Puts the files in place, draws the picture, and returns the worse of `status` and their own. After an
  * interrupt it ends the program. */
 exit_status results_close(invocation *call, results *made, exit_status status);
 

@@ -58,7 +58,8 @@ typedef struct {
     cycle cycles[MAX_DEGREES]; /* a basis of the lattice */
 } torus;
 
-/* Each of these returns false if it fails. Those that take no const torus then note why, with torus_fail. */
+/* Notes why there is no torus, and returns false. torus_survey, torus_separate and torus_find_lattice fail
+ * through it; the other functions note nothing. */
 bool torus_fail(const torus *self, no_torus_kind kind, int first, int second);
 
 /* ---- torus.c ---- */

@@ -44,7 +44,7 @@ bool method_is_taylor(const method_choice *choice)
     return !choice->kind || choice->kind->family == METHOD_TAYLOR;
 }
 
-/* For `taylor`, all but the model is NULL. */
+/* The last three are NULL until method_run_attach, and for `taylor` always. */
 struct method_run {
     method_choice choice;
     const ham_model *model;

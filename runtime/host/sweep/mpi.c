@@ -1,6 +1,6 @@
 /* The cluster of an MPI build. A worker on another rank sends the very message that a local one hands over,
  * and a thread of rank 0 takes it to the dealer and sends back the answer. So the load balances itself and
- * the output is the same as ever. MPI is started only under a launcher, since that takes a good part of a
+ * the output is that of one process. MPI is started only under a launcher, since that takes a good part of a
  * second; and waits are naps, since MPI's own would spin on a processor that a worker needs. */
 #include "host/sweep/cluster.h"
 
