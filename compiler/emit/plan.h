@@ -2,8 +2,9 @@
  * smooth.
  *
  * Each kink in them (abs, sign, min, max, the cut of atan2, a branch on the motion) becomes a hidden surface
- * and a mode, an auxiliary symbol that is 1 or -1 and constant within a step: abs(u) is mode*u. What is left
- * of EXPR_IF and of kinks is constant within a step too, and an atan2 that is left is away from its cut. */
+ * and a mode, an auxiliary symbol that is 1, -1 or 0 and constant within a step: abs(u) is mode*u. What is
+ * left of EXPR_IF and of kinks is constant within a step too, and an atan2 that is left is away from its cut.
+ */
 #ifndef EMIT_PLAN_H
 #define EMIT_PLAN_H
 
@@ -33,7 +34,7 @@ typedef struct {
     const expr **kick, **shift; /* smooth, by state variable, linear in the forces */
     const expr **acceleration;  /* by contact: the speed's rate in free motion */
     const expr **driven_speed;  /* by watch: its rate under the forces; NULL where they change nothing */
-    const expr **response;      /* by contact: what the forces add to that, linear in them */
+    const expr **response;      /* by contact: what the forces add to the acceleration, linear in them */
 } plan;
 
 const plan *plan_create(const hybrid_system *system); /* in the system's arena */

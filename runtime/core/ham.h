@@ -44,7 +44,7 @@ enum {
 
 /* The reals of store for a model of these sizes. `series` and `order` are the greatest among its jets
  * without a tangent. A store is fastest on a multiple of 64 bytes. To copy a run, copy the ham_sim and its
- * store, and point the copy's `store` at the new one. */
+ * store, and point the copy's `store` at the new one; with tangents, do the same for `tangent_store`. */
 #define HAM_STORE_SIZE(nstate, nparam, nwatch, ncontact, order, series)               \
     (9L * (nstate) + (nparam) + 19L * (nwatch) + 3L * ((order) + 1) + 15 + (series) + \
      (ncontact) * (3L * (ncontact) + 11))
@@ -89,7 +89,7 @@ long ham_tangents_size(const ham_model *model, int count);
 
 /* Sets `count` tangents at the present time: at the start, or later to replace them. `dx` has a row of nstate
  * for each, or is NULL for the identity followed by zeros; `dpar` has a row of nparam for each, or is NULL
- * for zeros. Both are copied. Returns HAM_E_START if the model has no variations. */
+ * for zeros. Both are copied. Returns HAM_E_START if the model has no variations, or count < 1. */
 ham_status ham_sim_set_tangents(ham_sim *sim, ham_real *store, int count, const ham_real *dx,
                                 const ham_real *dpar);
 /* The tangents at the present time, a row of nstate for each: the transpose of the Jacobian. */

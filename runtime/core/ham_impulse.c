@@ -1,8 +1,11 @@
 /* Impacts that concern several walls.
  *
- * Moreau's law: over the closed walls that are not opening, the impulses L solve 0 <= L, 0 <= (1 + e) u + W
- * L, with one of the two 0 for each wall. The plastic finish takes e = 0 and the opening walls too, so that
- * it leaves none closing. */
+ * Moreau's law: over the closed walls that are not opening, the impulses L solve
+ *
+ *     0 <= L,    0 <= (1 + e) u + W L,
+ *
+ * with one of the two 0 for each wall. The plastic finish takes e = 0 and the opening walls too, so that it
+ * leaves none closing. */
 #include "ham_walls.h"
 
 enum {

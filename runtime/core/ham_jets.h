@@ -28,7 +28,7 @@ typedef struct {
     ham_real t;
     const ham_real *x;
     const ham_real *par;
-    const ham_real *mode; /* for each kink, the side that the motion is on: 1 or -1 */
+    const ham_real *mode; /* for each kink, the side that the motion is on: 1 or -1, or 0 along it */
 } ham_point;
 
 /* A direction in which a point is moved. Jets take dt to be 0. */

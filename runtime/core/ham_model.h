@@ -105,7 +105,7 @@ typedef struct ham_model {
     const struct ham_invariant_law *invariants;        /* with project */
 
     const struct ham_crossing_law *crossings; /* &ham_crossings; NULL if all watches are walls */
-    const struct ham_hidden_law *hidden;      /* &ham_hidden_watches; NULL if all watches are surfaces */
+    const struct ham_hidden_law *hidden;      /* &ham_hidden_watches; NULL without kinks, edges and paces */
     const ham_contacts *contacts;             /* NULL without such walls */
     const ham_variations *variations;         /* NULL unless asked for */
     /* NULL unless asked for. dfdx is row-major; dfdt may be NULL. */

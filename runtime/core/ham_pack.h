@@ -1,5 +1,5 @@
 /* Vectors of reals for the generated jets: as wide as the target's registers with GCC and Clang, and a single
- * real in strict C99. Defining HAM_PORTABLE chooses the latter everywhere. The same text serves every width,
+ * real elsewhere. Defining HAM_PORTABLE chooses the latter everywhere. The same text serves every width,
  * since the jets pad their arrays to the widest. */
 #ifndef HAM_PACK_H
 #define HAM_PACK_H

@@ -70,8 +70,8 @@ void ham_poly_shift(ham_real *p, int degree, ham_real by)
             p[k] += by * p[k + 1];
 }
 
-/* q is p raised by its rounding. From bend[2] on stands the polynomial whose value at s bounds |p''| on [0,
- * s]. */
+/* q is p raised by its rounding. From bend[2] on stands the polynomial whose value at s bounds |p''| on
+ * [0, s]. */
 static void prepare(const ham_real *p, int degree, ham_real *q, ham_real *bend)
 {
     ham_real weight = 0, growth = 0; /* k (k - 1), and 2 k */

@@ -28,7 +28,7 @@ void lowering_clear(lowering *pass);
 void lower_define(lowering *pass, const expr *symbol, series meaning);
 series lower(lowering *pass, const expr *node);
 
-/* The hazards of all that was lowered. One in a branch that is not taken is 0. */
+/* Rewrites the hazards of all that was lowered, so that one in a branch that is not taken is 0. */
 void lower_guard_hazards(lowering *pass);
 
 /* The unknowns of an implicit block (block.c). */

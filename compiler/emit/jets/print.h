@@ -35,7 +35,7 @@ const char *print_vector(printer *print, value_list values, bool as_pack);
 /* What computes a group's one member, or the vector of its members from position i on. */
 const char *print_formula(printer *print, const group *members);
 
-/* Defines a constant array, once for equal entries, and returns its name. Entries end in a comma. */
+/* Defines a constant array, once for equal entries, and returns its name. Each entry ends in ", ". */
 const char *print_table(printer *print, const char *type, const char *entries);
 const char *print_integers(printer *print, const int *numbers, int count);
 
