@@ -137,8 +137,7 @@ static const form *cosine_in_radicals(ring *r, long parts)
     }
 }
 
-/* A generator for cos(pi/parts), tied to the coarser ones and to the radicals by the multiples of its angle.
- */
+/* A generator for cos(pi/parts), tied to coarser ones and to radicals by the multiples of its angle. */
 static const form *cosine_generator(ring *r, long parts)
 {
     const int earlier = r->count;

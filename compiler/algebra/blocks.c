@@ -179,8 +179,7 @@ static bool are_spare_rows_zero(ring *r, const block *b)
     return are_zero;
 }
 
-/* Unknowns without a pivot stay as they are. If a leading one is among them, the block has no one solution.
- */
+/* Unknowns without a pivot stay as they are. If one of them is leading, the solution is not unique. */
 static const form *substitute_solution(ring *r, block *b, const form *f, form_list *divisors)
 {
     form_matrix_eliminate(r, &b->rows, b->size, false);

@@ -26,8 +26,7 @@ typedef struct {
 
 typedef struct evaluator evaluator;
 
-/* `values` is copied, and may be NULL for constants. Results are remembered, and live as long as this does.
- */
+/* `values` is copied, and may be NULL for constants. Results are remembered, and end with the evaluator. */
 evaluator *evaluator_create(expr_pool *pool, slong precision, const valuation *values);
 void evaluator_destroy(evaluator *numbers);
 const enclosure *evaluator_run(evaluator *numbers, const expr *f);

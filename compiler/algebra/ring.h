@@ -30,7 +30,8 @@ typedef struct {
 
 typedef LIST(const form *) form_list;
 
-/* An irreducible polynomial with coprime integer coefficients, the first of them positive. */
+/* A polynomial with coprime integer coefficients, the first of them positive. It is irreducible, unless it
+ * was too hard to factor. */
 typedef struct {
     form *value;
     int generator; /* that it is, or -1 */
@@ -312,8 +313,7 @@ bool ring_shows_zero(ring *r, const expr *f, const form **residual);
 
 /* ---- algebra.c and relations.c: generic results ---- */
 
-/* Runs the task in a new ring that assumes the condition, and again in a larger one for as long as it must.
- */
+/* Runs the task in a new ring that assumes the condition, and again in a larger one while it lacks room. */
 typedef void ring_task(ring *r, void *context);
 void ring_run(expr_pool *pool, const expr *condition, double work, ring_task *task, void *context);
 const form *ring_generic_form(ring *r, const expr *f); /* with its blocks solved */

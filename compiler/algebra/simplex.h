@@ -7,8 +7,7 @@
 #include <stdbool.h>
 
 /* Each row of the table but the last, which is zero, is an equation, with its right side, which is >= 0, in
- * the last column. Overwrites the table. If there is a solution, it is written over the zeroes in `weights`.
- */
+ * the last column. Overwrites the table. A solution, if any, is written over the zeroes in `weights`. */
 bool simplex_solve(fmpq_mat_t table, fmpq *weights);
 
 #endif

@@ -14,8 +14,7 @@ typedef struct {
 /* The report's "claims" are in the order of the system's. Returns NULL after reporting an empty domain. */
 json_t *check_system(const hybrid_system *system, check_options options, diagnostics *report);
 
-/* Whether the assumptions and walls may leave a point. If they plainly do not, it reports the one at fault.
- */
+/* Whether the assumptions and walls may leave a point. If plainly not, it reports the one at fault. */
 bool check_domain(const hybrid_system *system, double seconds, diagnostics *report);
 
 #endif

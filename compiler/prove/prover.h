@@ -57,8 +57,7 @@ const expr *prover_guard(prover *work, const surface *on);
 /* The guard, and for a wall that it is closing. */
 const expr *prover_fires(prover *work, const surface *on);
 const expr *prover_at_impact(prover *work, const surface *on);
-/* Whether `impacts` is empty, perhaps only because the level's rate is 0 or undefined all over the surface.
- */
+/* Whether `impacts` is empty, perhaps only because the level's rate is 0 or undefined on all the surface. */
 bool prover_misses_impacts(prover *work, const surface *on, const expr *impacts);
 
 /* ---- Questions. Each is put to the judge once. What is asked of an empty domain holds. ---- */

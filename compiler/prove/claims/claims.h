@@ -16,8 +16,7 @@ outcome claim_judge(prover *work, const claim *stated);
 outcome claim_independent(prover *work, const expr *when, term_list terms);
 outcome claim_integrable(prover *work, const expr *when, term_list terms);
 outcome claim_jacobi(prover *work, const expr *when);
-/* Whether Liouville's theorem needs just `count` integrals, given that so many are independent and commute.
- */
+/* Whether Liouville's theorem needs just `count` integrals, if so many are independent and commute. */
 outcome claim_liouville_count(prover *work, const expr *condition, int count);
 /* The bracket's rank almost everywhere, or -1 if that is not proved. */
 int claim_bracket_rank(prover *work, const expr *condition);

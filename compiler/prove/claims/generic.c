@@ -6,7 +6,7 @@
  *   - a kink splits the domain into the parts on which it is one branch, and each part is treated alone;
  *   - an operation is tame if it is analytic on the whole hull, or on all but a set of codimension 2;
  *   - an odd root of such functions is harmless: either it is one of them, or its equation is irreducible, so
- * a rational function of it that vanishes on an open set vanishes everywhere;
+ *     a rational function of it that vanishes on an open set vanishes everywhere;
  *   - for any other square root, the minor is tried with both signs: whatever its analytic continuation does,
  *     it arrives at the point with one of them;
  *   - columns that hold anything else are not used. */

@@ -1,7 +1,7 @@
 /* A symmetry is judged through its generator Y. Its flow leaves a function invariant if Y(f) = 0, and a set
  * h = 0 invariant if Y(h) = 0 there and h is a good equation for the set: for x^3 = 0, every field passes
- * that test. A map commutes with the flow if it takes Y at a point to Y at the image. These tests
- * see nothing of a jump, so the flow must not cross one. */
+ * that test. A map commutes with the flow if it takes Y at a point to Y at the image. These tests see nothing
+ * of a jump, so the flow must not cross one. */
 #include "prove/claims/claims.h"
 
 #include "algebra/algebra.h"
@@ -171,8 +171,7 @@ static void keep_zero_set(symmetry_test *test, const expr *wider, const expr *h,
                     outcome_undecided(work, "%s is not shown to be 0 in a way that keeps the set", subject));
 }
 
-/* The guard's region is kept if its boundary is. An edge counts against it where the rest of the guard holds.
- */
+/* The guard's region is kept if its boundary is. An edge refutes only where it decides the guard. */
 static void keep_guard(symmetry_test *test, const surface *on)
 {
     prover *work = test->work;

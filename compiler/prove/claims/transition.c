@@ -89,7 +89,6 @@ static outcome refute_in_cases(const transition *problem)
 
 /* ---- Two points ---- */
 
-/* Judges that `after` is the same at two impacts which agree in `before`, and differ in `varied` at most. */
 /* The condition that the twins, in place of `varied`, give a second impact with the same values before it.
  * Where those equations are too many or too hard, only a mirror image is tried. */
 static const expr *agreement(const transition *problem, expr_list varied, expr_list twins)

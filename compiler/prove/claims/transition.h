@@ -1,5 +1,4 @@
-/* Whether one value is a function of others on each piece of a surface: the two halves of claim_transition.
- */
+/* Whether one value is a function of others on each piece of a surface, for claim_transition. */
 #ifndef CLAIMS_TRANSITION_H
 #define CLAIMS_TRANSITION_H
 

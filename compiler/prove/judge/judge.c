@@ -20,8 +20,7 @@ point *domain_first_witness(domain *where, const expr *f)
     return NULL;
 }
 
-/* The highest precisions are dear, and a tiny coefficient shows at any point, so only the first few get them.
- */
+/* The highest precisions are dear, and a tiny coefficient shows at any point, so only the first get them. */
 static void look_further(domain *where, const expr *f, int from, int to, survey *seen)
 {
     point *at = NULL;

@@ -1,6 +1,6 @@
 /* Certified points of a domain. A point gives each symbol an exact rational, or an enclosure of the one real
  * number that solves the domain's equations there. Every condition of the domain is proved to hold at it.
- * Arbitrary functions stand for their bodies. Points belong to their domain, and end with it. */
+ * Arbitrary functions stand for their bodies, or for point_other_body. Points end with their domain. */
 #ifndef JUDGE_POINT_H
 #define JUDGE_POINT_H
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* The entry outside the rows and columns used so far that is certainly not zero, and best known. */
+/* The entry outside the rows and columns used so far that is largest among those certainly not zero. */
 static bool find_pivot(const arb_mat_t matrix, const int *rows, const int *columns, int rank, int *row,
                        int *column)
 {

@@ -95,8 +95,7 @@ static const expr *just_inside(attempt *a, const expr *inequality, const expr *s
     return simplest_number(home->pool, edge);
 }
 
-/* For an edge that no one symbol reaches, such as that of a small disk far away: moves them all close to it.
- */
+/* For an edge that no one symbol reaches, as of a small disk far away: moves them all close to it. */
 static bool approach_edge(attempt *a, const expr *inequality)
 {
     domain *home = a->at->home;

@@ -12,7 +12,7 @@ bool entry_is(const json_t *entry, const char *key, const char *value);
 
 /* ---- Claims (verdicts.c) ---- */
 
-/* "verdict", "reason", "witness" and "warning"; or "error" if the claim's domain is empty. */
+/* "verdict" and "reason", with a witness or a warning if there is one; or "error" if the domain is empty. */
 json_t *entry_verdict(prover *work, const claim *stated, outcome *result);
 json_t *entry_residual(prover *work, const outcome *refutation);
 json_t *entry_special_cases(prover *work, const claim *refuted);

@@ -85,8 +85,7 @@ static const char *jump_warning(prover *work, const claim *stated)
     return NULL;
 }
 
-/* As with `assume x > 0` and a wall at x = 0: the claim holds, but not for the reason that the user thinks.
- */
+/* As with `assume x > 0` and a wall at x = 0: the claim holds, but only because nothing hits the wall. */
 static const char *vacuity_warning(prover *work, const claim *stated)
 {
     if (stated->kind < CLAIM_HYBRID || stated->kind > CLAIM_INTEGRABLE)

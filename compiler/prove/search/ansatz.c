@@ -1,7 +1,7 @@
 /* A target g is P(f)/Q(f) if the monomials in f, and g times them, have a linear relation over the
  * parameters. The degrees of P and Q are raised in turn until one appears, or the ansatz is too large. A
- * known value that may stand in the coefficients is replaced by its formal, which is a parameter
- * to the algebra. */
+ * known value that may stand in the coefficients is replaced by its formal, which is a parameter to the
+ * algebra. */
 #include "prove/search/ansatz.h"
 
 #include "algebra/algebra.h"
@@ -101,8 +101,7 @@ static const expr *combine(expr_pool *pool, const expr *const *coefficients, con
     return expr_sum(pool, terms.items, terms.count);
 }
 
-/* The problem as the algebra sees it, with a parameter for each known value that may stand in coefficients.
- */
+/* The problem as the algebra sees it, with a parameter for each known value allowed in coefficients. */
 typedef struct {
     const ansatz *problem;
     const expr *condition, *target;
