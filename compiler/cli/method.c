@@ -111,7 +111,8 @@ bool cli_choose_method(invocation *call, method_choice *choice, emit_options *em
     if (!kind)
         return reject_method(call, name);
     *choice = (method_choice){.kind = kind};
-    if (kind->family != METHOD_TAYLOR && option_text(call, "--sensitivity"))
+    if (kind->family != METHOD_TAYLOR &&
+        (option_text(call, "--sensitivity") || option_text(call, "--sensitivity-to")))
         return cli_error(call, "--sensitivity needs --method taylor");
     emit->jacobian = emit->jacobian || method_needs_jacobian(kind);
     if (kind->order > 0)

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Functions of the state, in this order, whose levels an orbit may be held to. The constraints are 0 on every
  * state. The others, if the motion conserves them, choose one orbit out of a family. */
-typedef enum { LEVEL_CONSTRAINT, LEVEL_ENERGY, LEVEL_INTEGRAL, LEVEL_KINDS } level_kind;
+typedef enum { LEVEL_CONSTRAINT, LEVEL_ENERGY, LEVEL_INTEGRAL } level_kind;
 
 typedef struct {
     double t;
