@@ -30,6 +30,12 @@ static bool is_plainly_positive(const expr *node)
     return node->kind == EXPR_SUM && node->operands[0]->kind == EXPR_NUMBER;
 }
 
+static const expr *is_whole(expr_pool *pool, const expr *u)
+{
+    const expr *fraction = expr_call2(pool, CALL_MOD, u, expr_integer(pool, 1));
+    return expr_compare(pool, EXPR_EQUAL, fraction, expr_integer(pool, 0));
+}
+
 /* What is positive inside the node's domain, or NULL if it needs no watch. */
 static const expr *edge_of(expr_pool *pool, const expr *node)
 {
@@ -47,27 +53,7 @@ static const expr *edge_of(expr_pool *pool, const expr *node)
         return expr_is_integer(exponent) || fmpq_sgn(&exponent->number) < 0 ? NULL : node;
     return exponent->content & HAS_MOTION
                ? node
-               : expr_if(pool, plan_is_whole(pool, exponent), expr_integer(pool, 1), node);
-}
-
-static void add_use(expr_pool *pool, expr_map *used, const expr *node, const expr *when)
-{
-    const expr *before = expr_map_get(used, node);
-    expr_map_put(used, node, before ? expr_or(pool, before, when) : when);
-}
-
-/* Maps each node to the condition under which its value is needed: a branch not taken has no edges. */
-static void find_uses(expr_pool *pool, expr_list nodes, expr_map *used)
-{
-    for (int k = nodes.count - 1; k >= 0; k--) {
-        const expr *node = nodes.items[k], *when = expr_map_get(used, node);
-        for (int i = 0; i < node->count; i++) {
-            const expr *taken = when;
-            if (node->kind == EXPR_IF && i > 0)
-                taken = expr_and(pool, when, i == 1 ? node->operands[0] : expr_not(pool, node->operands[0]));
-            add_use(pool, used, node->operands[i], taken);
-        }
-    }
+               : expr_if(pool, is_whole(pool, exponent), expr_integer(pool, 1), node);
 }
 
 void plan_add_edges(plan *model, const expr *const *roots, int count)
@@ -75,10 +61,7 @@ void plan_add_edges(plan *model, const expr *const *roots, int count)
     expr_pool *pool = model->pool;
     arena *scratch = arena_create();
     const expr_list nodes = expr_nodes(scratch, roots, count);
-    expr_map used = {0}, watched = {0};
-    for (int i = 0; i < count; i++)
-        expr_map_put(&used, roots[i], expr_truth(pool, true));
-    find_uses(pool, nodes, &used);
+    expr_map used = expr_uses(pool, roots, count), watched = {0};
     LIST_EACH (const expr *, node, nodes) {
         const expr *edge = edge_of(pool, *node);
         if (!edge)

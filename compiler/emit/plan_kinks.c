@@ -6,21 +6,13 @@
 
 #include <stdlib.h>
 
-enum { NAME_LIMIT = 60, EXPONENT_BITS = 5 };
+enum { NAME_LIMIT = 60 };
 
 const char *plan_name_of(const plan *model, const expr *node)
 {
     text name = {0};
     expr_print(&name, node, (expr_format){.limit = NAME_LIMIT});
     return text_finish(&name, model->system->memory);
-}
-
-static expr_rule smooth_node;
-
-const expr *plan_is_whole(expr_pool *pool, const expr *u)
-{
-    const expr *fraction = expr_call2(pool, CALL_MOD, u, expr_integer(pool, 1));
-    return expr_compare(pool, EXPR_EQUAL, fraction, expr_integer(pool, 0));
 }
 
 static bool is_negative(expr_pool *pool, const expr *node)
@@ -112,38 +104,13 @@ static const expr *smooth_call(smoother *pass, const expr *node)
     }
 }
 
-/* The series of a general power divides by its base, and x^n must pass x = 0 when a parameter n is 4. So a
- * small whole exponent takes a product of repeated squares, each chosen by one of its bits. */
-static const expr *power_by_parameter(expr_pool *pool, const expr *node)
-{
-    const expr *square = node->operands[0], *exponent = node->operands[1], *one = expr_integer(pool, 1);
-    const expr *product = one;
-    for (long bit = 1; bit < 1 << EXPONENT_BITS; bit *= 2) {
-        const expr *low_bits = expr_call2(pool, CALL_MOD, exponent, expr_integer(pool, 2 * bit));
-        const expr *is_set = expr_compare(pool, EXPR_LESS_EQUAL, expr_integer(pool, bit), low_bits);
-        product = expr_if(pool, is_set, expr_mul(pool, product, square), product);
-        square = expr_powi(pool, square, 2);
-    }
-    const expr *in_range = expr_call2(pool, CALL_MOD, exponent, expr_integer(pool, 1 << EXPONENT_BITS));
-    const expr *is_small =
-        expr_and(pool, plan_is_whole(pool, exponent), expr_compare(pool, EXPR_EQUAL, in_range, exponent));
-    return expr_if(pool, is_small, product, node);
-}
-
 /* The series of a root divides by its base, so max(0, u)^(3/2) takes the power of each branch apart. */
-static const expr *smooth_power(smoother *pass, const expr *node)
+static const expr *smooth_power(expr_pool *pool, const expr *base, const expr *exponent)
 {
-    expr_pool *pool = pass->model->pool;
-    const expr *base = node->operands[0], *exponent = node->operands[1];
-    if (expr_is_integer(exponent))
-        return node;
-    if (base->kind != EXPR_IF)
-        return exponent->kind == EXPR_NUMBER || (exponent->content & HAS_MOTION)
-                   ? node
-                   : power_by_parameter(pool, node);
-    const expr *then = smooth_node(pass, expr_pow(pool, base->operands[1], exponent));
-    return expr_if(pool, base->operands[0], then,
-                   smooth_node(pass, expr_pow(pool, base->operands[2], exponent)));
+    if (base->kind != EXPR_IF || expr_is_integer(exponent))
+        return expr_pow(pool, base, exponent);
+    const expr *then = smooth_power(pool, base->operands[1], exponent);
+    return expr_if(pool, base->operands[0], then, smooth_power(pool, base->operands[2], exponent));
 }
 
 static const expr *smooth_node(void *context, const expr *node)
@@ -155,7 +122,7 @@ static const expr *smooth_node(void *context, const expr *node)
     case EXPR_CALL:
         return smooth_call(pass, node);
     case EXPR_POWER:
-        return smooth_power(pass, node);
+        return smooth_power(pass->model->pool, node->operands[0], node->operands[1]);
     case EXPR_LESS:
     case EXPR_LESS_EQUAL:
     case EXPR_EQUAL:

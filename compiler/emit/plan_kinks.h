@@ -22,6 +22,4 @@ void plan_add_edges(plan *model, const expr *const *roots, int count);
 /* The text of a node, cut short, to name a hidden watch by. */
 const char *plan_name_of(const plan *model, const expr *node);
 
-const expr *plan_is_whole(expr_pool *pool, const expr *u); /* a condition */
-
 #endif

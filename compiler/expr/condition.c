@@ -102,3 +102,23 @@ const expr *expr_if(expr_pool *pool, const expr *condition, const expr *then, co
         return then;
     return expr_intern_kind(pool, EXPR_IF, (const expr *[]){condition, then, otherwise}, 3);
 }
+
+expr_map expr_uses(expr_pool *pool, const expr *const *roots, int count)
+{
+    expr_map uses = {0};
+    for (int i = 0; i < count; i++)
+        expr_map_put(&uses, roots[i], expr_truth(pool, true));
+    arena *scratch = arena_create();
+    const expr_list nodes = expr_nodes(scratch, roots, count);
+    for (int n = nodes.count - 1; n >= 0; n--) {
+        const expr *node = nodes.items[n];
+        for (int i = 0; i < node->count; i++) {
+            const expr *use = expr_map_get(&uses, node), *other = expr_map_get(&uses, node->operands[i]);
+            if (node->kind == EXPR_IF && i > 0)
+                use = expr_and(pool, use, i == 1 ? node->operands[0] : expr_not(pool, node->operands[0]));
+            expr_map_put(&uses, node->operands[i], other ? expr_or(pool, other, use) : use);
+        }
+    }
+    arena_destroy(scratch);
+    return uses;
+}

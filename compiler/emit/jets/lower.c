@@ -215,29 +215,9 @@ series lower(lowering *pass, const expr *node)
     return result;
 }
 
-/* For each node under the roots, the condition that its value is used. */
-static expr_map find_uses(const lowering *pass)
-{
-    expr_pool *pool = pass->pool;
-    expr_map uses = {0};
-    LIST_EACH (const expr *, root, pass->roots)
-        expr_map_put(&uses, *root, expr_truth(pool, true));
-    const expr_list nodes = expr_nodes(pass->algebra.graph->memory, pass->roots.items, pass->roots.count);
-    for (int n = nodes.count - 1; n >= 0; n--) {
-        const expr *node = nodes.items[n];
-        for (int i = 0; i < node->count; i++) {
-            const expr *use = expr_map_get(&uses, node), *other = expr_map_get(&uses, node->operands[i]);
-            if (node->kind == EXPR_IF && i > 0)
-                use = expr_and(pool, use, i == 1 ? node->operands[0] : expr_not(pool, node->operands[0]));
-            expr_map_put(&uses, node->operands[i], other && other != use ? expr_or(pool, other, use) : use);
-        }
-    }
-    return uses;
-}
-
 void lower_guard_hazards(lowering *pass)
 {
-    expr_map uses = find_uses(pass);
+    expr_map uses = expr_uses(pass->pool, pass->roots.items, pass->roots.count);
     for (int i = 0; i < pass->hazards.count; i++) {
         const expr *use = expr_map_get(&uses, pass->hazards.items[i].owner);
         value *is_used = use ? lower(pass, use).first : pass->algebra.graph->one;

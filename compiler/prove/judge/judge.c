@@ -98,53 +98,6 @@ bool judge_proves_zero(domain *where, const expr *f)
     return tried.is_proved && judgement_of_proof(where, &tried).verdict == VERDICT_PROVED;
 }
 
-/* ---- Conditions: one holds if the part of the domain where it fails is empty ---- */
-
-static point *find_breach(domain *where, const expr *breach, int *agreeing)
-{
-    point *at = NULL;
-    for (int i = 0; i < FIRST_POINTS && (at = domain_search(where, i, FIRST_PATIENCE)); i++, ++*agreeing)
-        if (point_meets(at, breach))
-            return at;
-    return NULL;
-}
-
-static judgement judge_both(domain *where, const expr *condition)
-{
-    judgement all = {.verdict = VERDICT_PROVED};
-    const expr_list parts = expr_conjuncts(where->memory, condition);
-    for (int i = 0; i < parts.count && all.verdict != VERDICT_REFUTED; i++) {
-        const judgement one = judge_condition(where, parts.items[i]);
-        if (one.verdict != VERDICT_PROVED)
-            all = one;
-        LIST_EACH (const expr *, used, one.used)
-            if (all.verdict == VERDICT_PROVED && !list_contains(all.used, *used))
-                LIST_PUSH(expr_pool_arena(where->pool), all.used, *used);
-    }
-    return all;
-}
-
-judgement judge_condition(domain *where, const expr *condition)
-{
-    if (condition->kind == EXPR_EQUAL)
-        return judge_zero(where, comparison_gap(where->pool, condition));
-    if (condition->kind == EXPR_AND)
-        return judge_both(where, condition);
-    const expr *breach = expr_not(where->pool, condition);
-    int agreeing = 0;
-    point *witness = find_breach(where, breach, &agreeing);
-    if (witness)
-        return (judgement){.verdict = VERDICT_REFUTED, .witness = witness};
-    domain *outside = domain_part(where, breach);
-    proof tried = prove_zero(outside, expr_integer(where->pool, 1));
-    tried.is_vacuous = false;
-    if (tried.is_proved)
-        return judgement_of_proof(where, &tried);
-    if ((witness = domain_point(outside, 0)))
-        return (judgement){.verdict = VERDICT_REFUTED, .witness = witness};
-    return (judgement){.reason = explain(where, &tried, "it does not follow from the known signs", agreeing)};
-}
-
 sign_set judge_sign(domain *where, const expr *f)
 {
     sign_set sign = SIGN_NONE;

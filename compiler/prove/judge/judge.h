@@ -32,8 +32,6 @@ typedef struct {
 /* Is the Poisson bracket {f, g} zero? For large f and g, much faster than judge_zero on the bracket. */
 judgement judge_bracket(domain *where, const expr *f, const expr *g, const bracket_pair *pairs, int count);
 
-/* Does the condition hold? It may be a comparison, such as f != 0 or f > 0, or any `and` and `or` of them. */
-judgement judge_condition(domain *where, const expr *condition);
 /* The signs that f may take: every other sign is proved impossible. */
 sign_set judge_sign(domain *where, const expr *f);
 

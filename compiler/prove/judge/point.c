@@ -206,12 +206,6 @@ double point_value(point *at, const expr *f)
     return arb_contains_zero(value->ball) ? 0 : arf_get_d(arb_midref(value->ball), ARF_RND_NEAR);
 }
 
-const expr *point_exact(point *at, const expr *f)
-{
-    const enclosure *value = evaluator_run(point_numbers(at, 0), f);
-    return value->is_exact ? expr_number(at->home->pool, value->exact) : NULL;
-}
-
 const char *point_text(point *at, const expr *f)
 {
     const enclosure *value = accurate_value(at, f);

@@ -25,9 +25,8 @@ bool point_satisfies(point *at, const expr *condition);
 int point_rank(point *at, const expr *const *entries, int rows, int columns, int *rows_used,
                int *columns_used);
 
-double point_value(point *at, const expr *f);      /* the nearest double, or NaN */
-const expr *point_exact(point *at, const expr *f); /* a rational number, or NULL if not known to be one */
-const char *point_text(point *at, const expr *f);  /* "3/5", or "[0.7071067811865475244 +/- 1e-20]" */
+double point_value(point *at, const expr *f);     /* the nearest double, or NaN */
+const char *point_text(point *at, const expr *f); /* "3/5", or "[0.7071067811865475244 +/- 1e-20]" */
 /* NULL if functions stand for their own bodies, else the body, in its formals, that stands for this one. */
 const expr *point_other_body(point *at, const expr_function *function);
 
