@@ -34,7 +34,7 @@ static bool follows_a_sheet(prover *work, const expr *surface_set, const expr *l
 static const expr *read_just_before(prover *work, const surface *on, const expr *comparison)
 {
     expr_pool *pool = work->pool;
-    const expr *zero = expr_integer(pool, 0), *gap = shape_difference(pool, comparison), *earlier = gap;
+    const expr *zero = expr_integer(pool, 0), *gap = comparison_gap(pool, comparison), *earlier = gap;
     const expr *surface_set = expr_and(pool, prover_assumed(work), is_zero(pool, on->level.value));
     for (int order = 0; order < HIGHEST_RATE && prover_shows_zero(work, surface_set, earlier); order++)
         earlier = expr_neg(pool, system_rate(work->system, earlier));
@@ -55,7 +55,7 @@ static const expr *condition_just_before(prover *work, const surface *on, const 
         return (condition->kind == EXPR_AND ? expr_and : expr_or)(work->pool, first, second);
     }
     const bool moves = condition->content & HAS_MOTION && !expr_contains(condition, work->system->direction);
-    return moves && shape_is_comparison(condition) ? read_just_before(work, on, condition) : condition;
+    return moves && is_comparison(condition) ? read_just_before(work, on, condition) : condition;
 }
 
 const expr *prover_guard(prover *work, const surface *on)

@@ -170,7 +170,7 @@ bool prover_shows(prover *work, const expr *condition, const expr *consequence)
     const expr_list parts = expr_conjuncts(work->memory, consequence);
     for (int i = 0; i < parts.count; i++) {
         const expr *part = parts.items[i], *breach = expr_not(work->pool, part);
-        if (part->kind == EXPR_EQUAL ? !prover_shows_zero(work, condition, shape_difference(work->pool, part))
+        if (part->kind == EXPR_EQUAL ? !prover_shows_zero(work, condition, comparison_gap(work->pool, part))
                                      : !prover_is_empty(work, expr_and(work->pool, condition, breach)))
             return false;
     }

@@ -45,16 +45,6 @@ const expr *all_of(expr_pool *pool, expr_list conditions)
                     all_of(pool, (expr_list){conditions.items + half, conditions.count - half, 0}));
 }
 
-bool shape_is_comparison(const expr *node)
-{
-    return node->kind >= EXPR_LESS && node->kind <= EXPR_NOT_EQUAL;
-}
-
-const expr *shape_difference(expr_pool *pool, const expr *comparison)
-{
-    return expr_sub(pool, comparison->operands[0], comparison->operands[1]);
-}
-
 const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 {
     if (!(condition->content & roles))
@@ -86,8 +76,8 @@ const expr *shape_switch(expr_pool *pool, const expr *node)
 {
     if (is_call(node, CALL_ABS) || is_call(node, CALL_SIGN))
         return node->operands[0];
-    if (is_call(node, CALL_MIN) || is_call(node, CALL_MAX) || shape_is_comparison(node))
-        return shape_difference(pool, node);
+    if (is_call(node, CALL_MIN) || is_call(node, CALL_MAX) || is_comparison(node))
+        return comparison_gap(pool, node);
     return NULL;
 }
 
@@ -187,8 +177,8 @@ const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles)
 
 static void append_comparisons(expr_pool *pool, const expr *condition, expr_list *edges)
 {
-    if (shape_is_comparison(condition))
-        LIST_PUSH(expr_pool_arena(pool), *edges, shape_difference(pool, condition));
+    if (is_comparison(condition))
+        LIST_PUSH(expr_pool_arena(pool), *edges, comparison_gap(pool, condition));
     else
         for (int i = 0; i < condition->count; i++)
             append_comparisons(pool, condition->operands[i], edges);
@@ -237,7 +227,7 @@ bool shape_is_meromorphic(const expr *node)
     if (node->kind == EXPR_POWER)
         return expr_is_integer(node->operands[1]);
     if (node->kind != EXPR_CALL)
-        return !shape_is_comparison(node);
+        return !is_comparison(node);
     static const builtin single_valued[] = {CALL_EXP,  CALL_SIN,  CALL_COS, CALL_TAN,
                                             CALL_SINH, CALL_COSH, CALL_TANH};
     for (int i = 0; i < COUNT_OF(single_valued); i++)

@@ -3,6 +3,7 @@
 #ifndef PROVE_SHAPE_H
 #define PROVE_SHAPE_H
 
+#include "algebra/signs.h"
 #include "expr/walk.h"
 
 /* ---- Conditions on a sign ---- */
@@ -14,8 +15,6 @@ const expr *is_negative(expr_pool *pool, const expr *f);
 const expr *is_nonnegative(expr_pool *pool, const expr *f);
 const expr *all_of(expr_pool *pool, expr_list conditions);
 
-bool shape_is_comparison(const expr *node);
-const expr *shape_difference(expr_pool *pool, const expr *comparison); /* left less right */
 /* Implies the condition, and is open where its expressions are continuous. */
 const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles);
 

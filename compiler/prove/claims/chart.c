@@ -172,12 +172,12 @@ static void take_equations(chart *local)
     for (int i = 0; i < conjuncts.count; i++) {
         const expr *each = conjuncts.items[i];
         if (each->kind == EXPR_EQUAL && each->content & local->roles &&
-            !solve_outright(local, chart_restrict(local, shape_difference(work->pool, each))))
+            !solve_outright(local, chart_restrict(local, comparison_gap(work->pool, each))))
             LIST_PUSH(work->memory, local->sources, each);
     }
     for (int i = 0; i < local->sources.count; i++)
         LIST_PUSH(work->memory, local->equations,
-                  chart_restrict(local, shape_difference(work->pool, local->sources.items[i])));
+                  chart_restrict(local, comparison_gap(work->pool, local->sources.items[i])));
 }
 
 static void add_coordinate(chart *local, const expr *symbol)
@@ -247,7 +247,7 @@ static bool are_implied(const chart *local, expr_list redundant)
             LIST_PUSH(work->memory, others, conjuncts.items[i]);
     for (int i = 0; i < redundant.count; i++)
         if (!prover_shows_zero(work, all_of(work->pool, others),
-                               shape_difference(work->pool, redundant.items[i])))
+                               comparison_gap(work->pool, redundant.items[i])))
             return false;
     return true;
 }

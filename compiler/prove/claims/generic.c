@@ -42,7 +42,7 @@ static const expr *convex_hull(const continuation *c, expr_list conjuncts)
     for (int i = 0; i < conjuncts.count; i++) {
         const expr *each = conjuncts.items[i];
         if ((each->kind == EXPR_LESS || each->kind == EXPR_LESS_EQUAL) &&
-            is_free_and_affine(c, shape_difference(pool, each)))
+            is_free_and_affine(c, comparison_gap(pool, each)))
             hull = expr_and(pool, hull, shape_strict(pool, each, HAS_SYMBOL));
     }
     return hull;
@@ -217,7 +217,7 @@ static outcome rank_by_continuation(continuation *c, const matrix *m, int rank)
     expr_list sides = {0};
     for (int i = 0; i < conjuncts.count; i++)
         if (conjuncts.items[i]->kind == EXPR_EQUAL)
-            LIST_PUSH(work->memory, sides, shape_difference(work->pool, conjuncts.items[i]));
+            LIST_PUSH(work->memory, sides, comparison_gap(work->pool, conjuncts.items[i]));
     classify(c, sides);
     if (c->wild.count + c->signed_roots.count > 0)
         return not_analytic(work, c->wild.count ? c->wild.items[0] : c->signed_roots.items[0]);
@@ -249,7 +249,7 @@ static outcome rank_without_kinks(prover *work, const expr *condition, const mat
 /* What the kink is where its switch has this sign. */
 static const expr *branch_of(expr_pool *pool, const expr *kink, int sign)
 {
-    if (shape_is_comparison(kink))
+    if (is_comparison(kink))
         return expr_compare(pool, kink->kind, expr_integer(pool, sign), expr_integer(pool, 0));
     if (kink->call == CALL_SIGN)
         return expr_integer(pool, sign);

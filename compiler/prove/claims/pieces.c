@@ -160,8 +160,8 @@ bool pieces_are_convex_in(prover *work, const surface *on, expr_list symbols)
     const expr_list conjuncts = expr_conjuncts(work->memory, expr_and(pool, own, prover_constrained(work)));
     for (int i = 0; i < conjuncts.count; i++) {
         const expr *each = conjuncts.items[i];
-        const bool is_convex = shape_is_comparison(each) && each->kind != EXPR_NOT_EQUAL &&
-                               shape_is_affine(shape_difference(pool, each), symbols);
+        const bool is_convex = is_comparison(each) && each->kind != EXPR_NOT_EQUAL &&
+                               shape_is_affine(comparison_gap(pool, each), symbols);
         const bool is_guard = each->kind != EXPR_EQUAL && expr_contains(guard, each);
         if (shape_reads_any(each, symbols) && !is_convex &&
             !(is_guard && excludes_tangencies_only(work, on, each)))

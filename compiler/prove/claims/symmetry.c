@@ -180,12 +180,12 @@ static void keep_guard(symmetry_test *test, const surface *on)
     const expr_list nodes = expr_nodes(work->memory, &on->guard.value, 1);
     for (int i = 0; i < nodes.count; i++) {
         const expr *edge = nodes.items[i];
-        if (!shape_is_comparison(edge) || !(edge->content & HAS_VARIABLE) || edge->content & HAS_AUXILIARY)
+        if (!is_comparison(edge) || !(edge->content & HAS_VARIABLE) || edge->content & HAS_AUXILIARY)
             continue;
         const expr *yes = expr_truth(pool, true), *no = expr_truth(pool, false);
         const expr *decides = expr_and(pool, expr_substitute(pool, guard, &edge, &yes, 1),
                                        expr_not(pool, expr_substitute(pool, guard, &edge, &no, 1)));
-        keep_zero_set(test, prover_on_surface(work, on), shape_difference(pool, edge),
+        keep_zero_set(test, prover_on_surface(work, on), comparison_gap(pool, edge),
                       shape_strict(pool, decides, HAS_VARIABLE), change_of(test, "the guard of ", on->name));
     }
 }

@@ -25,7 +25,7 @@ static expr_list factor_equations(prover *work, const expr *equation)
     if (equation->content & HAS_STATE &&
         shape_reads_any(prover_constrained(work), (expr_list){&equation, 1, 0}))
         return (expr_list){0};
-    const expr *difference = shape_difference(pool, equation);
+    const expr *difference = comparison_gap(pool, equation);
     const expr_list factors = algebra_factors(pool, NULL, difference);
     expr_list equations = {0};
     const expr *elsewhere = equation;
@@ -122,7 +122,7 @@ static expr_list ellipsoid_axes(prover *work, const expr *condition, const expr 
 /* The symbols that equation `which` determines, or none. */
 static expr_list fibre_of(prover *work, const expr *condition, expr_list equations, int which)
 {
-    const expr *f = shape_difference(work->pool, equations.items[which]);
+    const expr *f = comparison_gap(work->pool, equations.items[which]);
     const expr_list symbols = expr_symbols(work->memory, &f, 1, HAS_SYMBOL);
     expr_list own = {0};
     for (int k = symbols.count - 1; k >= 0; k--) {
