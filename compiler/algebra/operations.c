@@ -1,6 +1,7 @@
 /* Enclosures of single operations. Arb gives no finite ball where a function may be undefined; the jumps of
  * sign, mod and atan2 are refused here in the same way. */
 #include "algebra/enclose.h"
+#include "expr/exact_root.h"
 
 enum { MAX_EXACT_BITS = 1 << 14 };
 
@@ -49,17 +50,6 @@ static void accumulate(enclosure *value, const expr *node, const enclosure *cons
     }
 }
 
-static bool is_perfect_power(fmpz_t root, const fmpz_t integer, slong order)
-{
-    fmpz_t power;
-    fmpz_init(power);
-    fmpz_root(root, integer, order);
-    fmpz_pow_ui(power, root, (ulong)order);
-    const bool is_perfect = fmpz_equal(power, integer);
-    fmpz_clear(power);
-    return is_perfect;
-}
-
 /* The base is exact and not zero, and is positive unless the exponent is an integer. */
 static bool exact_power(enclosure *value, const fmpq_t base, const fmpq_t exponent, slong precision)
 {
@@ -67,8 +57,8 @@ static bool exact_power(enclosure *value, const fmpq_t base, const fmpq_t expone
         return false;
     const slong times = fmpz_get_si(fmpq_numref(exponent)), order = fmpz_get_si(fmpq_denref(exponent));
     if ((slong)fmpq_height_bits(base) * FLINT_ABS(times) > MAX_EXACT_BITS ||
-        !is_perfect_power(fmpq_numref(value->exact), fmpq_numref(base), order) ||
-        !is_perfect_power(fmpq_denref(value->exact), fmpq_denref(base), order))
+        !exact_root(fmpq_numref(value->exact), fmpq_numref(base), order) ||
+        !exact_root(fmpq_denref(value->exact), fmpq_denref(base), order))
         return false;
     fmpq_pow_si(value->exact, value->exact, times);
     enclosure_set_exact(value, value->exact, precision);

@@ -1,5 +1,6 @@
 /* Powers. Each rewrite holds wherever the power is defined; none assumes a sign that the power's own domain
  * does not give. */
+#include "expr/exact_root.h"
 #include "expr/intern.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static bool is_even(const expr *node)
     return expr_is_integer(node) && fmpz_is_even(fmpq_numref(&node->number));
 }
 
-static bool exact_root(fmpz_t root, const fmpz_t value, long degree)
+bool exact_root(fmpz_t root, const fmpz_t value, long degree)
 {
     fmpz_t back;
     fmpz_init(back);
