@@ -43,7 +43,7 @@ static op **find_slot(const sharing *share, const op *wanted)
     }
 }
 
-static op *intern(sharing *share, op wanted)
+static op *find_or_add(sharing *share, op wanted)
 {
     program *code = share->code;
     if (!share->table || 2 * code->ops.count >= share->capacity) {
@@ -66,17 +66,18 @@ static op *intern(sharing *share, op wanted)
 
 static op *binary(sharing *share, op_kind kind, const char *token, op *a, op *b)
 {
-    return intern(share, (op){kind, token, .count = 2, .operands = (op *[]){a, b}});
+    return find_or_add(share, (op){kind, token, .count = 2, .operands = (op *[]){a, b}});
 }
 
 static op *constant(sharing *share, const char *literal)
 {
-    return intern(share, (op){.kind = OP_CONSTANT, .token = literal});
+    return find_or_add(share, (op){.kind = OP_CONSTANT, .token = literal});
 }
 
 static op *negate(sharing *share, op *a)
 {
-    return a->kind == OP_NEGATE ? a->operands[0] : intern(share, (op){OP_NEGATE, .count = 1, .operands = &a});
+    return a->kind == OP_NEGATE ? a->operands[0]
+                                : find_or_add(share, (op){OP_NEGATE, .count = 1, .operands = &a});
 }
 
 /* Takes the sign off a value, and flips *negative if it had one. */
@@ -137,7 +138,7 @@ static op *power(sharing *share, const expr *base, const expr *exponent)
     op *whole = integer_power(share, value, halves / 2);
     if (halves % 2 == 0)
         return whole;
-    op *root = intern(share, (op){OP_CALL, single ? "sqrtf" : "sqrt", .count = 1, .operands = &value});
+    op *root = find_or_add(share, (op){OP_CALL, single ? "sqrtf" : "sqrt", .count = 1, .operands = &value});
     return multiply(share, whole, root);
 }
 
@@ -190,7 +191,8 @@ static op **lower_operands(sharing *share, const expr *node)
 /* An operation on the node's operands, as they are. */
 static op *lower_as(sharing *share, const expr *node, op_kind kind, const char *token)
 {
-    return intern(share, (op){kind, token, .count = node->count, .operands = lower_operands(share, node)});
+    return find_or_add(share,
+                       (op){kind, token, .count = node->count, .operands = lower_operands(share, node)});
 }
 
 static op *lower_sum(sharing *share, const expr *node)
@@ -219,7 +221,7 @@ static op *lower_symbol(sharing *share, const expr *symbol)
     const place *home = expr_map_get(&share->code->unit->places, symbol);
     if (!home)
         abort(); /* every symbol that code may read was bound */
-    return intern(share, (op){OP_INPUT, .index = symbol->id, .home = *home});
+    return find_or_add(share, (op){OP_INPUT, .index = symbol->id, .home = *home});
 }
 
 static op *lower_node(sharing *share, const expr *node)
@@ -248,11 +250,11 @@ static op *lower_node(sharing *share, const expr *node)
     case EXPR_IF:
         return lower_as(share, node, OP_SELECT, NULL);
     case EXPR_MATRIX:
-        return intern(share, (op){.kind = OP_FACTOR, .token = routine_factoring(unit, node)});
+        return find_or_add(share, (op){.kind = OP_FACTOR, .token = routine_factoring(unit, node)});
     case EXPR_SOLUTION:
         return lower_as(share, node, OP_SOLVE, NULL);
     case EXPR_ENTRY:
-        return intern(
+        return find_or_add(
             share, (op){OP_ENTRY, .index = node->index, .count = 1, .operands = lower_operands(share, node)});
     case EXPR_TRUE:
     case EXPR_FALSE:

@@ -7,7 +7,7 @@
 #ifndef EMIT_JETS_VALUE_H
 #define EMIT_JETS_VALUE_H
 
-#include "emit/jets/intern.h"
+#include "base/intern.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Dense numbers for distinct keys, which are runs of bytes. */
-#ifndef EMIT_JETS_INTERN_H
-#define EMIT_JETS_INTERN_H
+#ifndef BASE_INTERN_H
+#define BASE_INTERN_H
 
 #include "base/memory.h"
 

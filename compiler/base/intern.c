@@ -1,5 +1,5 @@
 /* A hash table with linear probing, in an arena. It keeps a copy of each key. */
-#include "emit/jets/intern.h"
+#include "base/intern.h"
 
 #include <stdint.h>
 #include <string.h>
