@@ -6,6 +6,7 @@
 
 #include "prove/report/entries.h"
 #include "prove/report/present.h"
+#include "prove/shape.h"
 #include "prove/worker.h"
 
 #include <string.h>
@@ -54,14 +55,7 @@ static const char *rate_name(const lister *list, const variable *each)
 
 static int count_poles(const lister *list, const expr *f)
 {
-    const expr_list nodes = expr_nodes(list->work.memory, &f, 1);
-    int count = 0;
-    for (int i = 0; i < nodes.count; i++) {
-        const expr *node = nodes.items[i];
-        count += node->kind == EXPR_POWER && node->content & HAS_STATE &&
-                 node->operands[1]->kind == EXPR_NUMBER && fmpq_sgn(&node->operands[1]->number) < 0;
-    }
-    return count;
+    return shape_count_poles(expr_nodes(list->work.memory, &f, 1));
 }
 
 /* Using the equations of the condition may make a formula shorter, or longer. */

@@ -14,6 +14,15 @@ typedef struct domain_record {
     expr_map simplified;
 } domain_record;
 
+expr_list prover_velocities(const prover *work)
+{
+    expr_list velocities = {0};
+    LIST_EACH (const variable, each, work->system->state)
+        if (each->kind == VARIABLE_VELOCITY || each->kind == VARIABLE_ANGULAR_VELOCITY)
+            LIST_PUSH(work->memory, velocities, each->symbol);
+    return velocities;
+}
+
 /* ---- Conditions ---- */
 
 static const expr *all_vanish(expr_pool *pool, term_list terms)

@@ -39,6 +39,8 @@ typedef struct {
 prover prover_start(const hybrid_system *system);
 void prover_finish(prover *work);
 
+expr_list prover_velocities(const prover *work); /* the angular ones too */
+
 /* ---- Conditions ---- */
 
 const expr *prover_assumed(const prover *work);

@@ -65,6 +65,28 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
     return all_of(pool, conjuncts);
 }
 
+/* ---- Powers ---- */
+
+bool shape_is_half_power(const expr *node)
+{
+    return node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
+           fmpz_equal_ui(fmpq_denref(&node->operands[1]->number), 2);
+}
+
+bool shape_is_divisor(const expr *node)
+{
+    return node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
+           fmpq_sgn(&node->operands[1]->number) < 0;
+}
+
+int shape_count_poles(expr_list nodes)
+{
+    int count = 0;
+    for (int i = 0; i < nodes.count; i++)
+        count += nodes.items[i]->content & HAS_STATE && shape_is_divisor(nodes.items[i]);
+    return count;
+}
+
 /* ---- Smoothness ---- */
 
 static bool is_call(const expr *node, builtin call)
@@ -207,11 +229,10 @@ expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles)
         const expr *node = nodes.items[i];
         if (!(node->content & roles))
             continue;
-        const bool is_pole = node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
-                             fmpq_sgn(&node->operands[1]->number) < 0;
+        const bool is_pole = counts_poles && shape_is_divisor(node);
         if (node->kind == EXPR_IF) {
             append_comparisons(pool, node->operands[0], &edges);
-        } else if (is_call(node, CALL_SIGN) || is_call(node, CALL_ATAN2) || (is_pole && counts_poles)) {
+        } else if (is_call(node, CALL_SIGN) || is_call(node, CALL_ATAN2) || is_pole) {
             LIST_PUSH(memory, edges, node->operands[0]);
         } else if (is_call(node, CALL_MOD)) {
             LIST_PUSH(memory, edges, node);

@@ -18,6 +18,12 @@ const expr *all_of(expr_pool *pool, expr_list conditions);
 /* Implies the condition, and is open where its expressions are continuous. */
 const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles);
 
+/* ---- Powers ---- */
+
+bool shape_is_half_power(const expr *node); /* an odd power of a square root */
+bool shape_is_divisor(const expr *node);    /* its exponent is a negative number */
+int shape_count_poles(expr_list nodes);     /* the divisors among them that read the state */
+
 /* ---- Smoothness ---- */
 
 /* For abs, sign, min, max or a comparison: the expression whose sign picks the branch. Else NULL. */

@@ -1,6 +1,7 @@
 /* The kernel's other questions: signs, empty domains, points, short forms and linear relations. */
 #include "algebra/algebra.h"
 #include "expr/print.h"
+#include "prove/shape.h"
 #include "support/formulas.h"
 #include "support/suite.h"
 
@@ -17,6 +18,19 @@ static const expr *value(workshop *shop, const char *written)
 static domain *domain_where(workshop *shop, const char *condition)
 {
     return domain_create(shop->system->pool, workshop_condition(shop, condition));
+}
+
+/* Those whose part of the domain is not proved empty. */
+static sign_set possible_signs(expr_pool *pool, const domain *where, const expr *f)
+{
+    const expr *const parts[] = {is_negative(pool, f), is_zero(pool, f), is_positive(pool, f)};
+    sign_set signs = SIGN_NONE;
+    for (int i = 0; i < COUNT_OF(parts); i++) {
+        domain *part = domain_narrow(where, parts[i]);
+        signs |= judge_is_empty(part) ? SIGN_NONE : SIGN_NEGATIVE << i;
+        domain_destroy(part);
+    }
+    return signs;
 }
 
 START_TEST(signs_are_exactly_the_possible_ones)
@@ -40,8 +54,8 @@ START_TEST(signs_are_exactly_the_possible_ones)
     workshop shop = workshop_open(model, 0);
     for (int i = 0; i < COUNT_OF(cases); i++) {
         domain *where = domain_where(&shop, cases[i].condition);
-        ck_assert_msg(judge_sign(where, value(&shop, cases[i].f)) == cases[i].sign, "the sign of %s",
-                      cases[i].f);
+        ck_assert_msg(possible_signs(shop.system->pool, where, value(&shop, cases[i].f)) == cases[i].sign,
+                      "the sign of %s", cases[i].f);
         domain_destroy(where);
     }
     ck_assert_int_eq(algebra_constant_signs(shop.system->pool, value(&shop, "cos(pi/5) - (1 + sqrt(5))/4")),

@@ -19,6 +19,21 @@ enum { LARGEST_DETERMINANT = 12 };
 
 /* ---- Matrices ---- */
 
+matrix matrix_of_bracket(prover *work)
+{
+    int size = 0;
+    LIST_EACH (const variable, each, work->system->state)
+        size += each->kind != VARIABLE_DISCRETE;
+    const expr **entries = ARENA_NEW(work->memory, const expr *, size *size + 1);
+    for (int i = 0; i < size * size; i++)
+        entries[i] = expr_integer(work->pool, 0);
+    LIST_EACH (const bracket_entry, each, work->system->bracket) {
+        entries[each->row * size + each->column] = each->value;
+        entries[each->column * size + each->row] = expr_neg(work->pool, each->value);
+    }
+    return (matrix){{entries, size * size, size * size}, size, size};
+}
+
 void matrix_append(prover *work, matrix *to, const expr *const *row)
 {
     for (int j = 0; j < to->columns; j++)
@@ -217,6 +232,13 @@ void chart_prepare(chart *local)
         add_coordinate(local, each->symbol);
     add_coordinate(local, local->work->system->time);
     local->interior = interior_of(local);
+}
+
+chart chart_along_constraints(prover *work, const expr *condition, unsigned roles)
+{
+    chart local = {work, condition, prover_constrained(work), roles, HAS_SYMBOL, .interior = NULL};
+    chart_prepare(&local);
+    return local;
 }
 
 const expr **chart_differential(const chart *local, const expr *f)

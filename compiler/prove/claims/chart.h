@@ -9,6 +9,7 @@ typedef struct {
     int rows, columns;
 } matrix;
 
+matrix matrix_of_bracket(prover *work); /* in the state that flows */
 void matrix_append(prover *work, matrix *to, const expr *const *row);
 /* Appends the row if that certainly raises the rank at the point. The rank must be `rows` before. */
 bool matrix_extend(prover *work, matrix *basis, point *at, const expr *const *row);
@@ -33,6 +34,7 @@ typedef struct {
 } chart;
 
 void chart_prepare(chart *local);
+chart chart_along_constraints(prover *work, const expr *condition, unsigned roles); /* already prepared */
 const expr *chart_restrict(const chart *local, const expr *f); /* without the solved symbols */
 const expr **chart_differential(const chart *local, const expr *f);
 

@@ -88,12 +88,6 @@ static bool is_tame(const continuation *c, const expr *node, const expr *smooth)
     return prover_shows(work, c->hull, smooth) || fails_in_codimension_two(c, node, smooth);
 }
 
-static bool is_square_root(const expr *node)
-{
-    return node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER &&
-           fmpz_equal_ui(fmpq_denref(&node->operands[1]->number), 2);
-}
-
 static bool is_odd_root(const expr *node)
 {
     if (node->kind == EXPR_CALL)
@@ -125,7 +119,7 @@ static void classify(continuation *c, expr_list roots)
             c->hull = expr_and(work->pool, c->hull, smooth);
         } else if (is_odd_root(node) && c->bound.count == 0 && !shape_reads_any(node, c->signed_roots)) {
             LIST_PUSH(work->memory, c->odd_roots, node);
-        } else if (is_square_root(node) && radicand_index(c, node) < MOST_SIGNED_ROOTS) {
+        } else if (shape_is_half_power(node) && radicand_index(c, node) < MOST_SIGNED_ROOTS) {
             LIST_PUSH(work->memory, c->signed_roots, node);
             if (radicand_index(c, node) == c->radicands.count)
                 LIST_PUSH(work->memory, c->radicands, node->operands[0]);

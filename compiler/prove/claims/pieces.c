@@ -5,6 +5,7 @@
 
 #include "algebra/algebra.h"
 #include "expr/calculus.h"
+#include "prove/judge/occurs.h"
 #include "prove/shape.h"
 
 /* The surface's equations, for all parameters that are allowed. */
@@ -107,14 +108,6 @@ static expr_list sheets_of(prover *work, const expr *bare, const expr *level)
     return sheets;
 }
 
-static bool list_has(expr_list list, const expr *node)
-{
-    for (int i = 0; i < list.count; i++)
-        if (list.items[i] == node)
-            return true;
-    return false;
-}
-
 partition_list pieces_partitions(prover *work, const expr *when, const surface *on, expr_list involved)
 {
     expr_pool *pool = work->pool;
@@ -128,7 +121,7 @@ partition_list pieces_partitions(prover *work, const expr *when, const surface *
     expr_list seen = {0};
     for (int i = 0; i < nodes.count; i++) {
         const expr *argument = shape_switch(pool, nodes.items[i]);
-        if (!argument || list_has(seen, argument))
+        if (!argument || list_contains(seen, argument))
             continue;
         LIST_PUSH(work->memory, seen, argument);
         expr_list sides = {0};

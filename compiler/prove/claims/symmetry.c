@@ -73,10 +73,7 @@ static void keep_flow(symmetry_test *test, const expr *condition)
 static void keep_linear_constraints(symmetry_test *test)
 {
     prover *work = test->work;
-    expr_list velocities = {0};
-    LIST_EACH (const variable, each, work->system->state)
-        if (each->kind == VARIABLE_VELOCITY || each->kind == VARIABLE_ANGULAR_VELOCITY)
-            LIST_PUSH(work->memory, velocities, each->symbol);
+    const expr_list velocities = prover_velocities(work);
     const expr_list conjuncts =
         expr_conjuncts(work->memory, expr_and(work->pool, work->allowed, work->system->flow_defined));
     const expr *kernel = expr_truth(work->pool, true);

@@ -7,16 +7,10 @@
 
 #include "algebra/algebra.h"
 #include "expr/calculus.h"
+#include "prove/judge/occurs.h"
 #include "prove/shape.h"
 
 enum { MOST_CASES = 32 };
-
-static bool has_equation(prover *work, const expr *condition)
-{
-    if (condition->kind == EXPR_AND || condition->kind == EXPR_OR)
-        return has_equation(work, condition->operands[0]) || has_equation(work, condition->operands[1]);
-    return condition->kind == EXPR_EQUAL;
-}
 
 /* The distinct factors of an equation, if the judge confirms that they cover it. */
 static expr_list factor_equations(prover *work, const expr *equation)
@@ -48,7 +42,7 @@ static expr_list alternatives(prover *work, const expr *conjunct)
 {
     if (conjunct->kind == EXPR_EQUAL)
         return factor_equations(work, conjunct);
-    if (conjunct->kind == EXPR_OR && has_equation(work, conjunct))
+    if (conjunct->kind == EXPR_OR && condition_has_equation(conjunct))
         return (expr_list){arena_copy(work->memory, conjunct->operands, 2, sizeof(const expr *)), 2, 2};
     return (expr_list){0};
 }
@@ -76,6 +70,23 @@ expr_list variety_cases(prover *work, const expr *condition)
 {
     expr_list cases = {0};
     return split(work, condition, &cases) ? cases : (expr_list){0};
+}
+
+outcome variety_judge_cases(prover *work, const expr *condition, case_test *test, const void *subject)
+{
+    const expr_list cases = variety_cases(work, condition);
+    if (cases.count == 0)
+        return outcome_undecided(work, "the domain's equations make too many cases");
+    outcome whole = test(work, cases.items[0], subject);
+    for (int i = 1; i < cases.count && whole.verdict != VERDICT_UNDECIDED; i++) {
+        const outcome part = test(work, cases.items[i], subject);
+        if (part.verdict == VERDICT_UNDECIDED)
+            return part;
+        if (part.verdict != whole.verdict)
+            return outcome_undecided(work, "it holds on one component of the domain, but on another %s",
+                                     part.reason ? part.reason : whole.reason);
+    }
+    return whole;
 }
 
 /* ---- Irreducibility ---- */
@@ -138,18 +149,9 @@ static expr_list fibre_of(prover *work, const expr *condition, expr_list equatio
     return is_hyperplane(work, condition, f, own) ? own : ellipsoid_axes(work, condition, f, own);
 }
 
-static expr_list velocities_of(prover *work)
-{
-    expr_list velocities = {0};
-    LIST_EACH (const variable, each, work->system->state)
-        if (each->kind == VARIABLE_VELOCITY || each->kind == VARIABLE_ANGULAR_VELOCITY)
-            LIST_PUSH(work->memory, velocities, each->symbol);
-    return velocities;
-}
-
 const expr *variety_obstacle(prover *work, const expr *condition, expr_list *bound)
 {
-    const expr_list conjuncts = expr_conjuncts(work->memory, condition), velocities = velocities_of(work);
+    const expr_list conjuncts = expr_conjuncts(work->memory, condition), velocities = prover_velocities(work);
     expr_list equations = {0};
     *bound = (expr_list){0};
     for (int i = 0; i < conjuncts.count; i++) {

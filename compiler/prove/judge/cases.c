@@ -73,7 +73,7 @@ static outcome try_in(ring *r, const expr *f, expr_list conditions)
     if (ring_shows_zero(r, f, &residual))
         return (outcome){.is_shown = true};
     const int rule_version = r->rule_version;
-    r->is_narrowed = r->used_signs = true;
+    r->is_narrowed = true;
     ring_tighten(r);
     if (r->rule_version != rule_version) {
         ring_forget_forms(r);
@@ -109,8 +109,6 @@ static outcome try_case(prover *p, expr_list conditions, bool is_whole)
         LIST_PUSH(p->memory, found.provisos, *proviso);
     p->result.limit = r->failure;
     p->result.is_vacuous &= !found.is_shown || r->is_empty;
-    p->result.used_signs |= r->used_signs || r->is_empty;
-    p->result.used_equations |= r->used_equations || r->is_empty;
     if (is_whole && !r->is_narrowed && !ring_has_stopped(r))
         where->ring = r;
     else
@@ -215,8 +213,6 @@ proof prove_by_cases(domain *where, const expr *f)
                 .memory = arena_create(),
                 .result = {.is_vacuous = true, .open_case = expr_truth(where->pool, true)}};
     p.result.is_proved = prove_case(&p, where->conjuncts, 0);
-    p.result.used_signs |= p.cases > 1;
-    p.result.used_equations |= p.cases > 1;
     arena_destroy(p.memory);
     return p.result;
 }

@@ -65,11 +65,7 @@ judgement judgement_of_proof(domain *where, const proof *done)
         return (judgement){.reason = "the conditions contradict each other"};
     if (done->is_vacuous)
         return (judgement){.reason = "it is defined nowhere on its domain"};
-    judgement proved = {.verdict = VERDICT_PROVED};
-    LIST_EACH (const expr *, each, where->conjuncts)
-        if ((*each)->kind == EXPR_EQUAL ? done->used_equations : done->used_signs)
-            LIST_PUSH(expr_pool_arena(where->pool), proved.used, *each);
-    return proved;
+    return (judgement){.verdict = VERDICT_PROVED};
 }
 
 judgement judge_zero(domain *where, const expr *f)
@@ -96,29 +92,4 @@ bool judge_proves_zero(domain *where, const expr *f)
         return false;
     const proof tried = prove_zero(where, f);
     return tried.is_proved && judgement_of_proof(where, &tried).verdict == VERDICT_PROVED;
-}
-
-sign_set judge_sign(domain *where, const expr *f)
-{
-    sign_set sign = SIGN_NONE;
-    point *at = NULL;
-    for (int i = 0; i < FIRST_POINTS && (at = domain_search(where, i, FIRST_PATIENCE)); i++) {
-        const sign_set seen = enclosure_sign(evaluator_run(point_numbers(at, 0), f));
-        sign |= seen == SIGN_ANY ? SIGN_NONE : seen;
-    }
-    if (signs_within(sign, SIGN_ZERO) && judge_proves_zero(where, f))
-        return SIGN_ZERO;
-    expr_pool *pool = where->pool;
-    const expr *zero = expr_integer(pool, 0);
-    const expr *const cases[] = {expr_compare(pool, EXPR_LESS, f, zero),
-                                 expr_compare(pool, EXPR_EQUAL, f, zero),
-                                 expr_compare(pool, EXPR_LESS, zero, f)};
-    for (int k = 0; k < COUNT_OF(cases); k++) {
-        if (sign & SIGN_NEGATIVE << k)
-            continue;
-        domain *part = domain_narrow(where, cases[k]);
-        sign |= prove_zero(part, expr_integer(pool, 1)).is_proved ? SIGN_NONE : SIGN_NEGATIVE << k;
-        domain_destroy(part);
-    }
-    return sign == SIGN_NONE ? SIGN_ANY : sign;
 }

@@ -10,13 +10,11 @@
 
 typedef enum { VERDICT_UNDECIDED, VERDICT_PROVED, VERDICT_REFUTED } verdict;
 
-/* The strings and the list live in the pool's arena, the witness in the domain. */
+/* The reason lives in the pool's arena, the witness in the domain. */
 typedef struct {
     verdict verdict;
     point *witness;     /* if refuted */
     const char *reason; /* if undecided: what was missing, and what the numbers suggest */
-    expr_list
-        used; /* if proved: those of expr_conjuncts(the domain's condition) that the proof may rest on */
 } judgement;
 
 /* Is f zero? */
@@ -31,9 +29,6 @@ typedef struct {
 
 /* Is the Poisson bracket {f, g} zero? For large f and g, much faster than judge_zero on the bracket. */
 judgement judge_bracket(domain *where, const expr *f, const expr *g, const bracket_pair *pairs, int count);
-
-/* The signs that f may take: every other sign is proved impossible. */
-sign_set judge_sign(domain *where, const expr *f);
 
 /* Whether the domain is proved to have no point. On such a domain nothing is called proved. */
 bool judge_is_empty(domain *where);

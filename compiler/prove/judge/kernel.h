@@ -5,6 +5,7 @@
 #include "algebra/enclose.h"
 #include "algebra/ring.h"
 #include "prove/judge/judge.h"
+#include "prove/judge/occurs.h"
 
 struct domain {
     expr_pool *pool;
@@ -59,8 +60,6 @@ struct point {
 const expr *domain_slope(domain *where, const expr *f, const expr *symbol);
 void domain_learn_gradient(domain *where, const expr *f, expr_list symbols); /* many slopes in one pass */
 domain *domain_part(domain *whole, const expr *condition); /* narrower, and ends with the whole */
-bool condition_has_equation(const expr *condition);
-bool list_contains(expr_list list, const expr *item);
 
 /* ---- point.c ---- */
 
@@ -107,8 +106,7 @@ point *domain_search(domain *where, int index, int patience);
 
 typedef struct {
     bool is_proved;
-    bool is_vacuous; /* every case was empty */
-    bool used_signs, used_equations;
+    bool is_vacuous;       /* every case was empty */
     const char *limit;     /* that was hit, or NULL */
     const expr *open_case; /* the conditions under which the proof failed */
 } proof;

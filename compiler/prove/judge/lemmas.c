@@ -8,7 +8,6 @@
 typedef struct {
     domain *where;
     evaluator *numbers;
-    proof *lemmas;
 } pruning;
 
 static bool is_proved_zero(const pruning *task, const expr *f)
@@ -16,10 +15,7 @@ static bool is_proved_zero(const pruning *task, const expr *f)
     const enclosure *value = evaluator_run(task->numbers, f);
     if (!enclosure_is_finite(value) || !arb_contains_zero(value->ball))
         return false;
-    const proof tried = prove_by_cases(task->where, f);
-    task->lemmas->used_signs |= tried.is_proved && tried.used_signs;
-    task->lemmas->used_equations |= tried.is_proved && tried.used_equations;
-    return tried.is_proved;
+    return prove_by_cases(task->where, f).is_proved;
 }
 
 static const expr *drop_vanishing_product(void *context, const expr *node)
@@ -58,16 +54,12 @@ static proof prove_with_some_conditions(domain *where, const expr *f)
 
 proof prove_zero(domain *where, const expr *f)
 {
-    proof lemmas = {0};
     point *at = f->content & HAS_SOLUTION ? domain_search(where, 1, FIRST_PATIENCE) : NULL;
     if (at) {
         expr_map done = {0};
         f = expr_rewrite(where->pool, f, HAS_SOLUTION, drop_vanishing_product,
-                         &(pruning){where, point_numbers(at, 0), &lemmas}, &done);
+                         &(pruning){where, point_numbers(at, 0)}, &done);
         expr_map_clear(&done);
     }
-    proof result = prove_with_some_conditions(where, f);
-    result.used_signs |= lemmas.used_signs;
-    result.used_equations |= lemmas.used_equations;
-    return result;
+    return prove_with_some_conditions(where, f);
 }

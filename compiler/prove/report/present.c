@@ -151,12 +151,6 @@ const expr *present_shortest(prover *work, const expr *condition, const expr *f)
 
 /* ---- Names ---- */
 
-static bool is_half_power(const expr *f)
-{
-    return f->kind == EXPR_POWER && f->operands[1]->kind == EXPR_NUMBER &&
-           fmpz_equal_ui(fmpq_denref(&f->operands[1]->number), 2);
-}
-
 const expr *present_abbreviated(const prover *work, const expr *f)
 {
     expr_pool *pool = work->pool;
@@ -171,7 +165,7 @@ const expr *present_abbreviated(const prover *work, const expr *f)
     for (int i = 0; i < nodes.count; i++) {
         const expr *node = nodes.items[i],
                    *root = node->kind == EXPR_POWER ? expr_map_get(&roots, node->operands[0]) : NULL;
-        if (root && (is_half_power(node) || expr_is_integer(node->operands[1])))
+        if (root && (shape_is_half_power(node) || expr_is_integer(node->operands[1])))
             expr_map_put(&replacements, node,
                          expr_pow(pool, root, expr_add(pool, node->operands[1], node->operands[1])));
     }
@@ -206,8 +200,7 @@ static const expr *leading_bracket(const expr *f)
     int above = 0;
     for (int i = 0; f->kind == EXPR_PRODUCT && i < f->count; i++) {
         const expr *factor = f->operands[i];
-        const bool is_below = factor->kind == EXPR_POWER && factor->operands[1]->kind == EXPR_NUMBER &&
-                              fmpq_sgn(&factor->operands[1]->number) < 0;
+        const bool is_below = shape_is_divisor(factor);
         if (factor->kind == EXPR_NUMBER && !fmpz_is_one(fmpq_numref(&factor->number)))
             return NULL;
         if (!bracket && factor->kind == EXPR_SUM && !(factor->content & (HAS_VARIABLE | HAS_AUXILIARY)))

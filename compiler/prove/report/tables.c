@@ -17,13 +17,7 @@ static bool are_small(prover *work, term_list integrals)
     LIST_EACH (const term, each, integrals)
         LIST_PUSH(work->memory, values, each->formula.value);
     const expr_list nodes = expr_nodes(work->memory, values.items, values.count);
-    int denominators = 0;
-    for (int i = 0; i < nodes.count; i++) {
-        const expr *node = nodes.items[i];
-        denominators += node->kind == EXPR_POWER && node->content & HAS_STATE &&
-                        node->operands[1]->kind == EXPR_NUMBER && fmpq_sgn(&node->operands[1]->number) < 0;
-    }
-    return nodes.count <= MOST_NODES_MULTIPLIED && denominators <= MOST_DENOMINATORS_MULTIPLIED;
+    return nodes.count <= MOST_NODES_MULTIPLIED && shape_count_poles(nodes) <= MOST_DENOMINATORS_MULTIPLIED;
 }
 
 static chart ambient_chart(prover *work, const expr *condition)

@@ -6,6 +6,7 @@
 #include "algebra/algebra.h"
 #include "prove/report/present.h"
 #include "prove/search/ansatz.h"
+#include "prove/shape.h"
 
 #include <string.h>
 
@@ -25,8 +26,7 @@ static const expr *denominator_of(expr_pool *pool, const expr *f)
             fmpz_set(fmpq_numref(whole), fmpq_denref(&factor->number));
             below = expr_mul(pool, below, expr_number(pool, whole));
             fmpq_clear(whole);
-        } else if (factor->kind == EXPR_POWER && factor->operands[1]->kind == EXPR_NUMBER &&
-                   fmpq_sgn(&factor->operands[1]->number) < 0) {
+        } else if (shape_is_divisor(factor)) {
             below = expr_div(pool, below, factor);
         }
     }
