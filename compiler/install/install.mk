@@ -15,14 +15,14 @@ CORE_HEADERS := $(wildcard runtime/core/*.h)
 CMAKE_FILES := $(wildcard compiler/install/*.cmake)
 TEMPLATES := $(wildcard compiler/install/*.cmake.in)
 MANUAL := README.md $(wildcard docs/*.md docs/*/*.png)
-MODELS := $(wildcard models/*/*.ham)
+EXAMPLE_MODELS := $(wildcard models/*/*.ham)
 
 STAGED := bin/hamc lib/libham.a lib/pkgconfig/hamc.pc share/man/man1/hamc.1 \
     share/bash-completion/completions/hamc share/zsh/site-functions/_hamc \
     share/fish/vendor_completions.d/hamc.fish \
     $(CORE_HEADERS:runtime/core/%=include/hamc/%) \
     $(patsubst compiler/install/%,lib/cmake/hamc/%,$(CMAKE_FILES) $(TEMPLATES:.in=)) \
-    $(MANUAL:%=share/doc/hamc/%) $(MODELS:%=share/hamc/%)
+    $(MANUAL:%=share/doc/hamc/%) $(EXAMPLE_MODELS:%=share/hamc/%)
 OWN_FOLDERS := include/hamc lib/cmake/hamc share/doc/hamc share/hamc
 
 # Position-independent, so that users can link it into shared libraries.
