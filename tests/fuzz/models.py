@@ -47,7 +47,7 @@ class Writer:
         self.model.parameters = {a.value: value, b.value: 2 - value / 3}
         self.grammar = replace(self.grammar, constants=[a, b, Term("c", value)])
         keyword, order = self.chance.choice(["let", "function"]), self.chance.randint(0, 2)
-        body = replace(self.grammar, variables=[u]).term(2)
+        body = replace(self.grammar, variables=[u], may_differentiate=keyword == "function").term(2)
         self.lines.append(f"{keyword} V(u) = {body.text}")
         name, derivative = "V" + "'" * order, body.value.diff(u.value, order)
         self.grammar.macros.append(lambda at: Term(f"{name}({at.text})", derivative.subs(u.value, at.value)))

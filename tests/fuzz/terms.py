@@ -16,6 +16,9 @@ ENTIRE = ["sin", "cos", "atan", "tanh", "asinh"]
 OF_SMALL = ["exp", "tan", "sinh", "cosh", "asin", "acos", "atanh", "sec"]
 OF_LARGE = ["sqrt", "log", "cbrt", "acosh", "cot", "csc"]
 ALIASES = {"log": "ln", "atan": "arctan", "asin": "arcsin", "acos": "arccos"}
+# SymPy's lambdify loses parentheses around its own cot, sec and csc: it makes -1/tan(-u)**2 of cot(u)**2.
+QUOTIENTS: dict[str, Callable[[Any], Any]] = {
+    "cot": lambda u: sympy.cos(u) / sympy.sin(u), "sec": lambda u: 1 / sympy.cos(u), "csc": lambda u: 1 / sympy.sin(u)}
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def symbol(name: str) -> Term:
 
 
 def call(name: str, argument: Term) -> Term:
-    return Term(f"{name}({argument.text})", getattr(sympy, name)(argument.value))
+    return Term(f"{name}({argument.text})", (QUOTIENTS.get(name) or getattr(sympy, name))(argument.value))
 
 
 ONE, TWO = number("1"), number("2")
@@ -65,10 +68,11 @@ ONE, TWO = number("1"), number("2")
 class Grammar:
     """What an expression may be made of."""
     chance: random.Random
-    variables: list[Term]  # what diff() may be by
+    variables: list[Term]
     constants: list[Term] = field(default_factory=list)
     macros: list[Callable[[Term], Term]] = field(default_factory=list)
     may_kink: bool = False
+    may_differentiate: bool = True  # by the variables, which the arguments of a `let` do not allow
 
     def leaf(self) -> Term:
         if self.variables and self.chance.random() < 0.7:
@@ -107,7 +111,7 @@ class Grammar:
 
     def special(self, depth: int) -> Term:
         a, b = replace(self, may_kink=False).term(depth), self.large(depth - 1)
-        if self.variables and self.chance.random() < 0.5:
+        if self.may_differentiate and self.variables and self.chance.random() < 0.5:
             by = self.chance.choice(self.variables)
             return Term(f"diff({a.text}, {by.text})", a.value.diff(by.value))
         if self.constants and self.chance.random() < 0.5:
