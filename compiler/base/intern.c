@@ -1,7 +1,6 @@
 /* A hash table with linear probing, in an arena. It keeps a copy of each key. */
 #include "base/intern.h"
 
-#include <stdint.h>
 #include <string.h>
 
 enum { FIRST_CAPACITY = 64 };
@@ -9,23 +8,23 @@ enum { FIRST_CAPACITY = 64 };
 struct interned {
     const void *key; /* NULL in a free slot */
     size_t size;
-    uint64_t hash;
+    uint32_t hash;
     int number;
 };
 
-/* FNV-1a. */
-static uint64_t hash_bytes(const unsigned char *bytes, size_t size)
+/* FNV-1a, with its high half folded into the low one, which picks the slot. */
+uint64_t hash_bytes(const void *bytes, size_t size)
 {
     uint64_t hash = 0xcbf29ce484222325U;
     for (size_t i = 0; i < size; i++)
-        hash = (hash ^ bytes[i]) * 0x100000001b3U;
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
     return hash ^ (hash >> 32);
 }
 
 static struct interned *find_slot(const interner *table, const struct interned *wanted)
 {
-    for (uint64_t probe = wanted->hash;; probe++) {
-        struct interned *slot = &table->slots[probe & (uint64_t)(table->capacity - 1)];
+    for (uint32_t probe = wanted->hash;; probe++) {
+        struct interned *slot = &table->slots[probe & (uint32_t)(table->capacity - 1)];
         if (!slot->key || (slot->hash == wanted->hash && slot->size == wanted->size &&
                            memcmp(slot->key, wanted->key, wanted->size) == 0))
             return slot;
@@ -46,7 +45,7 @@ int intern(arena *memory, interner *table, const void *key, size_t size)
 {
     if (2 * table->count >= table->capacity)
         grow(memory, table);
-    const struct interned wanted = {key, size, hash_bytes(key, size), table->count};
+    const struct interned wanted = {key, size, (uint32_t)hash_bytes(key, size), table->count};
     struct interned *slot = find_slot(table, &wanted);
     if (!slot->key) {
         *slot = wanted;
@@ -54,4 +53,13 @@ int intern(arena *memory, interner *table, const void *key, size_t size)
         table->count++;
     }
     return slot->number;
+}
+
+int intern_find(const interner *table, const void *key, size_t size)
+{
+    if (!table->count)
+        return -1;
+    const struct interned *slot =
+        find_slot(table, &(struct interned){key, size, (uint32_t)hash_bytes(key, size), 0});
+    return slot->key ? slot->number : -1;
 }

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <stdint.h>
+
 /* All zeroes is the empty table. */
 typedef struct {
     struct interned *slots;
@@ -12,5 +14,8 @@ typedef struct {
 
 /* The key's number: `table->count`, as it was, for one that is new. */
 int intern(arena *memory, interner *table, const void *key, size_t size);
+int intern_find(const interner *table, const void *key, size_t size); /* -1 if absent */
+
+uint64_t hash_bytes(const void *bytes, size_t size);
 
 #endif

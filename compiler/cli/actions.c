@@ -1,8 +1,9 @@
 /* hamc actions: action-angle coordinates at the start and, with --to, on both sides of each impact. */
+#include "cli/analysis/failure.h"
 #include "cli/analysis/flows.h"
-#include "cli/analysis/report.h"
 #include "cli/analysis/values.h"
 #include "cli/outcome.h"
+#include "cli/report.h"
 #include "host/digits.h"
 #include "host/progress.h"
 
@@ -244,6 +245,7 @@ static exit_status describe(inquiry *self, double end)
     if (self->report) {
         json_object_set_new(self->report, "error", report_number(self->error));
         report_print(self->report);
+        json_decref(self->report);
     }
     return status;
 }

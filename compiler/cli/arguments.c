@@ -2,6 +2,7 @@
  * a minus sign, or is attached: --to=5, -DN=3, -oFILE. Abbreviations are not accepted, so that a new option
  * never breaks a script. */
 #include "cli/commands.h"
+#include "syntax/nearest.h"
 
 #include <string.h>
 

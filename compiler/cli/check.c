@@ -3,6 +3,7 @@
 #include "cli/check.h"
 
 #include "base/text.h"
+#include "cli/report.h"
 #include "prove/check.h"
 #include "prove/report/entries.h"
 
@@ -19,12 +20,6 @@ bool check_option_seconds(invocation *call, double *seconds)
     *seconds = DEFAULT_PROOF_SECONDS;
     return option_real(call, "--proof-seconds", seconds) &&
            (*seconds > 0 || cli_error(call, "--proof-seconds must be positive"));
-}
-
-void check_print_json(const json_t *report)
-{
-    json_dumpf(report, stdout, JSON_INDENT(2));
-    putchar('\n');
 }
 
 /* With `in_full`, the message also holds what the report would explain. */
@@ -74,7 +69,7 @@ static exit_status check(invocation *call, bool with_report)
         return STATUS_BAD_INPUT;
     const exit_status status = report_claims(call, report, !with_report);
     if (with_report)
-        (option_count(call, "--json") ? check_print_json : check_print_text)(report);
+        (option_count(call, "--json") ? report_print : check_print_text)(report);
     json_decref(report);
     return status;
 }

@@ -16,7 +16,6 @@ exit_status cli_require_claims(invocation *call);
 bool check_option_seconds(invocation *call, double *seconds);
 
 /* To standard output. */
-void check_print_json(const json_t *report);
 void check_print_text(const json_t *report);
 void check_print_impacts(const json_t *impacts);
 

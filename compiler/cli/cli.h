@@ -3,16 +3,8 @@
 #define CLI_CLI_H
 
 #include "emit/emit.h"
+#include "host/status.h"
 #include "model/start.h"
-
-typedef enum {
-    STATUS_DONE = 0,
-    STATUS_REFUTED = 1,
-    STATUS_BAD_INPUT = 2,
-    STATUS_UNDECIDED = 3,
-    STATUS_STOPPED = 4,
-    STATUS_ENVIRONMENT = 5,
-} exit_status;
 
 /* A table of these ends with a NULL name. -D, --set, --json and --help belong to every command. */
 typedef struct {

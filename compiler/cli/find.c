@@ -2,6 +2,7 @@
 #include "prove/find.h"
 
 #include "cli/check.h"
+#include "cli/report.h"
 #include "model/load.h"
 #include "prove/check.h"
 #include "prove/prover.h"
@@ -76,7 +77,7 @@ static void print_solutions(const json_t *solutions)
     }
 }
 
-static void print_report(const json_t *report)
+static void print_text(const json_t *report)
 {
     const int degree = (int)json_integer_value(json_object_get(report, "degree"));
     if (json_array_size(json_object_get(report, "integrals")) > 0)
@@ -101,7 +102,7 @@ static exit_status run_find(invocation *call)
         !check_domain(call->system, options.seconds, &call->report))
         return STATUS_BAD_INPUT;
     json_t *report = find_integrals(call->system, &options);
-    (option_count(call, "--json") ? check_print_json : print_report)(report);
+    (option_count(call, "--json") ? report_print : print_text)(report);
     const char *failure = entry_text(report, "failure");
     if (entry_text(report, "impacts_failure"))
         cli_warning(call, "the impacts are not reported: %s", entry_text(report, "impacts_failure"));

@@ -1,8 +1,9 @@
 /* hamc lyapunov: the spectrum of Lyapunov exponents, each with an estimate of its error. */
 #include "host/analysis/lyapunov.h"
 
-#include "cli/analysis/report.h"
+#include "cli/analysis/failure.h"
 #include "cli/outcome.h"
+#include "cli/report.h"
 #include "host/digits.h"
 #include "host/progress.h"
 
@@ -33,8 +34,10 @@ static void print_json(const lyapunov_exponent *spectrum, int count, double begi
         json_array_append_new(values, report_number(spectrum[k].value));
         json_array_append_new(errors, report_number(spectrum[k].error));
     }
-    report_print(json_pack("{s:o, s:o, s:f, s:f}", "exponents", values, "errors", errors, "from", begin, "to",
-                           reached));
+    json_t *report = json_pack("{s:o, s:o, s:f, s:f}", "exponents", values, "errors", errors, "from", begin,
+                               "to", reached);
+    report_print(report);
+    json_decref(report);
 }
 
 static void print_text(const lyapunov_exponent *spectrum, int count, double begin, double reached)

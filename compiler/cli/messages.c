@@ -1,5 +1,6 @@
 /* Messages that point at no place in the model. */
 #include "cli/cli.h"
+#include "syntax/nearest.h"
 
 enum { MAX_NAMES_LISTED = 12 };
 

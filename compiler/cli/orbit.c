@@ -1,10 +1,11 @@
 /* hamc orbit: refines a periodic orbit from the start, and gives its Floquet multipliers. */
 #include "host/analysis/orbit.h"
 
+#include "cli/analysis/failure.h"
 #include "cli/analysis/forcing.h"
-#include "cli/analysis/report.h"
 #include "cli/analysis/values.h"
 #include "cli/outcome.h"
+#include "cli/report.h"
 #include "expr/calculus.h"
 #include "host/digits.h"
 #include "model/load.h"
@@ -137,9 +138,11 @@ static void print_json(const hybrid_system *system, const orbit *found)
     for (const multiplier *each = found->multipliers; each < found->multipliers + found->multiplier_count;
          each++)
         json_array_append_new(multipliers, json_pack("{s:f, s:f}", "re", each->re, "im", each->im));
-    report_print(json_pack("{s:f, s:o, s:o, s:f, s:I, s:f}", "period", found->period, "state", state,
-                           "multipliers", multipliers, "t", found->t, "impacts", (json_int_t)found->impacts,
-                           "residual", found->miss));
+    json_t *report =
+        json_pack("{s:f, s:o, s:o, s:f, s:I, s:f}", "period", found->period, "state", state, "multipliers",
+                  multipliers, "t", found->t, "impacts", (json_int_t)found->impacts, "residual", found->miss);
+    report_print(report);
+    json_decref(report);
 }
 
 /* In an autonomous model one multiplier, the one along the orbit, is 1 whatever the stability. */

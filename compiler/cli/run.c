@@ -4,7 +4,8 @@
 #include "cli/outcome.h"
 #include "cli/runs/results.h"
 #include "cli/runs/setup.h"
-#include "host/progress.h"
+#include "cli/runs/statistics.h"
+#include "host/clock.h"
 #include "host/record.h"
 
 static bool read_options(invocation *call, run_setup *setup, results *files)
@@ -26,15 +27,14 @@ static exit_status report(invocation *call, const course *run, column_list colum
         return STATUS_DONE;
     cli_report_ending(call, SEVERITY_ERROR, run->rules->model, &run->end,
                       columns.items[run->end.column].name);
-    return (exit_status)ending_exit_status(&run->end);
+    return ending_exit_status(&run->end);
 }
 
 static exit_status follow(invocation *call, course *run, results *files)
 {
     if (!results_open(files, true))
         return results_close(call, files, STATUS_DONE);
-    const recording to = {results_file(files, RESULT_ROWS), results_file(files, RESULT_EVENTS),
-                          files->picture};
+    const sinks to = results_sinks(files);
     const double began = processor_seconds();
     const long rows = record_course(run, &to);
     const run_statistics counted = {1, ham_sim_steps(&run->sim), run->events, rows,

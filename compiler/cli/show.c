@@ -1,5 +1,6 @@
 /* `hamc show`: the sections of prove/equations.h as text, or as LaTeX that needs only amsmath. */
 #include "cli/check.h"
+#include "cli/report.h"
 #include "prove/equations.h"
 #include "prove/report/entries.h"
 
@@ -42,7 +43,7 @@ static exit_status run_show(invocation *call)
     json_t *report = equations_describe(call->system, is_latex ? EXPR_STYLE_LATEX : EXPR_STYLE_SOURCE);
     const json_t *sections = json_object_get(report, "sections");
     if (is_json)
-        check_print_json(report);
+        report_print(report);
     for (size_t i = 0; !is_json && i < json_array_size(sections); i++) {
         const json_t *each = json_array_get(sections, i);
         fputs(i ? "\n" : "", stdout);

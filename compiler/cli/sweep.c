@@ -5,10 +5,12 @@
 #include "cli/outcome.h"
 #include "cli/runs/results.h"
 #include "cli/runs/setup.h"
+#include "cli/runs/statistics.h"
 #include "expr/walk.h"
+#include "host/clock.h"
 #include "host/digits.h"
 #include "host/interrupt.h"
-#include "host/progress.h"
+#include "host/scratch.h"
 #include "host/sweep/cluster.h"
 
 #include <stdlib.h>
@@ -168,8 +170,7 @@ static exit_status lead(invocation *call, sweep *self)
     results *files = &self->files;
     if (cluster_greatest(!results_open(files, self->has_header)))
         return results_close(call, files, STATUS_DONE);
-    const sweep_sinks to = {results_file(files, RESULT_ROWS), results_file(files, RESULT_EVENTS),
-                            files->picture};
+    const sinks to = results_sinks(files);
     sweep_tally tally;
     const double began = processor_seconds();
     const int error = sweep_run(&self->job, &to, &tally);

@@ -7,43 +7,12 @@
 
 #include <string.h>
 
-struct name_slot {
-    const char *name;
-    int number;
-};
-
-static struct name_slot *find_slot(const name_set *set, const char *name)
-{
-    uint32_t hash = 2166136261U; /* FNV-1a */
-    for (const char *c = name; *c; c++)
-        hash = (hash ^ (unsigned char)*c) * 16777619U;
-    for (;; hash++) {
-        struct name_slot *slot = &set->slots[hash & (uint32_t)(set->capacity - 1)];
-        if (!slot->name || strcmp(slot->name, name) == 0)
-            return slot;
-    }
-}
-
-static void grow(arena *memory, name_set *set)
-{
-    const name_set old = *set;
-    set->capacity = old.capacity ? 2 * old.capacity : 32;
-    set->slots = ARENA_NEW(memory, struct name_slot, set->capacity);
-    for (int i = 0; i < old.capacity; i++)
-        if (old.slots[i].name)
-            *find_slot(set, old.slots[i].name) = old.slots[i];
-}
-
 int *name_entry(arena *memory, name_set *set, const char *name)
 {
-    if (2 * set->count >= set->capacity)
-        grow(memory, set);
-    struct name_slot *slot = find_slot(set, name);
-    if (!slot->name) {
-        slot->name = arena_string(memory, name, strlen(name));
-        set->count++;
-    }
-    return &slot->number;
+    const int place = intern(memory, &set->places, name, strlen(name));
+    if (place == set->numbers.count)
+        LIST_PUSH(memory, set->numbers, 0);
+    return &set->numbers.items[place];
 }
 
 const char *name_take(arena *memory, name_set *taken, const char *wish)
@@ -118,7 +87,6 @@ const char *name_for_local(arena *memory, const char *prefix, const char *name)
     const char *word = tidy_word(memory, name);
     /* With a number appended, these could still meet a name of the file, such as factor_2. */
     if (looks_like_macro(word) || starts_with(word, "ham_") || starts_with(word, "factor") ||
-
         (starts_with(word, prefix) && word[strlen(prefix)] == '_'))
         return arena_printf(memory, "u_%s_", word);
     return is_reserved(memory, word) ? arena_printf(memory, "%s_", word) : word;

@@ -3,14 +3,14 @@
 #ifndef EMIT_NAMES_H
 #define EMIT_NAMES_H
 
-#include "base/memory.h"
+#include "base/intern.h"
 
 #include <stdbool.h>
 
 /* A set of strings, each with a number, in an arena. All zeroes is the empty set. */
 typedef struct {
-    struct name_slot *slots;
-    int count, capacity;
+    interner places;
+    LIST(int) numbers;
 } name_set;
 
 /* The name's number, which is 0 when it is first seen. The pointer holds until the next call. */

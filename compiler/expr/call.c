@@ -1,9 +1,8 @@
-/* Calls of built-in and arbitrary functions, their domains, and implicit blocks. A call is folded where its
- * value is rational and plain to see, and signs are pulled out so that sin(x) and sin(-x) share a node. */
+/* Calls of built-in and arbitrary functions. A call is folded where its value is rational and plain to see,
+ * and signs are pulled out so that sin(x) and sin(-x) share a node. */
 #include "expr/calculus.h"
 #include "expr/intern.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef enum { NO_PARITY, ODD, EVEN } parity;
@@ -54,76 +53,6 @@ const char *builtin_name(builtin call)
 int builtin_arity(builtin call)
 {
     return builtins[call].arity;
-}
-
-static const expr *within(expr_pool *pool, expr_kind relation, const expr *u, const expr *bound)
-{
-    const expr *above = expr_compare(pool, relation, expr_neg(pool, bound), u);
-    return expr_and(pool, above, expr_compare(pool, relation, u, bound));
-}
-
-/* For m >= 1 the integrand is real only up to its first zero or pole. */
-static const expr *incomplete_domain(expr_pool *pool, expr_kind relation, const expr *phi, const expr *m)
-{
-    const expr *one = expr_integer(pool, 1);
-    const expr *reach = expr_mul(pool, m, expr_powi(pool, expr_call1(pool, CALL_SIN, phi), 2));
-    const expr *near = within(pool, EXPR_LESS, phi, expr_div(pool, expr_pi(pool), expr_integer(pool, 2)));
-    near = expr_and(pool, near, expr_compare(pool, EXPR_LESS_EQUAL, reach, one));
-    return expr_or(pool, expr_compare(pool, relation, m, one), near);
-}
-
-const expr *expr_call_domain(expr_pool *pool, builtin call, const expr *const *u)
-{
-    const expr *zero = expr_integer(pool, 0), *one = expr_integer(pool, 1);
-    switch (call) {
-    case CALL_LOG:
-        return expr_compare(pool, EXPR_LESS, zero, u[0]);
-    case CALL_TAN:
-        return expr_compare(pool, EXPR_NOT_EQUAL, expr_call1(pool, CALL_COS, u[0]), zero);
-    case CALL_ASIN:
-    case CALL_ACOS:
-        return within(pool, EXPR_LESS_EQUAL, u[0], one);
-    case CALL_ACOSH:
-        return expr_compare(pool, EXPR_LESS_EQUAL, one, u[0]);
-    case CALL_ATANH:
-        return within(pool, EXPR_LESS, u[0], one);
-    case CALL_ATAN2: {
-        const expr *off_axis = expr_compare(pool, EXPR_NOT_EQUAL, u[0], zero);
-        return expr_or(pool, off_axis, expr_compare(pool, EXPR_NOT_EQUAL, u[1], zero));
-    }
-    case CALL_MOD:
-        return expr_compare(pool, EXPR_NOT_EQUAL, u[1], zero);
-    case CALL_ELLIPK:
-        return expr_compare(pool, EXPR_LESS, u[0], one);
-    case CALL_ELLIPE:
-        return expr_compare(pool, EXPR_LESS_EQUAL, u[0], one);
-    case CALL_ELLIPF:
-        return incomplete_domain(pool, EXPR_LESS, u[0], u[1]);
-    case CALL_ELLIPE_INCOMPLETE:
-        return incomplete_domain(pool, EXPR_LESS_EQUAL, u[0], u[1]);
-    case CALL_AM:
-        return expr_compare(pool, EXPR_LESS_EQUAL, u[1], one);
-    default:
-        return expr_truth(pool, true);
-    }
-}
-
-static const expr *power_domain(expr_pool *pool, const expr *base, const expr *exponent)
-{
-    const expr *zero = expr_integer(pool, 0);
-    const bool positive = exponent->kind == EXPR_NUMBER && fmpq_sgn(&exponent->number) > 0;
-    if (expr_is_integer(exponent))
-        return positive ? expr_truth(pool, true) : expr_compare(pool, EXPR_NOT_EQUAL, base, zero);
-    return expr_compare(pool, positive ? EXPR_LESS_EQUAL : EXPR_LESS, zero, base);
-}
-
-const expr *expr_own_domain(expr_pool *pool, const expr *node)
-{
-    if (node->kind == EXPR_POWER)
-        return power_domain(pool, node->operands[0], node->operands[1]);
-    if (node->kind == EXPR_CALL)
-        return expr_call_domain(pool, node->call, node->operands);
-    return expr_truth(pool, node->kind != EXPR_UNDEFINED);
 }
 
 static const expr *rational_mod(expr_pool *pool, const fmpq_t a, const fmpq_t b)
@@ -231,66 +160,4 @@ const expr *expr_apply(expr_pool *pool, const expr_function *function, const uin
     if (orders)
         memcpy(head.orders, orders, sizeof head.orders);
     return expr_intern(pool, &head, arguments, function->arity);
-}
-
-const expr *expr_matrix(expr_pool *pool, const expr *const *entries, int size, int leading)
-{
-    return expr_intern(pool, &(expr){.kind = EXPR_MATRIX, .index = leading}, entries, size * size);
-}
-
-int expr_matrix_size(const expr *matrix)
-{
-    int size = 0;
-    while (size * size < matrix->count)
-        size++;
-    return size;
-}
-
-static const expr *entry_of(expr_pool *pool, const expr *solution, int index)
-{
-    int zeroes = 0;
-    while (zeroes + 1 < solution->count && expr_is_zero(solution->operands[zeroes + 1]))
-        zeroes++;
-    if (zeroes + 1 == solution->count)
-        return expr_integer(pool, 0);
-    return expr_intern(pool, &(expr){.kind = EXPR_ENTRY, .index = index}, &solution, 1);
-}
-
-void expr_solve(expr_pool *pool, const expr *matrix, const expr *const *right, const expr **unknowns)
-{
-    const int size = expr_matrix_size(matrix);
-    const expr **operands = memory_allocate((size_t)size + 1, sizeof *operands);
-    operands[0] = matrix;
-    memcpy(operands + 1, right, (size_t)size * sizeof *right);
-    const expr *solution = expr_intern_kind(pool, EXPR_SOLUTION, operands, size + 1);
-    for (int i = 0; i < size; i++)
-        unknowns[i] = entry_of(pool, solution, i);
-    free(operands);
-}
-
-const expr *expr_rebuild(expr_pool *pool, const expr *node, const expr *const *operands)
-{
-    if (!node->count || !memcmp(node->operands, operands, (size_t)node->count * sizeof *operands))
-        return node;
-    switch (node->kind) {
-    case EXPR_SUM:
-        return expr_sum(pool, operands, node->count);
-    case EXPR_PRODUCT:
-        return expr_product(pool, operands, node->count);
-    case EXPR_POWER:
-        return expr_pow(pool, operands[0], operands[1]);
-    case EXPR_CALL:
-        return expr_call(pool, node->call, operands);
-    case EXPR_IF:
-        return expr_if(pool, operands[0], operands[1], operands[2]);
-    case EXPR_ENTRY:
-        return entry_of(pool, operands[0], node->index);
-    case EXPR_AND:
-        return expr_and(pool, operands[0], operands[1]);
-    case EXPR_OR:
-        return expr_or(pool, operands[0], operands[1]);
-    default:
-        return expr_is_condition(node) ? expr_compare(pool, node->kind, operands[0], operands[1])
-                                       : expr_intern(pool, node, operands, node->count);
-    }
 }

@@ -1,4 +1,5 @@
 /* Names in LaTeX, set as their authors most likely meant them: ptheta is p with the subscript theta. */
+#include "base/greek.h"
 #include "expr/print.h"
 
 #include <ctype.h>
@@ -6,15 +7,13 @@
 
 static bool is_greek(const char *word, size_t length)
 {
-    static const char *const letters[] = {
-        "alpha",   "beta",   "gamma", "delta",   "epsilon", "zeta",  "eta",   "theta", "iota",
-        "kappa",   "lambda", "mu",    "nu",      "xi",      "pi",    "rho",   "sigma", "tau",
-        "upsilon", "phi",    "chi",   "psi",     "omega",   "Gamma", "Delta", "Theta", "Lambda",
-        "Xi",      "Pi",     "Sigma", "Upsilon", "Phi",     "Psi",   "Omega",
-    };
-    for (int i = 0; i < COUNT_OF(letters); i++)
-        if (strlen(letters[i]) == length && !strncmp(letters[i], word, length))
-            return true;
+    for (int i = 0; i < GREEK_LETTERS; i++) {
+        const greek_letter *letter = &greek_letters[i];
+        if (strlen(letter->name) == length && tolower((unsigned char)word[0]) == letter->name[0] &&
+            !strncmp(word + 1, letter->name + 1, length - 1))
+            return letter->in_latex == LATEX_BOTH ||
+                   (letter->in_latex == LATEX_SMALL && word[0] == letter->name[0]);
+    }
     return false;
 }
 

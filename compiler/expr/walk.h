@@ -2,22 +2,11 @@
 #ifndef EXPR_WALK_H
 #define EXPR_WALK_H
 
-#include "expr/expr.h"
-
-/* A hash table from nodes to pointers, on the heap. All zeroes is the empty map. */
-typedef struct {
-    struct expr_map_slot *slots;
-    int count, capacity;
-} expr_map;
-
-void *expr_map_get(const expr_map *map, const expr *key); /* NULL if absent */
-void expr_map_put(expr_map *map, const expr *key, const void *value);
-int expr_map_get_index(const expr_map *map, const expr *key); /* -1 if absent */
-void expr_map_put_index(expr_map *map, const expr *key, int index);
-void expr_map_clear(expr_map *map);
+#include "expr/map.h"
 
 /* Every node under the roots, once, operands before their users. NULL roots are passed over. */
 expr_list expr_nodes(arena *memory, const expr *const *roots, int count);
+void expr_sort_by_age(const expr **nodes, int count); /* into their order of creation */
 /* The symbols under the roots that have one of `roles`, in order of creation. */
 expr_list expr_symbols(arena *memory, const expr *const *roots, int count, unsigned roles);
 /* The distinct conditions whose conjunction this is, left to right; none for EXPR_TRUE. */

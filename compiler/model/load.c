@@ -45,15 +45,11 @@ static void run_passes(lowering *l, const statement *first, diagnostics *report)
     arrange_state(l);
     lower_parameters(l);
     lower_dynamics(l);
-    /* These two are tried again below if they need the mechanics. */
-    const bool has_assumptions = lower_assumptions(l), has_start = lower_start(l);
     run_stage(l, STAGE_FLOW, mechanics_derive_flow, report);
     lower_symmetries(l, report);
     run_stage(l, STAGE_SYMMETRIES, NULL, report);
-    if (!has_assumptions)
-        lower_assumptions(l);
-    if (!has_start)
-        lower_start(l);
+    lower_assumptions(l);
+    lower_start(l);
     lower_surfaces(l);
     run_stage(l, STAGE_IMPACTS, mechanics_derive_impacts, report);
     lower_claims(l);

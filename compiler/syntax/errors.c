@@ -4,6 +4,7 @@
 #include "syntax/parser.h"
 
 #include "base/text.h"
+#include "syntax/nearest.h"
 
 #include <string.h>
 #include <utf8proc.h>

@@ -43,7 +43,4 @@ int span_line(span where);                  /* from 1 */
 int span_column(span where);                /* from 1, in characters */
 char *span_text(arena *memory, span where); /* on one line, without comments */
 
-/* The candidate that `name` most likely misspells, or NULL. */
-const char *nearest_name(const char *name, const char *const *candidates, int count);
-
 #endif

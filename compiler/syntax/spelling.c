@@ -1,15 +1,13 @@
 /* The spelling of names. Unicode's compatibility form (NFKC) already makes plain what typesetting does to a
  * letter: italics, subscripts, ϑ and ϕ, the micro and ohm signs. That leaves the Greek alphabet to write out.
- * Misspellings are found by edit distance. */
+ */
 #include "syntax/spelling.h"
 
+#include "base/greek.h"
 #include "base/text.h"
-#include "syntax/limits.h"
-#include "syntax/source.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <utf8proc.h>
 
 enum {
@@ -22,12 +20,6 @@ enum {
     APOSTROPHE = 0x2019,
     PRIME = 0x2032,
 };
-
-/* In the order of Unicode, which has the final sigma before the usual one. */
-static const char *const greek[] = {"alpha",   "beta", "gamma", "delta",  "epsilon", "zeta", "eta",
-                                    "theta",   "iota", "kappa", "lambda", "mu",      "nu",   "xi",
-                                    "omicron", "pi",   "rho",   "sigma",  "sigma",   "tau",  "upsilon",
-                                    "phi",     "chi",  "psi",   "omega"};
 
 static bool is_prime(int32_t character)
 {
@@ -69,10 +61,10 @@ static void append_plain(text *out, int32_t character)
     uint8_t bytes[4];
     if (character == INCREMENT) {
         text_append(out, "Delta");
-    } else if (character >= SMALL_ALPHA && character < SMALL_ALPHA + COUNT_OF(greek)) {
-        text_append(out, greek[character - SMALL_ALPHA]);
-    } else if (character >= CAPITAL_ALPHA && character < CAPITAL_ALPHA + COUNT_OF(greek)) {
-        const char *small = greek[character - CAPITAL_ALPHA];
+    } else if (character >= SMALL_ALPHA && character < SMALL_ALPHA + GREEK_LETTERS) {
+        text_append(out, greek_letters[character - SMALL_ALPHA].name);
+    } else if (character >= CAPITAL_ALPHA && character < CAPITAL_ALPHA + GREEK_LETTERS) {
+        const char *small = greek_letters[character - CAPITAL_ALPHA].name;
         text_printf(out, "%c%s", small[0] - 'a' + 'A', small + 1);
     } else if (is_prime(character)) {
         text_append(out, "'");
@@ -111,51 +103,4 @@ bool name_has_dot(const char *name)
     const bool has_dot = decomposed && strstr(decomposed, "\u0307");
     free(decomposed);
     return has_dot;
-}
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, changes and swaps of neighbours each count one (Damerau and Levenshtein). */
-static int edit_distance(const char *a, int a_length, const char *b, int b_length)
-{
-    int rows[3][LIMIT_NAME_BYTES + 1];
-    for (int i = 0; i <= a_length; i++) {
-        int *row = rows[i % 3];
-        const int *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        for (int j = 0; j <= b_length; j++) {
-            if (!i || !j) {
-                row[j] = i + j;
-                continue;
-            }
-            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = least(row[j], two_above[j - 2] + 1);
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-const char *nearest_name(const char *name, const char *const *candidates, int count)
-{
-    enum { MOST_EDITS = 3 };
-    const int length = (int)strnlen(name, LIMIT_NAME_BYTES);
-    const char *nearest = NULL;
-    /* Any name of one letter is one edit from any other, which says nothing. */
-    int allowed = least((length + 1) / 3, MOST_EDITS);
-    for (int i = 0; i < count; i++) {
-        if (!strcasecmp(name, candidates[i]))
-            return candidates[i];
-        const int other = (int)strnlen(candidates[i], LIMIT_NAME_BYTES);
-        if (abs(other - length) > allowed)
-            continue;
-        const int distance = edit_distance(name, length, candidates[i], other);
-        if (distance <= allowed) {
-            nearest = candidates[i];
-            allowed = distance - 1;
-        }
-    }
-    return nearest;
 }

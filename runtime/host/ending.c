@@ -10,10 +10,11 @@ ending ending_of_failure(const ham_sim *sim, ham_status status)
     return end;
 }
 
-int ending_exit_status(const ending *end)
+exit_status ending_exit_status(const ending *end)
 {
-    enum { DONE = 0, BAD_INPUT = 2, STOPPED = 4 };
-    return end->kind == ENDING_DONE ? DONE : end->kind == ENDING_BAD_START ? BAD_INPUT : STOPPED;
+    if (end->kind == ENDING_DONE)
+        return STATUS_DONE;
+    return end->kind == ENDING_BAD_START ? STATUS_BAD_INPUT : STATUS_STOPPED;
 }
 
 encounters encounters_of(const ham_sim *sim)

@@ -3,6 +3,7 @@
 #define HOST_ENDING_H
 
 #include "ham.h"
+#include "host/status.h"
 
 enum { MAX_BLAMED = 8, MAX_TROUBLE = 160, MET_FLAGS = 4 };
 
@@ -24,7 +25,7 @@ typedef struct {
 } ending;
 
 ending ending_of_failure(const ham_sim *sim, ham_status status);
-int ending_exit_status(const ending *end); /* of a command that made this run alone */
+exit_status ending_exit_status(const ending *end); /* of a command that made this run alone */
 
 /* The HAM_MET flags, and for each bit the surface or assumption that raised it. */
 typedef struct {

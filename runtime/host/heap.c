@@ -1,19 +1,21 @@
 /* Allocation that cannot fail. */
 #include "host/heap.h"
 
+#include "host/status.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, EXIT_ENVIRONMENT = 5 };
+enum { CACHE_LINE = 64 };
 
 void *heap_require(void *block)
 {
     if (block)
         return block;
     fputs("hamc: error: the run is out of memory\n", stderr);
-    _Exit(EXIT_ENVIRONMENT);
+    _Exit(STATUS_ENVIRONMENT);
 }
 
 void *heap_allocate(size_t count, size_t size)

@@ -210,20 +210,3 @@ bool output_paths_clash(const char *first, const char *second)
     return locate(first, &a, first_name) && locate(second, &b, second_name) && same_file(&a, &b) &&
            strcmp(first_name, second_name) == 0;
 }
-
-const char *scratch_directory(void)
-{
-    const char *named = getenv("TMPDIR");
-    return named && named[0] == '/' && access(named, W_OK | X_OK) == 0 ? named : "/tmp";
-}
-
-FILE *scratch_file(void)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/hamc-XXXXXX", scratch_directory());
-    const int descriptor = mkstemp(path);
-    if (descriptor < 0)
-        return NULL;
-    unlink(path);
-    return fdopen(descriptor, "w+b");
-}

@@ -28,7 +28,4 @@ void output_discard(output *file); /* does nothing after a commit */
 /* Would writing to one path destroy or mix with the other? They need not exist. */
 bool output_paths_clash(const char *first, const char *second);
 
-const char *scratch_directory(void); /* TMPDIR, if that can be used */
-FILE *scratch_file(void); /* there, with no name, so that nothing is ever left; NULL with errno set */
-
 #endif

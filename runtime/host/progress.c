@@ -1,29 +1,13 @@
 /* The line is redrawn after a carriage return and wiped with spaces, which any terminal understands. */
 #include "host/progress.h"
 
+#include "host/clock.h"
+
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double QUIET_SECONDS = 0.5, REDRAW_SECONDS = 0.2;
 enum { LINE_WIDTH = 72, BAR_WIDTH = 20, MINUTE = 60, HOUR = 3600, DAY = 86400 };
-
-static double read_clock(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-double wall_seconds(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-double processor_seconds(void)
-{
-    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
-}
 
 progress progress_begin(bool results_are_on_terminal)
 {

@@ -1,4 +1,4 @@
-/* A line on the terminal that says how far a long computation has come, and the clocks behind it. */
+/* A line on the terminal that says how far a long computation has come. */
 #ifndef HOST_PROGRESS_H
 #define HOST_PROGRESS_H
 
@@ -15,8 +15,5 @@ progress progress_begin(bool results_are_on_terminal);
 bool progress_is_due(progress *line);
 void progress_show(progress *line, double fraction, const char *position);
 void progress_clear(progress *line); /* before any other message */
-
-double wall_seconds(void);
-double processor_seconds(void); /* of all threads */
 
 #endif

@@ -14,7 +14,7 @@ enum { OUTCOMES_BETWEEN_LOOKS = 16 };
 
 typedef struct {
     course *run;
-    const recording *to;
+    const sinks *to;
     buffer rows, events;
     long row_count;
 } recorder;
@@ -87,7 +87,7 @@ static void follow(recorder *self, progress *line)
     flush(self, 1);
 }
 
-long record_course(course *run, const recording *to)
+long record_course(course *run, const sinks *to)
 {
     recorder self = {.run = run, .to = to};
     progress line = progress_begin(to->rows && isatty(to->rows->descriptor));

@@ -3,15 +3,9 @@
 #define HOST_RECORD_H
 
 #include "host/course.h"
-#include "host/plot/plot.h"
-
-/* Each may be NULL. The files have their headers already. */
-typedef struct {
-    output *rows, *events;
-    plot *picture;
-} recording;
+#include "host/sinks.h"
 
 /* Returns the number of rows. The course is not over if an interrupt came or a file failed. */
-long record_course(course *run, const recording *to);
+long record_course(course *run, const sinks *to);
 
 #endif

@@ -5,6 +5,7 @@
 #include "cli/cache/toolchain.h"
 #include "cli/files.h"
 #include "host/interrupt.h"
+#include "host/scratch.h"
 
 #include <dlfcn.h>
 #include <errno.h>

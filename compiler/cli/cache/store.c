@@ -5,7 +5,9 @@
 #define _GNU_SOURCE /* NOLINT: for ST_NOEXEC, where there is one */
 #include "cli/cache/store.h"
 
+#include "base/intern.h"
 #include "cli/files.h"
+#include "host/scratch.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -27,15 +29,6 @@ enum {
 static const char BUILD_PREFIX[] = "hamc-build-";
 static const char LIBRARY[] = "model.so";
 static const char SEAL[] = "seal";
-
-/* FNV-1a. */
-static uint64_t hash(const text *bytes)
-{
-    uint64_t sum = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < bytes->length; i++)
-        sum = (sum ^ (unsigned char)bytes->characters[i]) * UINT64_C(0x100000001b3);
-    return sum;
-}
 
 static const char *inside(arena *memory, const char *directory, const char *name)
 {
@@ -94,7 +87,8 @@ const char *store_library_path(arena *memory, const char *directory)
 
 static const char *entry_path(arena *memory, const char *store, const text *key)
 {
-    return arena_printf(memory, "%s/%0*" PRIx64, store, HASH_DIGITS, hash(key));
+    return arena_printf(memory, "%s/%0*" PRIx64, store, HASH_DIGITS,
+                        hash_bytes(key->characters, key->length));
 }
 
 /* The seal that the directory's library should have; NULL if that is not a private, regular file. */
@@ -105,8 +99,8 @@ static const char *seal_for(arena *memory, const char *directory, const text *ke
     text library = {0};
     if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && is_private(&status) &&
         files_read(&library, path))
-        seal = arena_printf(memory, "library %zu %" PRIx64 "\n%s", library.length, hash(&library),
-                            text_string(key));
+        seal = arena_printf(memory, "library %zu %" PRIx64 "\n%s", library.length,
+                            hash_bytes(library.characters, library.length), text_string(key));
     text_clear(&library);
     return seal;
 }

@@ -6,7 +6,7 @@
 #include "cli/inputs/numeral.h"
 #include "cli/inputs/sheet.h"
 #include "cli/runs/columns.h"
-#include "host/output.h"
+#include "host/scratch.h"
 #include "model/load.h"
 
 #include <errno.h>

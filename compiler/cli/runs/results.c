@@ -6,6 +6,7 @@
 #include "cli/files.h"
 #include "host/course.h"
 #include "host/interrupt.h"
+#include "host/scratch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -57,9 +58,14 @@ bool results_plan(invocation *call, results *made, column_list columns, int sect
            picture_design(call, columns, on, &made->design) && check_paths(call, made);
 }
 
-output *results_file(results *made, int which)
+static output *open_file(results *made, int which)
 {
     return made->files[which].is_open ? &made->files[which] : NULL;
+}
+
+sinks results_sinks(results *made)
+{
+    return (sinks){open_file(made, RESULT_ROWS), open_file(made, RESULT_EVENTS), made->picture};
 }
 
 static bool has_failed(const results *made)

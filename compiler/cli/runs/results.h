@@ -3,6 +3,7 @@
 #define CLI_RUNS_RESULTS_H
 
 #include "cli/runs/picture.h"
+#include "host/sinks.h"
 
 enum { RESULT_ROWS, RESULT_EVENTS, RESULT_PICTURE, RESULT_FILES };
 
@@ -20,7 +21,7 @@ bool results_plan(invocation *call, results *made, column_list columns, int sect
 /* Opens the files and writes their headers; interrupts wait from here until results_close, which must follow
  * in any case. Returns false if a file has failed. */
 bool results_open(results *made, bool with_header);
-output *results_file(results *made, int which); /* or NULL */
+sinks results_sinks(results *made);
 
 /* Puts the files in place, draws the picture, and returns the worse of `status` and their own. After an
  * interrupt it ends the program. */

@@ -174,16 +174,3 @@ bool setup_try(invocation *call, const run_setup *setup, const double *inputs, d
                     .x = ARENA_NEW(call->memory, double, call->system->state.count)};
     return find_start(setup, inputs, &trial, report);
 }
-
-void statistics_print(invocation *call, const run_statistics *counted)
-{
-    if (!option_text(call, "--stats"))
-        return;
-    if (option_text(call, "--json"))
-        fprintf(stderr,
-                "{\"runs\": %ld, \"steps\": %ld, \"events\": %ld, \"rows\": %ld, \"seconds\": %.6f}\n",
-                counted->runs, counted->steps, counted->events, counted->rows, counted->seconds);
-    else
-        fprintf(stderr, "runs     %ld\nsteps    %ld\nevents   %ld\nrows     %ld\nseconds  %.6f\n",
-                counted->runs, counted->steps, counted->events, counted->rows, counted->seconds);
-}

@@ -36,11 +36,4 @@ bool setup_launch(const run_setup *setup, const double *inputs, course *run, dia
 /* The same with no course, which needs no compiled model. */
 bool setup_try(invocation *call, const run_setup *setup, const double *inputs, diagnostics *report);
 
-typedef struct {
-    long runs, steps, events, rows;
-    double seconds; /* of processor time */
-} run_statistics;
-
-void statistics_print(invocation *call, const run_statistics *counted); /* if --stats asks for them */
-
 #endif

@@ -2,8 +2,8 @@
  * their indices and numbers can run in one loop. What differs is a multiple of the counter where it can be,
  * and is read from a table otherwise. A compiler's work then grows with the number of shapes in a model, and
  * hardly with the number of its particles. */
+#include "base/intern.h"
 #include "emit/code/program.h"
-#include "emit/names.h"
 #include "emit/spell.h"
 
 #include <stdlib.h>
@@ -43,14 +43,13 @@ static int compare_members(const void *left, const void *right)
 static member *sort_by_shape(const program *code)
 {
     member *members = ARENA_NEW(code->memory, member, code->statements.count);
-    name_set shapes = {0};
+    interner shapes = {0};
     for (int i = 0; i < code->statements.count; i++) {
         text pattern = {0};
         members[i].line = &code->statements.items[i];
         statement_print(code, members[i].line, &pattern, &members[i].blanks);
         members[i].pattern = text_finish(&pattern, code->memory);
-        int *shape = name_entry(code->memory, &shapes, members[i].pattern);
-        members[i].shape = *shape = *shape ? *shape : shapes.count;
+        members[i].shape = intern(code->memory, &shapes, members[i].pattern, strlen(members[i].pattern));
     }
     qsort(members, (size_t)code->statements.count, sizeof *members, compare_members);
     return members;

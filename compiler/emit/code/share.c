@@ -1,11 +1,11 @@
 /* From expressions to operations, by value numbering: an operation that was already asked for is found again.
  * Signs are moved outwards, where a sum absorbs them, so that a*b and -a*b share their product. Products
  * start with their factors that do not move, which other products are likely to have too. */
+#include "base/intern.h"
 #include "emit/code/program.h"
 #include "emit/spell.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     LONGEST_CHAIN = 12,      /* terms; a longer sum is an OP_TOTAL */
@@ -15,53 +15,35 @@ enum {
 typedef struct {
     program *code;
     expr_map done;
-    op **table; /* open addressing */
-    int capacity;
+    interner ids; /* of the operations, by what sets each apart */
 } sharing;
 
 static op *lower(sharing *share, const expr *node);
 
-static bool is_same(const op *a, const op *b)
+static int id_of(sharing *share, const op *wanted)
 {
-    return a->kind == b->kind && a->index == b->index && a->count == b->count &&
-           strcmp(a->token, b->token) == 0 &&
-           (a->count == 0 || memcmp(a->operands, b->operands, (size_t)a->count * sizeof *a->operands) == 0);
-}
-
-static op **find_slot(const sharing *share, const op *wanted)
-{
-    const uint64_t golden = 0x9E3779B97F4A7C15U;
-    uint64_t hash = (uint64_t)wanted->index * OP_KINDS + wanted->kind;
-    for (const char *c = wanted->token; *c; c++)
-        hash = hash * golden + (unsigned char)*c;
+    const int head[] = {(int)wanted->kind, wanted->index, wanted->count};
+    text key = {0};
+    text_append_bytes(&key, (const char *)head, sizeof head);
     for (int i = 0; i < wanted->count; i++)
-        hash = hash * golden + (uint64_t)wanted->operands[i]->id;
-    for (hash = hash * golden >> 32;; hash++) {
-        op **slot = &share->table[hash & (uint64_t)(share->capacity - 1)];
-        if (!*slot || is_same(*slot, wanted))
-            return slot;
-    }
+        text_append_bytes(&key, (const char *)&wanted->operands[i]->id, sizeof(int));
+    text_append(&key, wanted->token);
+    const int id = intern(share->code->memory, &share->ids, key.characters, key.length);
+    text_clear(&key);
+    return id;
 }
 
 static op *find_or_add(sharing *share, op wanted)
 {
     program *code = share->code;
-    if (!share->table || 2 * code->ops.count >= share->capacity) {
-        share->capacity = share->capacity ? 4 * share->capacity : 64;
-        share->table = ARENA_NEW(code->memory, op *, share->capacity);
-        LIST_EACH (op *, old, code->ops)
-            *find_slot(share, *old) = *old;
-    }
     wanted.token = wanted.token ? wanted.token : "";
-    op **slot = find_slot(share, &wanted);
-    if (!*slot) {
-        wanted.id = code->ops.count;
+    wanted.id = id_of(share, &wanted);
+    if (wanted.id == code->ops.count) {
         if (wanted.count > 0)
             wanted.operands = arena_copy(code->memory, wanted.operands, (size_t)wanted.count, sizeof(op *));
-        *slot = arena_copy(code->memory, &wanted, 1, sizeof wanted);
-        LIST_PUSH(code->memory, code->ops, *slot);
+        LIST_PUSH(code->memory, code->ops, arena_copy(code->memory, &wanted, 1, sizeof wanted));
     }
-    return *slot;
+    return code->ops.items[wanted.id];
 }
 
 static op *binary(sharing *share, op_kind kind, const char *token, op *a, op *b)

@@ -19,7 +19,8 @@ table_sizes write_table(c_unit *unit, const plan *model);
 /* interface.c: the public functions. */
 void write_equations(c_unit *unit);
 void write_runs(c_unit *unit);
-/* The entries of NAME_integrals, or else of NAME_outputs; and of NAME_defaults. */
+
+/* formulas.c: the entries of NAME_integrals, or else of NAME_outputs; and of NAME_defaults. */
 term_list public_quantities(const hybrid_system *system, bool outputs);
 const expr **default_values(const hybrid_system *system);
 /* The Poisson bracket of two functions, given their gradients. */

@@ -2,11 +2,11 @@
  */
 #include "model/lower/lower.h"
 
-static int refuse_target(lowering *l, const entry *named, span where)
+static int refuse_target(lowering *l, const entry *named, span where, assigning how)
 {
-    const bool is_parameter = named->origin == STATEMENT_PARAM && l->stage >= STAGE_SYMMETRIES;
+    const bool wants_discrete = named->origin == STATEMENT_PARAM && how == ASSIGN_JUMP;
     fail(l, where, "'%s' is %s, not a state variable%s", named->name, describe_entry(named),
-         is_parameter ? "; a value that impacts change is declared 'discrete'" : "");
+         wants_discrete ? "; a value that impacts change is declared 'discrete'" : "");
     return -1;
 }
 
@@ -27,7 +27,7 @@ int find_variable(lowering *l, const target *written, const char *full_name, ass
         return -1;
     const expr *symbol = named->body ? NULL : named->formula.value;
     if (!symbol || symbol->kind != EXPR_SYMBOL || !(symbol->content & (HAS_STATE | HAS_DISCRETE)))
-        return refuse_target(l, named, written->where);
+        return refuse_target(l, named, written->where, how);
     const variable *found = &l->system->state.items[symbol->symbol->index];
     if (!written->is_primed || how == ASSIGN_RATE)
         return symbol->symbol->index;

@@ -9,6 +9,7 @@
 #ifndef MODEL_LOWER_LOWER_H
 #define MODEL_LOWER_LOWER_H
 
+#include "base/intern.h"
 #include "model/system.h"
 #include "syntax/limits.h"
 #include "syntax/tree.h"
@@ -62,14 +63,8 @@ struct entry {
 };
 
 typedef struct {
-    uint64_t hash;
-    entry *named;
-} name_slot;
-
-/* An open-addressed hash table, in the arena. */
-typedef struct {
-    name_slot *slots;
-    int count, capacity;
+    interner places;
+    LIST(entry *) entries;
 } name_table;
 
 /* What lowering an expression finds out besides its value. */
@@ -123,7 +118,7 @@ typedef struct lowering {
     int context, depth;
     trail trail;
     expr_list conditions;
-    bool may_postpone;     /* needing what is not derived yet, or another context, is no error */
+    bool may_postpone;     /* needing another context is no error */
     bool is_postponed;     /* the attempt is being dropped, to be made again later */
     LIST(entry *) waiting; /* see lower_with_waiting */
     int waiting_depth;
@@ -138,6 +133,11 @@ PRINTF_LIKE(5)
 void *fail_with_note(lowering *l, span where, span other, const char *note, const char *format, ...);
 /* Logs that a limit is passed, as "`what` the limit of N", and halts. Returns false. */
 bool exceed(lowering *l, span where, const char *what, long limit);
+bool is_sound(const lowering *l);      /* no error so far */
+const char *index_values(lowering *l); /* " (i = 1, j = 2)", or "" */
+
+/* ---- budget.c ---- */
+
 enum { BYTES_PER_STEP = 16 }; /* of text that is copied */
 bool spend(lowering *l, span where, long steps);
 /* A node that a derivative or a substitution builds takes longer than one that the text spells out. */
@@ -148,14 +148,12 @@ const expr *checked_derivative(lowering *l, span where, const expr *value);
 int count_nodes(const expr *root);
 long cost_of_pass(const expr *traversed); /* such as a derivative */
 bool pay_for(lowering *l, span where, const expr *traversed);
-bool is_sound(const lowering *l);      /* no error so far */
-const char *index_values(lowering *l); /* " (i = 1, j = 2)", or "" */
 
 /* ---- names.c ---- */
 
 entry *table_find(const name_table *table, const char *name);
-entry *table_add(lowering *l, name_table *table, const char *name, span where);
-entry *find_visible(lowering *l, const char *name); /* NULL for an index too */
+entry *table_add(lowering *l, name_table *table, const char *name, span where); /* one that it lacks */
+entry *find_visible(lowering *l, const char *name);                             /* NULL for an index too */
 const local *find_local(lowering *l, const char *name);
 void *fail_unknown(lowering *l, const name_table *table, const node *name);
 entry *find_entry(lowering *l, const node *name);
@@ -283,10 +281,9 @@ void check_unused_body(lowering *l, const entry *named);
 void arrange_state(lowering *l);
 void lower_parameters(lowering *l);
 void lower_dynamics(lowering *l);
-/* These two return false if they had to be postponed. */
-bool lower_assumptions(lowering *l);
-bool lower_start(lowering *l);
 void lower_symmetries(lowering *l, diagnostics *report);
+void lower_assumptions(lowering *l);
+void lower_start(lowering *l);
 void lower_surfaces(lowering *l);
 void lower_claims(lowering *l);
 
@@ -297,8 +294,8 @@ const task *next_task(lowering *l, const task *previous);
 
 /* ---- assignments.c ---- */
 
-/* How the targets of a statement name state variables. */
-typedef enum { ASSIGN_VALUE, ASSIGN_RATE } assigning;
+/* What a statement gives its targets. A jump is the value after an impact. */
+typedef enum { ASSIGN_VALUE, ASSIGN_JUMP, ASSIGN_RATE } assigning;
 
 /* Adds what one definition assigns. A variable that `given` has seen is an error; with no `given`, it is not.
  */

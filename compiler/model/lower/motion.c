@@ -20,7 +20,7 @@ static bool has_stage(lowering *l, stage needed, const node *written, const char
                                            [STAGE_BRACKET] = "bracket",
                                            [STAGE_FLOW] = "flow",
                                            [STAGE_IMPACTS] = "maps"};
-    if (l->stage >= needed || postpone(l))
+    if (l->stage >= needed)
         return l->derived >= needed;
     if (l->stage == STAGE_NAMES)
         return fail(l, written->where, "%s cannot be part of a constant, an index or a function", what);
@@ -180,7 +180,7 @@ const expr *lower_bracket(lowering *l, const node *written)
 static const expr *early_rate(lowering *l, const node *call, const expr *f)
 {
     const hybrid_system *system = l->system;
-    if (l->stage >= STAGE_FLOW || l->derived < STAGE_STATE || l->may_postpone)
+    if (l->stage >= STAGE_FLOW || l->derived < STAGE_STATE)
         return NULL;
     if (system->form == FORM_CANONICAL && system->generator.formula.value &&
         !find_read(l, f, is_beyond_configuration)) {

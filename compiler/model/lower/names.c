@@ -3,58 +3,26 @@
  * have any shape and be declared in parts. */
 #include "model/lower/lower.h"
 
+#include "syntax/nearest.h"
 #include "syntax/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Fowler, Noll and Vo's. */
-static uint64_t hash_of(const char *name)
-{
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (const char *next = name; *next; next++)
-        hash = (hash ^ (unsigned char)*next) * 0x100000001b3U;
-    return hash ^ hash >> 32;
-}
-
-/* With no name, the first free slot. */
-static name_slot *slot_of(const name_table *table, uint64_t hash, const char *name)
-{
-    for (uint64_t place = hash;; place++) {
-        name_slot *slot = &table->slots[place & ((uint64_t)table->capacity - 1)];
-        if (!slot->named || (name && slot->hash == hash && !strcmp(slot->named->name, name)))
-            return slot;
-    }
-}
-
 entry *table_find(const name_table *table, const char *name)
 {
-    return table->count ? slot_of(table, hash_of(name), name)->named : NULL;
-}
-
-static void make_room(arena *memory, name_table *table)
-{
-    enum { FIRST_CAPACITY = 64 };
-    if (2 * table->count < table->capacity)
-        return;
-    const name_table old = *table;
-    table->capacity = old.capacity ? 4 * old.capacity : FIRST_CAPACITY;
-    table->slots = ARENA_NEW(memory, name_slot, table->capacity);
-    for (int i = 0; i < old.capacity; i++)
-        if (old.slots[i].named)
-            *slot_of(table, old.slots[i].hash, NULL) = old.slots[i];
+    const int place = intern_find(&table->places, name, strlen(name));
+    return place < 0 ? NULL : table->entries.items[place];
 }
 
 entry *table_add(lowering *l, name_table *table, const char *name, span where)
 {
-    if (table->count >= LIMIT_NAMES)
+    if (table->entries.count >= LIMIT_NAMES)
         exceed(l, where, "there are more names and table entries than", LIMIT_NAMES);
-    make_room(l->memory, table);
     entry *added = ARENA_NEW(l->memory, entry, 1);
     *added = (entry){.name = name, .where = where, .position = l->position, .context = CONTEXT_ANY};
-    const uint64_t hash = hash_of(name);
-    *slot_of(table, hash, NULL) = (name_slot){hash, added};
-    table->count++;
+    intern(l->memory, &table->places, name, strlen(name));
+    LIST_PUSH(l->memory, table->entries, added);
     return added;
 }
 
@@ -117,9 +85,9 @@ static const char *nearest_visible(lowering *l, const name_table *table, const c
                 names[count++] = l->entries.items[i]->name;
         count += builtin_names(names + count);
     } else {
-        for (int i = 0; i < table->capacity && count < MOST_CANDIDATES; i++)
-            if (visible(l, table->slots[i].named))
-                names[count++] = table->slots[i].named->name;
+        for (int i = 0; i < table->entries.count && count < MOST_CANDIDATES; i++)
+            if (visible(l, table->entries.items[i]))
+                names[count++] = table->entries.items[i]->name;
     }
     const char *nearest = nearest_name(name, names, count);
     free(names);

@@ -2,6 +2,8 @@
  * could. A table's name alone overrides all of its entries. */
 #include "model/lower/lower.h"
 
+#include "syntax/nearest.h"
+
 #include <stdlib.h>
 #include <string.h>
 

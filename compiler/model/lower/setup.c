@@ -54,27 +54,12 @@ static void lower_assumption(lowering *l, const node *written)
     LIST_PUSH(l->memory, l->system->assumptions, (term){text, assumed, written->where});
 }
 
-static bool end_attempt(lowering *l)
+void lower_assumptions(lowering *l)
 {
-    const bool is_done = !l->is_postponed;
-    l->may_postpone = l->is_postponed = false;
-    return is_done;
-}
-
-bool lower_assumptions(lowering *l)
-{
-    bool are_all_done = true;
-    l->system->assumptions.count = 0;
-    EACH_TASK (each, l) {
-        if (each->statement->kind != STATEMENT_ASSUME)
-            continue;
-        EACH_CHILD (item, each->statement->items) {
-            l->may_postpone = l->stage < STAGE_SYMMETRIES;
-            lower_assumption(l, item);
-            are_all_done &= end_attempt(l);
-        }
-    }
-    return are_all_done;
+    EACH_TASK (each, l)
+        if (each->statement->kind == STATEMENT_ASSUME)
+            EACH_CHILD (item, each->statement->items)
+                lower_assumption(l, item);
 }
 
 /* `giver` is the entry that gives the variable, or NULL. An entry of `init` may read those of earlier
@@ -135,11 +120,10 @@ static void drop_replaced(const lowering *l, assignment_list *start)
     start->count = kept;
 }
 
-bool lower_start(lowering *l)
+void lower_start(lowering *l)
 {
     assignment_list start = {0};
     expr_map given = {0};
-    l->may_postpone = l->stage < STAGE_SYMMETRIES;
     EACH_TASK (each, l) {
         if (each->statement->kind == STATEMENT_DISCRETE && each->value)
             add_discrete_start(l, each, &given, &start);
@@ -148,10 +132,7 @@ bool lower_start(lowering *l)
                 lower_assignments(l, definition, ASSIGN_VALUE, WANT_NUMBER, &given, &start);
     }
     expr_map_clear(&given);
-    if (!end_attempt(l))
-        return false;
     drop_replaced(l, &start);
     check_order(l, &start);
     l->system->start = start;
-    return true;
 }

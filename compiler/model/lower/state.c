@@ -48,7 +48,7 @@ static span keyword_of(const statement *written)
 /* What seems to be missing may only be hidden by an earlier error. */
 static bool is_complete(const lowering *l)
 {
-    return !l->doubtful.count && is_sound(l);
+    return !l->doubtful.entries.count && is_sound(l);
 }
 
 static const statement *choose_form(lowering *l)

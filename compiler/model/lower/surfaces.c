@@ -54,7 +54,7 @@ static void lower_map(lowering *l, const node *entries, surface *made, expr_map 
             return;
         made->stops |= each->kind == NODE_STOP;
         if (each->kind == NODE_DEFINITION)
-            lower_assignments(l, each, ASSIGN_VALUE, WANT_NUMBER, given, &made->map);
+            lower_assignments(l, each, ASSIGN_JUMP, WANT_NUMBER, given, &made->map);
         if (each->kind != NODE_LOOP)
             continue;
         const scope outer = l->scope;

@@ -14,17 +14,12 @@ void require(lowering *l, const expr *condition)
         LIST_PUSH(l->memory, l->conditions, condition);
 }
 
-static int by_creation(const void *a, const void *b)
-{
-    return (*(const expr *const *)a)->id - (*(const expr *const *)b)->id;
-}
-
 /* Balanced, so that a long conjunction is not a deep one. It overwrites the conditions. */
 const expr *conjunction(lowering *l, const expr **conditions, int count)
 {
     if (!count)
         return expr_truth(l->pool, true);
-    qsort(conditions, (size_t)count, sizeof *conditions, by_creation);
+    expr_sort_by_age(conditions, count);
     int distinct = 1;
     for (int i = 1; i < count; i++)
         if (conditions[i] != conditions[distinct - 1])

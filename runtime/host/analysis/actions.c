@@ -6,8 +6,8 @@
  * last digit of the start, which is how one is told from a torus that is merely close to it. */
 #include "host/analysis/actions.h"
 
-#include "host/analysis/dense.h"
 #include "host/analysis/torus.h"
+#include "host/dense.h"
 #include "host/heap.h"
 
 #include <stdlib.h>

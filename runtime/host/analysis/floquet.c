@@ -4,7 +4,7 @@
  * exactly, and again in what is left: Kublanovskaya's staircase. GSL's QR algorithm finds the others. */
 #include "host/analysis/floquet.h"
 
-#include "host/analysis/dense.h"
+#include "host/dense.h"
 #include "host/heap.h"
 
 #include <float.h>

@@ -4,8 +4,8 @@
  * merged by the reduction of Lenstra, Lenstra and Lovasz, which turns a dependent one into zero. Once there
  * are enough of them, the times are drawn evenly from their cell. If that covered the torus k times, a share
  * of (k - 1)/k of the trials would bring a new vector; so many trials that bring none confirm the basis. */
-#include "host/analysis/dense.h"
 #include "host/analysis/torus.h"
+#include "host/dense.h"
 
 #include <string.h>
 

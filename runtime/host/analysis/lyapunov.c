@@ -7,7 +7,7 @@
  * -infinity. */
 #include "host/analysis/lyapunov.h"
 
-#include "host/analysis/dense.h"
+#include "host/dense.h"
 #include "host/heap.h"
 
 #include <gsl/gsl_randist.h>

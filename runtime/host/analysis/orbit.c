@@ -6,8 +6,8 @@
  * attractor, and it is tried once more from there. */
 #include "host/analysis/orbit.h"
 
-#include "host/analysis/dense.h"
 #include "host/analysis/shooting.h"
+#include "host/dense.h"
 #include "host/heap.h"
 
 #include <stdlib.h>

@@ -4,8 +4,8 @@
  * along. So each curve is walked in short steps, each along the combination that moves this pair and puts the
  * others back. The flows commute, so the steps' times add up to the cycle's. On the way, the walk looks out
  * for the pair's origin: where p_i is greatest, or where a cyclic q_i is 0. */
-#include "host/analysis/dense.h"
 #include "host/analysis/torus.h"
+#include "host/dense.h"
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_roots.h>

@@ -7,7 +7,7 @@
  * quadratically all the same, and move the start no more than they must. */
 #include "host/analysis/shooting.h"
 
-#include "host/analysis/dense.h"
+#include "host/dense.h"
 #include "host/heap.h"
 
 #include <stdlib.h>

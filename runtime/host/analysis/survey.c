@@ -3,8 +3,8 @@
  * Nothing is known of the scales at first. So each integral's flow is followed for times that grow
  * geometrically, until every variable that it moves has turned round a few times. A variable that never turns
  * is either running away or creeping up to an equilibrium. The brackets are checked all along the way. */
-#include "host/analysis/dense.h"
 #include "host/analysis/torus.h"
+#include "host/dense.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  * descent with bounded steps, and nearby it is Newton's method, also on a very thin torus. */
 #include "host/analysis/torus.h"
 
-#include "host/analysis/dense.h"
+#include "host/dense.h"
 
 #include <string.h>
 

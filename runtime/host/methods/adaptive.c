@@ -213,15 +213,6 @@ static void inside_by_shorter_step(adaptive *self, const step_start *from, doubl
         dx[i] = arrived ? dx[i] - as_shown(self, from->at.x[i]) : NAN;
 }
 
-static double lagrange_weight(const double *times, int count, int k, double at)
-{
-    double weight = 1;
-    for (int j = 0; j < count; j++)
-        if (j != k)
-            weight *= (at - times[j]) / (times[k] - times[j]);
-    return weight;
-}
-
 static void inside_by_history(const adaptive *self, const step_start *from, double duration, double *dx)
 {
     const int n = self->model->nstate, order = (int)gsl_odeiv2_step_order(self->driver->s);
@@ -230,7 +221,7 @@ static void inside_by_history(const adaptive *self, const step_start *from, doub
     for (int i = 0; i < n; i++)
         dx[i] = share * (start[i] - from->at.x[i]);
     for (int k = 0; k < count; k++) {
-        const double weight = lagrange_weight(self->times, count, k, duration);
+        const double weight = lagrange_basis(self->times, count, k, duration);
         for (int i = 0; i < n; i++)
             dx[i] += weight * (self->states[k * n + i] - start[i]);
     }

@@ -27,15 +27,6 @@ typedef struct {
     double *offset, *moved, *rate;
 } gauss;
 
-static double lagrange_basis(const gauss *self, int j, double s)
-{
-    double value = 1;
-    for (int k = 0; k < self->stages; k++)
-        if (k != j)
-            value *= (s - self->node[k]) / (self->node[j] - self->node[k]);
-    return value;
-}
-
 /* a_ij is the integral of basis polynomial j up to node i, which the rule itself gives exactly. */
 static void derive_coefficients(gauss *self)
 {
@@ -49,7 +40,8 @@ static void derive_coefficients(gauss *self)
         for (int j = 0; j < i; j++) {
             double mean = 0;
             for (int k = 0; k < self->stages; k++)
-                mean += self->weight[k] * lagrange_basis(self, j, self->node[i] * self->node[k]);
+                mean += self->weight[k] *
+                        lagrange_basis(self->node, self->stages, j, self->node[i] * self->node[k]);
             self->mu[i][j] = self->node[i] * mean / self->weight[j];
             self->mu[j][i] = 1 - self->mu[i][j]; /* exact, since mu_ij lies between 1/2 and 2 */
         }

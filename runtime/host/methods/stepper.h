@@ -37,4 +37,14 @@ static inline void flow_beside(const ham_model *model, const ham_point *from, do
     model->rhs(&(ham_point){from->t + dt, moved, from->par, from->mode}, rate);
 }
 
+/* The polynomial that is 1 at node k and 0 at the others. */
+static inline double lagrange_basis(const double *nodes, int count, int k, double at)
+{
+    double value = 1;
+    for (int j = 0; j < count; j++)
+        if (j != k)
+            value *= (at - nodes[j]) / (nodes[k] - nodes[j]);
+    return value;
+}
+
 #endif

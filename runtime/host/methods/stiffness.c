@@ -4,6 +4,7 @@
  * differences of the flow, so the model needs no Jacobian. */
 #include "host/methods/stiffness.h"
 
+#include "host/dense.h"
 #include "host/heap.h"
 
 #include <stdlib.h>
@@ -13,33 +14,25 @@ enum { FIRST_LOOK = 2000, ROUNDS = 24 };
 static const double STIFF_SHARE_OF_ORDER = 0.25;
 static const double NUDGE = 1e-7;
 
-static double norm(const double *vector, int count)
-{
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum = hypot(sum, vector[i]);
-    return sum;
-}
-
 /* The mean growth over the later rounds, which also holds for a complex pair. */
 static double spectral_radius(const ham_model *model, const ham_point *at)
 {
     const int n = model->nstate;
     double *rate = heap_allocate(n, 3 * sizeof *rate), *direction = rate + n, *moved = direction + n;
-    const double distance = NUDGE * norm(at->x, n) + sqrt(DBL_MIN);
+    const double distance = NUDGE * dense_norm(n, at->x) + sqrt(DBL_MIN);
     model->rhs(at, rate);
     for (int i = 0; i < n; i++)
         direction[i] = sin(1.0 + i * i); /* in no relation to any model */
     double growth = 0;
     for (int round = -ROUNDS; round < ROUNDS; round++) {
-        const double length = norm(direction, n);
+        const double length = dense_norm(n, direction);
         for (int i = 0; i < n; i++)
             moved[i] = at->x[i] + distance * direction[i] / length;
         model->rhs(&(ham_point){at->t, moved, at->par, at->mode}, direction);
         for (int i = 0; i < n; i++)
             direction[i] -= rate[i];
         if (round >= 0)
-            growth += log(norm(direction, n) / distance);
+            growth += log(dense_norm(n, direction) / distance);
     }
     free(rate);
     return exp(growth / ROUNDS);

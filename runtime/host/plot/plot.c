@@ -5,6 +5,7 @@
 #include "host/digits.h"
 #include "host/heap.h"
 #include "host/process.h"
+#include "host/scratch.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -20,7 +20,7 @@ enum { SHARES_FOR_EACH_WORKER = 4 * HAM_LANES };
 struct dealer {
     pthread_mutex_t lock;
     const sweep_job *job;
-    sweep_sinks to;
+    sinks to;
     int workers;
     long next;
     queue *order;
@@ -74,7 +74,7 @@ static void deliver(void *context, const char *bytes, size_t length)
     flush(self, CSV_BLOCK);
 }
 
-dealer *dealer_create(const sweep_job *job, const sweep_sinks *to, int workers)
+dealer *dealer_create(const sweep_job *job, const sinks *to, int workers)
 {
     dealer *self = heap_allocate(1, sizeof *self);
     *self = (dealer){.job = job, .to = *to, .workers = workers, .next = job->first};

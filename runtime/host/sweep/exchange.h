@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct dealer dealer;
 
-dealer *dealer_create(const sweep_job *job, const sweep_sinks *to, int workers);
+dealer *dealer_create(const sweep_job *job, const sinks *to, int workers);
 batch dealer_exchange(void *self, const buffer *message);
 int dealer_finish(dealer *self, sweep_tally *tally); /* frees it, and returns as sweep_run does */
 

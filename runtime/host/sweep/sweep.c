@@ -80,7 +80,7 @@ static void work_in_threads(assignment *given, int count)
     pthread_attr_destroy(&attributes);
 }
 
-int sweep_run(const sweep_job *job, const sweep_sinks *to, sweep_tally *tally)
+int sweep_run(const sweep_job *job, const sinks *to, sweep_tally *tally)
 {
     *tally = (sweep_tally){0};
     const long runs = job->end - job->first;

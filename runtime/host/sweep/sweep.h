@@ -3,7 +3,7 @@
 #define HOST_SWEEP_SWEEP_H
 
 #include "host/course.h"
-#include "host/plot/plot.h"
+#include "host/sinks.h"
 
 typedef struct {
     const course_rules *rules;
@@ -28,16 +28,11 @@ typedef struct {
 
 void sweep_tally_merge(sweep_tally *all, const sweep_tally *more);
 
-/* A row is the inputs, the status, the count of events, and a course's row. An event is the inputs and a
- * course's event. Each of the three may be NULL. */
-typedef struct {
-    output *rows, *events;
-    plot *picture;
-} sweep_sinks;
-
 /* Runs the job, unless an interrupt comes or a file fails. Only the first process of a cluster has sinks and
- * gets a tally. Returns 0, or the errno of a failure of the temporary file. */
-int sweep_run(const sweep_job *job, const sweep_sinks *to, sweep_tally *tally);
+ * gets a tally. Returns 0, or the errno of a failure of the temporary file.
+ * A row is the inputs, the status, the count of events, and a course's row. An event is the inputs and a
+ * course's event. */
+int sweep_run(const sweep_job *job, const sinks *to, sweep_tally *tally);
 
 bool sweep_uses_lanes(const course_rules *rules);
 int sweep_default_threads(void);

@@ -3,10 +3,10 @@
  * as many runs at a time as take a few milliseconds. */
 #include "host/sweep/exchange.h"
 
+#include "host/clock.h"
 #include "host/heap.h"
 #include "host/interrupt.h"
 #include "host/lanes.h"
-#include "host/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-/* The dense linear algebra of the analyses, on GSL. Matrices are plain arrays, row by row. */
-#ifndef HOST_ANALYSIS_DENSE_H
-#define HOST_ANALYSIS_DENSE_H
+/* Dense linear algebra, on GSL. Matrices are plain arrays, row by row. */
+#ifndef HOST_DENSE_H
+#define HOST_DENSE_H
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* Everything rests on the singular value decomposition, which does not mind a loss of rank. */
-#include "host/analysis/dense.h"
+#include "host/dense.h"
 
 #include "host/heap.h"
 

@@ -1,0 +1,16 @@
+#include "cli/analysis/failure.h"
+
+#include "cli/outcome.h"
+#include "host/digits.h"
+
+exit_status report_failure(invocation *call, const motion *run)
+{
+    const digit_string time = digits_of(ham_sim_time(&run->sim));
+    if (run->status == HAM_PAUSED) {
+        cli_error(call, "the run was given up at t = %s, after %d steps", time.text, MOTION_MAX_STEPS);
+    } else {
+        const ending end = ending_of_failure(&run->sim, run->status);
+        cli_report_ending(call, SEVERITY_ERROR, run->model, &end, NULL);
+    }
+    return STATUS_STOPPED;
+}

@@ -1,0 +1,14 @@
+/* Where the results of runs go. */
+#ifndef HOST_SINKS_H
+#define HOST_SINKS_H
+
+#include "host/output.h"
+#include "host/plot/plot.h"
+
+/* Each may be NULL. The files have their headers already. */
+typedef struct {
+    output *rows, *events;
+    plot *picture;
+} sinks;
+
+#endif
