@@ -6,7 +6,8 @@
 
 typedef struct {
     expr_pool *pool;
-    expr_map done;
+    bool with_loads;
+    expr_map done, loads; /* the second by solution */
 } measurer;
 
 static const expr *magnitude(measurer *pass, const expr *node);
@@ -82,6 +83,33 @@ static const expr *operation_magnitude(measurer *pass, const expr *node)
     return result;
 }
 
+/* 1/sqrt(M_ii), by which the solver scales an unknown; 0 for one without mass. */
+static const expr *mass_scale(expr_pool *pool, const expr *matrix, int unknown)
+{
+    const expr *zero = expr_integer(pool, 0);
+    const expr *mass = expr_call1(pool, CALL_ABS, matrix->operands[unknown * (expr_matrix_size(matrix) + 1)]);
+    return expr_if(pool, expr_compare(pool, EXPR_LESS, zero, mass),
+                   expr_pow(pool, mass, expr_ratio(pool, -1, 2)), zero);
+}
+
+/* How far the forces of its block could move an unknown, if no constraint took them up. */
+static const expr *load_on(measurer *pass, const expr *unknown)
+{
+    expr_pool *pool = pass->pool;
+    const expr *solution = unknown->operands[0], *matrix = solution->operands[0];
+    const expr *load = expr_map_get(&pass->loads, solution);
+    if (!load) {
+        const expr **terms = memory_allocate((size_t)matrix->index, sizeof *terms);
+        for (int i = 0; i < matrix->index; i++)
+            terms[i] =
+                expr_mul(pool, mass_scale(pool, matrix, i), magnitude(pass, solution->operands[i + 1]));
+        load = expr_sum(pool, terms, matrix->index);
+        free(terms);
+        expr_map_put(&pass->loads, solution, load);
+    }
+    return expr_mul(pool, mass_scale(pool, matrix, unknown->index), load);
+}
+
 /* An unknown of an implicit block: the same solve on the sizes of the right side. Signs in the inverse may
  * still cancel, so this is an estimate. */
 static const expr *unknown_magnitude(measurer *pass, const expr *node)
@@ -94,6 +122,9 @@ static const expr *unknown_magnitude(measurer *pass, const expr *node)
     expr_solve(pass->pool, solution->operands[0], sizes, sizes);
     const expr *spread = absolute(pass->pool, sizes[node->index]);
     free(sizes);
+    const int leading = solution->operands[0]->index;
+    if (pass->with_loads && node->index < leading && leading < size)
+        spread = expr_add(pass->pool, spread, load_on(pass, node));
     return expr_add(pass->pool, absolute(pass->pool, node), spread);
 }
 
@@ -121,10 +152,20 @@ static const expr *magnitude(measurer *pass, const expr *node)
     return result;
 }
 
-const expr *expr_magnitude(expr_pool *pool, const expr *f)
+static const expr *measure(measurer pass, const expr *f)
 {
-    measurer pass = {.pool = pool};
     const expr *result = magnitude(&pass, f);
     expr_map_clear(&pass.done);
+    expr_map_clear(&pass.loads);
     return result;
+}
+
+const expr *expr_magnitude(expr_pool *pool, const expr *f)
+{
+    return measure((measurer){.pool = pool}, f);
+}
+
+const expr *expr_magnitude_with_loads(expr_pool *pool, const expr *f)
+{
+    return measure((measurer){.pool = pool, .with_loads = true}, f);
 }

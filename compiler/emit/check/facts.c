@@ -19,6 +19,13 @@ static const expr *new_fact(fact_symbols *facts, const char *array, int index, c
     return value;
 }
 
+static void store_known(routine *formulas, const char *array, int index, const expr *value)
+{
+    expr_pool *pool = formulas->unit->pool;
+    value = expr_inline_functions(pool, value);
+    routine_store_pair(formulas, array, index, value, expr_magnitude_with_loads(pool, value));
+}
+
 static const expr **zero_gradient(const c_unit *unit)
 {
     const expr **gradient = ARENA_NEW(unit->memory, const expr *, unit->system->state.count);
@@ -36,13 +43,13 @@ static void add_flow(fact_symbols *facts, routine *formulas)
     LIST_EACH (const variable, each, system->state)
         expr_map_put(&outwards, each->symbol, each->symbol);
     for (int i = 0; i < system->parameters.count; i++)
-        routine_store_sized(formulas, "known->defaults", i, defaults[i]);
+        store_known(formulas, "known->defaults", i, defaults[i]);
     for (int i = 0; i < system->state.count; i++) {
         const variable *each = &system->state.items[i];
         const expr *flow = expr_inline_functions(unit->pool, each->flow);
-        routine_store_sized(formulas, "known->start", i, start[i]);
-        routine_store_sized(formulas, "known->rhs", i, flow);
-        routine_store_sized(formulas, "known->slope", i, expr_derive(unit->pool, flow, &outwards));
+        store_known(formulas, "known->start", i, start[i]);
+        store_known(formulas, "known->rhs", i, flow);
+        store_known(formulas, "known->slope", i, expr_derive(unit->pool, flow, &outwards));
         facts->rhs[i] = new_fact(facts, "before->rhs", i, arena_printf(unit->memory, "rate_%s", each->name));
         facts->state_after[i] =
             new_fact(facts, "after->state", i, arena_printf(unit->memory, "after_%s", each->name));
@@ -54,7 +61,7 @@ static void add_integral(fact_symbols *facts, routine *formulas, int index)
 {
     c_unit *unit = facts->unit;
     const term *integral = &facts->integrals.items[index];
-    routine_store_sized(formulas, "known->integrals", index, integral->formula.value);
+    store_known(formulas, "known->integrals", index, integral->formula.value);
     facts->before[index] = new_fact(facts, "before->integrals", index, integral->name);
     facts->after[index] =
         new_fact(facts, "after->integrals", index, arena_printf(unit->memory, "after_%s", integral->name));
@@ -64,7 +71,7 @@ static void add_integral(fact_symbols *facts, routine *formulas, int index)
     LIST_EACH (const partial, each, partials) {
         const expr_symbol *by = each->symbol->symbol;
         const int entry = index * unit->system->state.count + by->index;
-        routine_store_sized(formulas, "known->gradients", entry, each->value);
+        store_known(formulas, "known->gradients", entry, each->value);
         facts->gradients[index][by->index] =
             new_fact(facts, "before->gradients", entry,
                      arena_printf(unit->memory, "d%s_d%s", integral->name, by->name));
@@ -76,16 +83,16 @@ static void add_columns_and_surfaces(const hybrid_system *system, routine *formu
     int outputs = 0;
     for (int i = 0; i < system->quantities.count; i++) {
         const expr *value = system_without_contact(system, system->quantities.items[i].term.formula.value);
-        routine_store_sized(formulas, "known->quantities", i, value);
+        store_known(formulas, "known->quantities", i, value);
         if (system->quantities.items[i].kind == QUANTITY_OUTPUT)
-            routine_store_sized(formulas, "known->outputs", outputs++, value);
+            store_known(formulas, "known->outputs", outputs++, value);
     }
     for (int i = 0; i < system->surfaces.count; i++) {
         const surface *each = &system->surfaces.items[i];
-        routine_store_sized(formulas, "known->levels", i, each->level.value);
-        routine_store_sized(formulas, "known->speeds", i, each->speed);
+        store_known(formulas, "known->levels", i, each->level.value);
+        store_known(formulas, "known->speeds", i, each->speed);
         if (each->restitution.value)
-            routine_store_sized(formulas, "known->restitutions", i, each->restitution.value);
+            store_known(formulas, "known->restitutions", i, each->restitution.value);
     }
 }
 
@@ -97,7 +104,7 @@ static void write_maps(c_unit *unit)
         if (on->map.count > 0)
             routine_case(&function, "surface", i, on->name);
         LIST_EACH (const assignment, entry, on->map)
-            routine_store_sized(&function, "x_after", entry->variable, entry->formula.value);
+            store_known(&function, "x_after", entry->variable, entry->formula.value);
     }
     routine_finish(&function, "What an impact changes, by the model's formulas.",
                    "static void model_map(int surface, const ham_point *at, ham_sized *x_after)");
@@ -214,7 +221,7 @@ const expr *facts_size(fact_symbols *facts, const expr *residual)
     const hybrid_system *system = facts->unit->system;
     expr_pool *pool = system->pool;
     expr_list terms = {0};
-    LIST_PUSH(system->memory, terms, expr_magnitude(pool, expr_inline_functions(pool, residual)));
+    LIST_PUSH(system->memory, terms, expr_magnitude_with_loads(pool, expr_inline_functions(pool, residual)));
     const partial_list partials = sparse_gradient(system, residual, HAS_AUXILIARY);
     LIST_EACH (const partial, each, partials)
         LIST_PUSH(system->memory, terms,

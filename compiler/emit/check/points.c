@@ -1,11 +1,11 @@
-/* A point starts as a random neighbour of the model's own start. Gauss-Newton steps of least length then move
- * it onto the condition's equations and across the inequalities that it breaks. Of each `or`, one side is
- * picked at random. Starts that come to nothing are followed by nearer and by farther ones. */
+/* A point starts as a random neighbour of the model's own start, projected onto the constraints. Gauss-Newton
+ * steps of least length then move it onto the condition's equations and across the inequalities that it
+ * breaks. Of each `or`, one side is picked at random. Starts that come to nothing are followed by nearer and
+ * by farther ones. */
 #include "emit/check/points.h"
 
 #include "emit/gradient.h"
 #include "expr/calculus.h"
-#include "expr/tape.h"
 #include "model/start.h"
 
 #include <float.h>
@@ -49,6 +49,16 @@ static double uniform(uint64_t *state)
     return ldexp((double)(*state >> 11), -DBL_MANT_DIG);
 }
 
+static const expr_tape *projection_tape(const point_space *space, assignment_list map)
+{
+    const hybrid_system *system = space->system;
+    const expr **images = system_state_symbols(system);
+    LIST_EACH (const assignment, entry, map)
+        images[entry->variable] = entry->formula.value;
+    return expr_tape_create(system->memory, system->pool, images, system->state.count, space->symbols,
+                            space->width);
+}
+
 point_space point_space_create(const hybrid_system *system, const expr *const *defaults, bool single)
 {
     const int states = system->state.count, parameters = system->parameters.count,
@@ -68,7 +78,11 @@ point_space point_space_create(const hybrid_system *system, const expr *const *d
     memcpy(centre + 1, start, (size_t)states * sizeof *start);
     for (int i = 0; i < width; i++)
         centre[i] = isfinite(centre[i]) ? centre[i] : 0;
-    return (point_space){system, width, symbols, centre, 64 * (single ? FLT_EPSILON : DBL_EPSILON), 0};
+    point_space space = {system, width, symbols, centre, .margin = 64 * (single ? FLT_EPSILON : DBL_EPSILON)};
+    for (int i = 0; i < COUNT_OF(space.projections); i++)
+        if (system->projection[i].count > 0)
+            space.projections[i] = projection_tape(&space, system->projection[i]);
+    return space;
 }
 
 static int column_of(const hybrid_system *system, const expr *symbol)
@@ -136,6 +150,23 @@ static void scatter(search *find, double radius, double *row)
         const double reach = space->symbols[i]->content & HAS_PARAMETER ? fmin(radius, 1) / 2 : radius;
         const double per_unit = digits * pow(10, -floor(log10(scale)));
         row[i] = round((space->centre[i] + reach * scale * random) * per_unit) / per_unit;
+    }
+}
+
+/* The shortest way onto a constraint such as t*x' = 0 may end where it loses rank, and where the equations of
+ * motion do not hold. The model's own projections move only what the constraint determines. */
+static void project(search *find, const expr_tape *projection, double *row)
+{
+    const int states = find->space->system->state.count;
+    double *image = find->step;
+    bool has_moved = projection != NULL;
+    for (int steps = 0; has_moved && steps < MOST_STEPS; steps++) {
+        expr_tape_run(projection, row, image);
+        has_moved = false;
+        for (int i = 0; i < states; i++) {
+            has_moved |= fabs(image[i] - row[1 + i]) > negligible * scale_of(find->space, 1 + i);
+            row[1 + i] = image[i];
+        }
     }
 }
 
@@ -256,6 +287,8 @@ int points_find(point_space *space, const expr *condition, int wanted, double *r
         for (int failures = 0; failures < COUNT_OF(radii) && found < wanted;) {
             double *row = rows + (size_t)found * (size_t)space->width;
             scatter(&find, radii[space->radius], row);
+            for (int i = 0; i < COUNT_OF(space->projections); i++)
+                project(&find, space->projections[i], row);
             const bool has_settled = settle(&find, row);
             found += has_settled;
             failures += !has_settled;

@@ -2,6 +2,7 @@
 #ifndef EMIT_CHECK_POINTS_H
 #define EMIT_CHECK_POINTS_H
 
+#include "expr/tape.h"
 #include "model/system.h"
 
 /* A point is a row of the time, the state and the parameters. */
@@ -12,6 +13,7 @@ typedef struct {
     double *centre; /* the model's own start */
     double margin;  /* by which a strict inequality holds, relative to its terms */
     int radius;     /* the choice of scatter that last worked, which a large search begins with */
+    const expr_tape *projections[2]; /* the system's, from a point to its state; NULL where there is none */
 } point_space;
 
 point_space point_space_create(const hybrid_system *system, const expr *const *defaults, bool single);
