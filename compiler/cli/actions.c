@@ -185,10 +185,13 @@ static bool follow_impacts(inquiry *self, motion *run, double end)
     action_angles before = {0}, after = {0};
     progress line = progress_begin(!self->report);
     bool is_on_tori = true;
-    while (is_on_tori && motion_advance(run, end, 0) == HAM_EVENT) {
+    while (is_on_tori &&
+           (motion_advance(run, end, STEPS_BETWEEN_LOOKS) == HAM_EVENT || run->status == HAM_PAUSED)) {
         const ham_event event = ham_sim_event(&run->sim);
         const double t = ham_sim_time(&run->sim), *x = ham_sim_state_before(&run->sim);
-        if (event.kind != HAM_IMPACT)
+        if (progress_is_due(&line))
+            progress_show_time(&line, (t - from) / (end - from), t);
+        if (run->status == HAM_PAUSED || event.kind != HAM_IMPACT)
             continue;
         progress_clear(&line);
         if (self->impacts == 0 || t != self->time || memcmp(x, last_before, bytes) != 0)
@@ -197,8 +200,6 @@ static bool follow_impacts(inquiry *self, motion *run, double end)
         memcpy(last_before, x, bytes);
         if (is_on_tori)
             record_impact(self, self->call->system->surfaces.items[event.surface].name, &before, &after);
-        if (progress_is_due(&line))
-            progress_show(&line, (t - from) / (end - from), arena_printf(self->call->memory, "t = %.6g", t));
     }
     progress_clear(&line);
     return is_on_tori;

@@ -22,6 +22,8 @@ static bool read_times(invocation *call, times *span_of)
     if (!option_real(call, "--skip", &span_of->begin))
         return false;
     span_of->begin = fmax(span_of->begin, span_of->from);
+    if (!isfinite(span_of->end - span_of->from))
+        return cli_error(call, "the span from --from to --to is too large for a double");
     return span_of->end > span_of->begin ||
            cli_error(call,
                      "--to must lie after the start and after --skip, which leave no time to measure in");

@@ -119,6 +119,14 @@ unsigned course_take(course *run, ham_status outcome)
     return row_now(run, t);
 }
 
+double course_share(const course *run)
+{
+    const double t = ham_sim_time(&run->sim), from = run->times.from, to = run->times.to;
+    const long most_events = run->rules->max_events;
+    return fmax(t == to ? 1 : (t - from) / (to - from),
+                most_events > 0 ? (double)run->events / (double)most_events : 0);
+}
+
 /* A run that has failed keeps its cause, which is the reason for such values too. */
 static bool check_row(course *run, const double *row, int width)
 {

@@ -10,9 +10,6 @@
 
 enum { NO_SECTION = -1 };
 
-/* How many steps to take before looking up for an interrupt or the progress line. */
-enum { STEPS_BETWEEN_LOOKS = 1024 };
-
 typedef struct {
     const ham_model *model;
     method_choice method;
@@ -51,6 +48,8 @@ void course_begin(course *run);
 void course_refuse(course *run); /* instead, for a start that the caller has found to be bad */
 /* Takes what advancing `sim` towards `target` returned. */
 unsigned course_take(course *run, ham_status outcome);
+/* How much of the run is done, from 0 to 1: by its time or by its events, whichever is nearer the end. */
+double course_share(const course *run);
 
 /* Fills `row` with t, the state, the quantities, each wall's force, and for each state variable its tangents.
  * A value that is not finite ends the run, and gives false. */

@@ -52,15 +52,6 @@ static bool flush(recorder *self, size_t least)
            (!self->to->events || csv_flush(&self->events, self->to->events, least));
 }
 
-static void show_progress(progress *line, const course *run)
-{
-    const double t = ham_sim_time(&run->sim);
-    char position[64];
-    snprintf(position, sizeof position, "t = %.6g", t);
-    progress_show(line, t == run->times.to ? 1 : (t - run->times.from) / (run->times.to - run->times.from),
-                  position);
-}
-
 static void follow(recorder *self, progress *line)
 {
     course *run = self->run;
@@ -82,7 +73,7 @@ static void follow(recorder *self, progress *line)
         if (!flush(self, is_due ? 1 : CSV_BLOCK))
             return;
         if (is_due)
-            show_progress(line, run);
+            progress_show_time(line, course_share(run), ham_sim_time(&run->sim));
     }
     flush(self, 1);
 }

@@ -3,6 +3,7 @@ import json
 import math
 import os
 import pty
+import select
 import signal
 import subprocess
 
@@ -101,3 +102,15 @@ def test_progress_shows_on_a_terminal(hamc, words, position):
         process.send_signal(signal.SIGTERM)
     os.close(master)
     assert shown.startswith(b"\r[") and position in shown
+
+
+def test_an_end_that_is_out_of_reach_draws_a_warning(hamc):
+    commands = ["run", "sweep --vary w=1:2:3 --threads 1", "lyapunov", "actions"]
+    model = hamc.model(SPRING)
+    processes = [subprocess.Popen([HAMC, *words.split(), model, "--to", "1e308"], text=True,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for words in commands]
+    messages = [each.stderr.readline() if select.select([each.stderr], [], [], 120)[0] else "" for each in processes]
+    for process in processes:
+        process.terminate()
+        process.communicate()
+    assert ["warning: at this pace the end is over a million years away" in line for line in messages] == [True] * 4

@@ -90,6 +90,7 @@ def test_two_ranks_of_mpi_give_the_same_bytes(hamc):
     b"sep=;\nMessung f\xfcr k;\nk;v;# note\n0,5;-1\xa0250;first\n# skipped\n2;0,001;\n",
     "k\tv\n0,5\t\u22121250\n2\t0,001\n".encode("utf-16"),
     "k\tv\n0.5\t-1250\n2\t0.001\n".encode("utf-16-be"),
+    b"```csv\nk,v\n0.5,-1250\n2,0.001\n```\n",
     b"  k    v\n0.5 -1250\n2   0.001\n",
     b",start_k,start_v\n0,0.5,-1250\n1,2,0.001\n",
 ])

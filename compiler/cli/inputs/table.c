@@ -38,10 +38,11 @@ typedef struct {
     cell_place doubtful[MARKS]; /* the first of each */
 } reader;
 
+/* The fence that closes a table copied from Markdown counts as blank too. */
 static bool is_blank(const reader *self)
 {
     const char *row = text_string(&self->table.row);
-    return row[strspn(row, ";\t,| \"")] == '\0';
+    return row[strspn(row, ";\t,| \"`")] == '\0';
 }
 
 /* A spreadsheet's errors, such as #DIV/0! or #####, are no comments: their rows must not vanish. */

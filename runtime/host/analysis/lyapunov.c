@@ -140,7 +140,7 @@ static double block_end(const lyapunov *self)
 {
     if (self->now < self->begin)
         return self->begin;
-    return self->end - (self->end - self->begin) * (BLOCKS - 1 - self->blocks) / BLOCKS;
+    return self->end - (self->end - self->begin) / BLOCKS * (BLOCKS - 1 - self->blocks);
 }
 
 static void accept_interval(lyapunov *self)

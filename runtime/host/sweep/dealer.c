@@ -27,6 +27,7 @@ struct dealer {
     buffer rows, events;
     buffer cells, inputs; /* of doubles: the row that is being drawn, and the inputs of the one before */
     sweep_tally tally;
+    double underway; /* the shares that are done of unfinished runs */
     progress line;
     int error;
     bool is_cancelled;
@@ -121,7 +122,8 @@ static void show_progress(dealer *self)
     const long total = self->job->end - self->job->first;
     char position[64];
     snprintf(position, sizeof position, "%ld of %ld runs", self->tally.runs, total);
-    progress_show(&self->line, total > 0 ? (double)self->tally.runs / (double)total : 1, position);
+    progress_show(&self->line, total > 0 ? ((double)self->tally.runs + self->underway) / (double)total : 1,
+                  position);
 }
 
 batch dealer_exchange(void *context, const buffer *message)
@@ -131,6 +133,7 @@ batch dealer_exchange(void *context, const buffer *message)
     memcpy(&heading, message->bytes, sizeof heading);
     pthread_mutex_lock(&self->lock);
     sweep_tally_merge(&self->tally, &heading.tally);
+    self->underway += heading.underway;
     collect(self, message->bytes + sizeof heading, message->bytes + message->length);
     if (progress_is_due(&self->line)) {
         flush(self, 1);

@@ -8,6 +8,7 @@
 typedef struct {
     long wanted; /* how many more runs it would take; it may be 0 */
     sweep_tally tally;
+    double underway; /* the change in the sum of the shares that are done of its unfinished runs */
 } message_heading;
 
 /* Whole lines of one run. Those of the events file begin with EVENT_MARK. */

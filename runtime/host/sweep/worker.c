@@ -7,6 +7,7 @@
 #include "host/heap.h"
 #include "host/interrupt.h"
 #include "host/lanes.h"
+#include "host/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,7 @@ typedef struct {
     long appetite;
     double last_request, last_exchange;
     sweep_tally tally;
+    double underway; /* as far as the dealer knows */
     buffer message;
 } worker;
 
@@ -45,7 +47,12 @@ static void begin_message(worker *self)
 
 static void exchange(worker *self, long wanted)
 {
-    memcpy(self->message.bytes, &(message_heading){wanted, self->tally}, sizeof(message_heading));
+    double underway = 0;
+    for (const seat *at = self->seats; at < self->seats + self->seat_count; at++)
+        underway += at->is_busy ? course_share(at->run) : 0;
+    const message_heading heading = {wanted, self->tally, underway - self->underway};
+    self->underway = underway;
+    memcpy(self->message.bytes, &heading, sizeof heading);
     const batch dealt = self->link.exchange(self->link.context, &self->message);
     if (wanted > 0)
         self->in_hand = dealt;
