@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,19 @@ void text_printf(text *out, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(out, format, arguments);
     va_end(arguments);
+}
+
+int text_append_file(text *out, const char *path, size_t most)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return errno;
+    char block[BUFSIZ];
+    while (out->length <= most && !feof(file) && !ferror(file))
+        text_append_bytes(out, block, fread(block, 1, sizeof block, file));
+    const int failure = ferror(file) ? errno : 0;
+    fclose(file);
+    return failure;
 }
 
 const char *text_string(const text *in)

@@ -13,6 +13,8 @@ void text_append(text *out, const char *string);
 void text_append_bytes(text *out, const char *bytes, size_t length);
 PRINTF_LIKE(2) void text_printf(text *out, const char *format, ...);
 void text_vprintf(text *out, const char *format, va_list arguments);
+/* Stops reading once the text is longer than `most`. Returns 0 or an errno. */
+int text_append_file(text *out, const char *path, size_t most);
 
 const char *text_string(const text *in);
 void text_clear(text *in);                  /* releases the memory and leaves the empty text */

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { OPEN_TO_ALL = 0777, READ_BLOCK = 1 << 14 };
+enum { OPEN_TO_ALL = 0777 };
 
 static bool is_directory(const char *path)
 {
@@ -36,15 +36,8 @@ bool files_make_directory(arena *memory, const char *path, int permissions)
 
 bool files_read(text *contents, const char *path)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    char block[READ_BLOCK];
-    for (size_t length = 0; (length = fread(block, 1, sizeof block, file)) > 0;)
-        text_append_bytes(contents, block, length);
-    const bool is_whole = !ferror(file);
-    fclose(file);
-    return is_whole;
+    errno = text_append_file(contents, path, SIZE_MAX);
+    return errno == 0;
 }
 
 exit_status files_report(invocation *call, const output *files, int count)

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "syntax/limits.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -146,25 +145,11 @@ const source *source_from_option(arena *memory, const char *option, const char *
     return make_source(memory, (source){.path = option, .is_option = true}, in, report);
 }
 
-/* Reads no further than it takes to know that the file is too large. Returns 0 or an errno. */
-static int read_bytes(const char *path, text *out)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return errno;
-    char block[BUFSIZ];
-    while (out->length <= MAX_BYTES && !feof(file) && !ferror(file))
-        text_append_bytes(out, block, fread(block, 1, sizeof block, file));
-    const int failure = ferror(file) ? errno : 0;
-    fclose(file);
-    return failure;
-}
-
 const source *source_read(arena *memory, const char *path, diagnostics *report)
 {
     text bytes = {0};
     const source *result = NULL;
-    const int failure = read_bytes(path, &bytes);
+    const int failure = text_append_file(&bytes, path, MAX_BYTES);
     if (failure)
         diagnose(report, SEVERITY_ERROR, (span){0}, "cannot read %s: %s", path, strerror(failure));
     else
