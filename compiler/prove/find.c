@@ -6,6 +6,7 @@
 
 #include "algebra/algebra.h"
 #include "prove/claims/claims.h"
+#include "prove/firing.h"
 #include "prove/report/entries.h"
 #include "prove/report/present.h"
 #include "prove/search/ansatz.h"
@@ -113,7 +114,7 @@ static void keep_preserved(finder *search, const surface *on, expr_list *labels,
 {
     prover *work = &search->work;
     const expr **changes = ARENA_NEW(work->memory, const expr *, values->count + 1);
-    const expr *condition = expr_and(work->pool, prover_at_impact(work, on), search->space.condition);
+    const expr *condition = expr_and(work->pool, firing_impacts(work, on).possible, search->space.condition);
     for (int i = 0; i < values->count; i++) {
         const formula after =
             system_after(work->system, on, (formula){values->items[i], expr_truth(work->pool, true)});

@@ -1,118 +1,178 @@
-/* The points of a surface at which it fires. A run reads the guard just before the surface, and the direction
- * from the level's change of sign. Mostly the guard at the point itself and the level's rate say the same.
- * This file sees to the rest, since a condition that wrongly never holds would prove any claim. */
-#include "prove/prover.h"
+/* A run takes the direction from the level's change of sign. Mostly the level's rate says the same, but not
+ * on a sheet where the level has a multiple zero, a root or a jump. This file sees to those, since a
+ * condition that wrongly never holds would prove any claim. */
+#include "prove/firing.h"
 
 #include "expr/calculus.h"
 #include "prove/shape.h"
 
-enum { HIGHEST_RATE = 3, EDGE_POINTS = 2 };
-
-/* ---- The guard ---- */
-
-/* Whether `gap` seems to vanish on a whole sheet of the surface, as x does on sin(x) = 0. */
-static bool follows_a_sheet(prover *work, const expr *surface_set, const expr *level, const expr *gap)
-{
-    const expr_list own = expr_symbols(work->memory, &gap, 1, HAS_MOTION);
-    if (!shape_reads_any(level, own))
-        return false;
-    const expr *const both[] = {level, gap};
-    const expr_list symbols = expr_symbols(work->memory, both, 2, HAS_MOTION);
-    const expr **normals = ARENA_NEW(work->memory, const expr *, 2 * symbols.count);
-    for (int i = 0; i < 2; i++)
-        expr_gradient(work->pool, both[i], symbols.items, symbols.count, normals + i * symbols.count);
-    const expr *edge = expr_and(work->pool, surface_set, is_zero(work->pool, gap));
-    for (int i = 0; i < EDGE_POINTS; i++) {
-        point *at = prover_point(work, edge, i);
-        if (!at || point_rank(at, normals, 2, symbols.count, NULL, NULL) == 2)
-            return false;
-    }
-    return true;
-}
-
-/* Where its two sides agree, a comparison is decided just before by the way in which they came together. */
-static const expr *read_just_before(prover *work, const surface *on, const expr *comparison)
-{
-    expr_pool *pool = work->pool;
-    const expr *zero = expr_integer(pool, 0), *gap = comparison_gap(pool, comparison), *earlier = gap;
-    const expr *surface_set = expr_and(pool, prover_assumed(work), is_zero(pool, on->level.value));
-    for (int order = 0; order < HIGHEST_RATE && prover_shows_zero(work, surface_set, earlier); order++)
-        earlier = expr_neg(pool, system_rate(work->system, earlier));
-    if (earlier != gap)
-        return expr_compare(pool, comparison->kind, earlier, zero);
-    if (!follows_a_sheet(work, surface_set, on->level.value, gap))
-        return comparison;
-    earlier = expr_neg(pool, system_rate(work->system, gap));
-    return expr_or(pool, expr_and(pool, is_nonzero(pool, gap), comparison),
-                   expr_and(pool, is_zero(pool, gap), expr_compare(pool, comparison->kind, earlier, zero)));
-}
-
-static const expr *condition_just_before(prover *work, const surface *on, const expr *condition)
-{
-    if (condition->kind == EXPR_AND || condition->kind == EXPR_OR) {
-        const expr *first = condition_just_before(work, on, condition->operands[0]);
-        const expr *second = condition_just_before(work, on, condition->operands[1]);
-        return (condition->kind == EXPR_AND ? expr_and : expr_or)(work->pool, first, second);
-    }
-    const bool moves = condition->content & HAS_MOTION && !expr_contains(condition, work->system->direction);
-    return moves && is_comparison(condition) ? read_just_before(work, on, condition) : condition;
-}
-
-const expr *prover_guard(prover *work, const surface *on)
-{
-    return condition_just_before(work, on, on->guard.value);
-}
-
-/* ---- The direction ---- */
-
-/* Has the sign of f everywhere, but simple zeros where f has those of an odd power or a root. */
-static const expr *with_simple_zeros(expr_pool *pool, const expr *f)
-{
-    if (f->kind == EXPR_PRODUCT) {
-        const expr *product = expr_integer(pool, 1);
-        for (int i = 0; i < f->count; i++)
-            product = expr_mul(pool, product, with_simple_zeros(pool, f->operands[i]));
-        return product;
-    }
-    const expr *exponent = f->kind == EXPR_POWER ? f->operands[1] : NULL;
-    const bool is_odd_power = exponent && exponent->kind == EXPR_NUMBER && fmpq_sgn(&exponent->number) > 0 &&
-                              fmpz_is_odd(fmpq_numref(&exponent->number));
-    const bool is_odd_call = f->kind == EXPR_CALL && (f->call == CALL_CBRT || f->call == CALL_SIGN);
-    return is_odd_power || is_odd_call ? with_simple_zeros(pool, f->operands[0]) : f;
-}
-
 static const expr *direction_of(const prover *work, const surface *on)
 {
-    const expr *simple = with_simple_zeros(work->pool, on->level.value);
+    const expr *simple = shape_simple_zeros(work->pool, on->level.value);
     return simple == on->level.value ? on->speed : system_rate(work->system, simple);
 }
 
-const expr *prover_fires(prover *work, const surface *on)
+static const expr *zeros_of(const prover *work, const surface *on)
+{
+    return expr_and(work->pool, prover_assumed(work), is_zero(work->pool, on->level.value));
+}
+
+static const expr *crossings_of(const prover *work, const surface *on)
+{
+    const expr *zeros = expr_and(work->pool, zeros_of(work, on), prover_constrained(work));
+    return expr_and(work->pool, zeros, is_nonzero(work->pool, direction_of(work, on)));
+}
+
+/* ---- Where the rate tells nothing ---- */
+
+/* As a*x is 0 for every x, if its slope is. */
+static bool is_zero_throughout(prover *work, const expr *condition, const expr *f)
+{
+    const expr_list symbols = expr_symbols(work->memory, &f, 1, HAS_MOTION);
+    expr_list others = {0};
+    for (int i = 0; i < symbols.count; i++)
+        LIST_PUSH(work->memory, others, expr_new_symbol(work->pool, "u", HAS_STATE));
+    return prover_shows_zero(work, condition,
+                             expr_substitute(work->pool, f, symbols.items, others.items, symbols.count));
+}
+
+/* A smooth level changes sign across a sheet of multiple zeros only if they are at least triple. */
+static const expr *multiple_zeros(prover *work, const expr *zeros, const expr *level, expr_list gradient)
+{
+    expr_pool *pool = work->pool;
+    const expr *flat = all_zero(pool, gradient);
+    if (prover_is_empty(work, expr_and(pool, zeros, flat)))
+        return expr_truth(pool, false);
+    if (prover_shows(work, expr_and(pool, zeros, flat), shape_smoothness(pool, &level, 1, HAS_MOTION)))
+        for (int i = 0; i < gradient.count; i++)
+            flat = expr_and(pool, flat, all_zero(pool, shape_gradient(pool, gradient.items[i])));
+    return is_zero_throughout(work, expr_and(pool, zeros, flat), level) ? expr_truth(pool, false) : flat;
+}
+
+/* The zeros at which the surface may be crossed although its rate is 0 or undefined. Tangencies are not. */
+static const expr *blind_spots(prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr *level = shape_simple_zeros(pool, on->level.value), *zeros = zeros_of(work, on);
+    const bool needs_rate = on->is_wall || on->guard.value->content & (HAS_MOTION | HAS_AUXILIARY);
+    if (!needs_rate || !(level->content & HAS_MOTION))
+        return expr_truth(pool, false);
+    if (prover_is_empty(work, crossings_of(work, on)))
+        return expr_truth(pool, true);
+    const expr_list gradient = shape_gradient(pool, level);
+    const expr *blind = multiple_zeros(work, zeros, level, gradient);
+    for (int i = 0; i < gradient.count; i++) {
+        const expr *steep = expr_not(pool, shape_defined(pool, gradient.items[i]));
+        if (!prover_is_empty(work, expr_and(pool, expr_and(pool, zeros, on->level.defined), steep)))
+            blind = expr_or(pool, blind, steep);
+    }
+    return blind;
+}
+
+/* The guard, whichever way the surface is crossed. */
+static estimate guard_either_way(prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const estimate guard = guard_nearby(work, on);
+    estimate either = {expr_truth(pool, !on->is_wall), expr_truth(pool, false)};
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const expr *const *symbol = &work->system->direction, *way = expr_integer(pool, sign);
+        either.sure = expr_and(pool, either.sure, expr_substitute(pool, guard.sure, symbol, &way, 1));
+        either.possible =
+            expr_or(pool, either.possible, expr_substitute(pool, guard.possible, symbol, &way, 1));
+    }
+    return either;
+}
+
+static estimate with_blind_spots(prover *work, const surface *on, estimate elsewhere)
+{
+    expr_pool *pool = work->pool;
+    const expr *blind = blind_spots(work, on);
+    const estimate there = guard_either_way(work, on);
+    if (there.sure == there.possible && there.sure == elsewhere.sure)
+        return elsewhere;
+    return (estimate){expr_and(pool, elsewhere.sure, expr_or(pool, expr_not(pool, blind), there.sure)),
+                      expr_or(pool, elsewhere.possible, expr_and(pool, blind, there.possible))};
+}
+
+const expr *firing_by_jump(prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr *level = shape_simple_zeros(pool, on->level.value), *jumps = expr_truth(pool, false);
+    const expr_list nodes = expr_nodes(work->memory, &level, 1);
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *node = nodes.items[i];
+        if (node->kind == EXPR_CALL && node->call == CALL_SIGN && node->content & HAS_MOTION)
+            jumps = expr_or(pool, jumps, is_zero(pool, node->operands[0]));
+    }
+    return jumps;
+}
+
+/* ---- Impacts ---- */
+
+const expr *firing_guard(prover *work, const surface *on)
+{
+    return with_blind_spots(work, on, guard_just_before(work, on, crossings_of(work, on))).possible;
+}
+
+static const expr *in_direction(const prover *work, const surface *on, const expr *guard)
 {
     expr_pool *pool = work->pool;
     const expr *direction = direction_of(work, on);
-    const expr *guard =
-        expr_substitute(pool, prover_guard(work, on), &work->system->direction, &direction, 1);
-    if (on->is_wall)
-        guard = expr_and(pool, guard, is_negative(pool, direction));
-    return expr_and(pool, on->guard.defined, guard);
+    guard = expr_substitute(pool, guard, &work->system->direction, &direction, 1);
+    return on->is_wall ? expr_and(pool, guard, is_negative(pool, direction)) : guard;
 }
 
-const expr *prover_at_impact(prover *work, const surface *on)
+static estimate both_within(expr_pool *pool, const expr *condition, estimate known)
 {
-    const expr *fires = expr_and(work->pool, work->system->flow_defined, prover_fires(work, on));
-    /* Restitution acts along the normal, and a corner has none. */
+    return (estimate){expr_and(pool, condition, known.sure), expr_and(pool, condition, known.possible)};
+}
+
+estimate firing_condition(prover *work, const surface *on)
+{
+    const estimate guard = guard_just_before(work, on, crossings_of(work, on));
+    const estimate directed = {in_direction(work, on, guard.sure), in_direction(work, on, guard.possible)};
+    return both_within(work->pool, on->guard.defined, with_blind_spots(work, on, directed));
+}
+
+/* Restitution acts along the normal, and a corner has none. A kink that lies in the wall makes no corner. */
+static const expr *off_corners(expr_pool *pool, const expr *level)
+{
+    const expr_list kinks = shape_kinks(pool, level);
+    for (int i = 0; i < kinks.count; i++)
+        kinks.items[i] =
+            expr_or(pool, is_nonzero(pool, kinks.items[i]), shape_parallel(pool, level, kinks.items[i]));
+    return all_of(pool, kinks);
+}
+
+estimate firing_impacts(prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr *where = expr_and(pool, prover_on_surface(work, on), work->system->flow_defined);
     if (on->restitution.value)
-        fires = expr_and(work->pool, fires, shape_off_kinks(work->pool, on->level.value));
-    return expr_and(work->pool, prover_on_surface(work, on), fires);
+        where = expr_and(pool, where, off_corners(pool, on->level.value));
+    estimate impacts = both_within(pool, where, firing_condition(work, on));
+    const expr *jumps = expr_and(pool, prover_allowed_but_for(work, on), firing_by_jump(work, on));
+    impacts.possible =
+        expr_or(pool, impacts.possible, expr_and(pool, jumps, guard_either_way(work, on).possible));
+    return impacts;
 }
 
-bool prover_misses_impacts(prover *work, const surface *on, const expr *impacts)
+outcome firing_in_doubt(const prover *work, const surface *on)
 {
-    const bool is_directed = on->is_wall || expr_contains(on->guard.value, work->system->direction);
-    if (!is_directed || !(on->level.value->content & HAS_MOTION) || !prover_is_empty(work, impacts))
-        return false;
-    const expr *surface_set = expr_and(work->pool, work->allowed, is_zero(work->pool, on->level.value));
-    return !prover_is_empty(work, surface_set) &&
-           prover_is_empty(work, expr_and(work->pool, surface_set, is_nonzero(work->pool, on->speed)));
+    return outcome_undecided(
+        work,
+        "it is not shown where %s may fire although the rates of its equation and guard do not "
+        "tell; write them with simple zeros, and with no kink or jump on the surface",
+        on->name);
+}
+
+outcome firing_zero(prover *work, const surface *on, const expr *condition, const expr *f,
+                    const char *subject)
+{
+    const estimate impacts = both_within(work->pool, condition, firing_impacts(work, on));
+    const outcome found = prover_zero(work, impacts.sure, f, subject);
+    return found.verdict != VERDICT_PROVED || prover_shows_zero(work, impacts.possible, f)
+               ? found
+               : firing_in_doubt(work, on);
 }

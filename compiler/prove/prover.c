@@ -46,7 +46,7 @@ const expr *prover_constrained(const prover *work)
     return all_vanish(work->pool, work->system->invariants);
 }
 
-static const expr *allowed_but_for(const prover *work, const surface *exempt)
+const expr *prover_allowed_but_for(const prover *work, const surface *exempt)
 {
     expr_pool *pool = work->pool;
     const expr *all = expr_and(pool, prover_assumed(work), prover_constrained(work));
@@ -62,6 +62,13 @@ const expr *prover_differentiable(const prover *work, formula f)
     return expr_and(work->pool, f.defined, shape_off_kinks(work->pool, f.value));
 }
 
+const expr *prover_flow_is_smooth(const prover *work)
+{
+    return work->system->form == FORM_VECTOR_FIELD
+               ? expr_truth(work->pool, true)
+               : shape_off_kinks(work->pool, work->system->generator.formula.value);
+}
+
 const expr *prover_surface_equations(const prover *work, const surface *on)
 {
     expr_pool *pool = work->pool;
@@ -71,7 +78,7 @@ const expr *prover_surface_equations(const prover *work, const surface *on)
 
 const expr *prover_on_surface(const prover *work, const surface *on)
 {
-    return expr_and(work->pool, allowed_but_for(work, on), prover_surface_equations(work, on));
+    return expr_and(work->pool, prover_allowed_but_for(work, on), prover_surface_equations(work, on));
 }
 
 /* ---- Domains ---- */
@@ -79,7 +86,7 @@ const expr *prover_on_surface(const prover *work, const surface *on)
 prover prover_start(const hybrid_system *system)
 {
     prover work = {.system = system, .pool = system->pool, .memory = system->memory};
-    work.allowed = allowed_but_for(&work, NULL);
+    work.allowed = prover_allowed_but_for(&work, NULL);
     work.pairing = is_positive(work.pool, expr_new_symbol(work.pool, "pair", HAS_AUXILIARY));
     const variable *state = system->state.items;
     LIST_EACH (const bracket_entry, entry, system->bracket)
@@ -186,6 +193,12 @@ bool prover_shows(prover *work, const expr *condition, const expr *consequence)
     return true;
 }
 
+const expr *prover_off_kinks(prover *work, const expr *condition, const expr *smooth)
+{
+    const expr *both = expr_and(work->pool, condition, smooth);
+    return both != condition && prover_is_empty(work, both) ? condition : both;
+}
+
 const expr *prover_simplified(prover *work, const expr *condition, const expr *f)
 {
     domain_record *record = record_of(work, condition);
@@ -240,10 +253,14 @@ static outcome bracket_vanishes(prover *work, const expr *condition, const expr 
 
 outcome prover_commute(prover *work, const expr *condition, const term *f, const term *g)
 {
-    condition = expr_and(work->pool, condition, prover_differentiable(work, f->formula));
-    condition = expr_and(work->pool, condition, prover_differentiable(work, g->formula));
-    return bracket_vanishes(work, condition, f->formula.value, g->formula.value,
-                            arena_printf(work->memory, "{%s, %s}", f->name, g->name));
+    expr_pool *pool = work->pool;
+    const expr *smooth =
+        expr_and(pool, shape_off_kinks(pool, f->formula.value), shape_off_kinks(pool, g->formula.value));
+    condition = expr_and(pool, expr_and(pool, condition, f->formula.defined), g->formula.defined);
+    const outcome found =
+        bracket_vanishes(work, prover_off_kinks(work, condition, smooth), f->formula.value, g->formula.value,
+                         arena_printf(work->memory, "{%s, %s}", f->name, g->name));
+    return outcome_off_kinks(work, found, smooth);
 }
 
 static bool is_hamiltonian(const hybrid_system *system)
@@ -254,19 +271,25 @@ static bool is_hamiltonian(const hybrid_system *system)
     return system->form == FORM_CANONICAL || system->form == FORM_POISSON;
 }
 
-outcome prover_conserved(prover *work, const expr *condition, const term *f)
+static outcome rate_vanishes(prover *work, const expr *condition, const term *f)
 {
     const hybrid_system *system = work->system;
     const expr *value = f->formula.value;
     const char *subject = arena_printf(work->memory, "rate(%s)", f->name);
-    condition = expr_and(work->pool, condition, system->flow_defined);
-    condition = expr_and(work->pool, condition, prover_differentiable(work, f->formula));
     if (is_hamiltonian(system) && !(value->content & HAS_TIME))
         return bracket_vanishes(work, condition, value, system->generator.formula.value, subject);
     const expr *rate = system_rate(system, value);
     if (system->constraints.count > 0 && prover_shows_power_balance(work, rate))
         return OUTCOME_PROVED;
     return prover_zero(work, condition, rate, subject);
+}
+
+outcome prover_conserved(prover *work, const expr *condition, const term *f)
+{
+    expr_pool *pool = work->pool;
+    const expr *smooth = expr_and(pool, shape_off_kinks(pool, f->formula.value), prover_flow_is_smooth(work));
+    condition = expr_and(pool, expr_and(pool, condition, work->system->flow_defined), f->formula.defined);
+    return outcome_off_kinks(work, rate_vanishes(work, prover_off_kinks(work, condition, smooth), f), smooth);
 }
 
 /* ---- Outcomes ---- */
@@ -287,6 +310,13 @@ outcome outcome_refuted(const prover *work, point *witness, const char *format, 
     const char *reason = arena_vprintf(work->memory, format, arguments);
     va_end(arguments);
     return (outcome){.verdict = VERDICT_REFUTED, .reason = reason, .witness = witness};
+}
+
+outcome outcome_off_kinks(const prover *work, outcome found, const expr *smooth)
+{
+    if (found.verdict != VERDICT_REFUTED || point_satisfies(found.witness, smooth))
+        return found;
+    return outcome_undecided(work, "%s on a kink, where the derivatives may have no value", found.reason);
 }
 
 bool outcome_require(outcome *whole, outcome part)

@@ -45,22 +45,16 @@ expr_list prover_velocities(const prover *work); /* the angular ones too */
 
 const expr *prover_assumed(const prover *work);
 const expr *prover_constrained(const prover *work);
+/* The allowed states, on either side of this surface if it is a wall. */
+const expr *prover_allowed_but_for(const prover *work, const surface *exempt);
 /* Where the formula is defined as written and has a derivative. */
 const expr *prover_differentiable(const prover *work, formula f);
+/* Off the kinks of H or L, on which the flow has no value. */
+const expr *prover_flow_is_smooth(const prover *work);
 /* The surface's equations, with `given`. */
 const expr *prover_surface_equations(const prover *work, const surface *on);
 /* The allowed states that satisfy those equations, whether or not the surface fires there. */
 const expr *prover_on_surface(const prover *work, const surface *on);
-
-/* ---- firing.c ---- */
-
-/* The guard as it reads just before the surface, still in terms of the system's `direction`. */
-const expr *prover_guard(prover *work, const surface *on);
-/* The guard, and for a wall that it is closing. */
-const expr *prover_fires(prover *work, const surface *on);
-const expr *prover_at_impact(prover *work, const surface *on);
-/* Whether `impacts` is empty, perhaps only because the level's rate is 0 or undefined on all the surface. */
-bool prover_misses_impacts(prover *work, const surface *on, const expr *impacts);
 
 /* ---- Questions. Each is put to the judge once. What is asked of an empty domain holds. ---- */
 
@@ -69,6 +63,8 @@ point *prover_point(prover *work, const expr *condition, int index); /* NULL fro
 bool prover_is_empty(prover *work, const expr *condition);
 bool prover_shows_zero(prover *work, const expr *condition, const expr *f);
 bool prover_shows(prover *work, const expr *condition, const expr *consequence);
+/* Both, unless the condition lies wholly on the kinks that `smooth` leaves out: then the condition. */
+const expr *prover_off_kinks(prover *work, const expr *condition, const expr *smooth);
 const expr *prover_simplified(prover *work, const expr *condition, const expr *f); /* see algebra_simplify */
 
 outcome prover_zero(prover *work, const expr *condition, const expr *f, const char *subject);
@@ -84,6 +80,8 @@ bool prover_shows_power_balance(prover *work, const expr *rate);
 #define OUTCOME_PROVED ((outcome){.verdict = VERDICT_PROVED})
 PRINTF_LIKE(2) outcome outcome_undecided(const prover *work, const char *format, ...);
 PRINTF_LIKE(3) outcome outcome_refuted(const prover *work, point *witness, const char *format, ...);
+/* A formula for a derivative means nothing on a kink, so a witness there leaves the question open. */
+outcome outcome_off_kinks(const prover *work, outcome found, const expr *smooth);
 /* Adds one more thing that must hold. Returns false once the whole is refuted. */
 bool outcome_require(outcome *whole, outcome part);
 

@@ -45,6 +45,14 @@ const expr *all_of(expr_pool *pool, expr_list conditions)
                     all_of(pool, (expr_list){conditions.items + half, conditions.count - half, 0}));
 }
 
+const expr *all_zero(expr_pool *pool, expr_list values)
+{
+    expr_list equations = {0};
+    for (int i = 0; i < values.count; i++)
+        LIST_PUSH(expr_pool_arena(pool), equations, is_zero(pool, values.items[i]));
+    return all_of(pool, equations);
+}
+
 const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 {
     if (!(condition->content & roles))
@@ -66,6 +74,21 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 }
 
 /* ---- Powers ---- */
+
+const expr *shape_simple_zeros(expr_pool *pool, const expr *f)
+{
+    if (f->kind == EXPR_PRODUCT) {
+        const expr *product = expr_integer(pool, 1);
+        for (int i = 0; i < f->count; i++)
+            product = expr_mul(pool, product, shape_simple_zeros(pool, f->operands[i]));
+        return product;
+    }
+    const expr *exponent = f->kind == EXPR_POWER ? f->operands[1] : NULL;
+    const bool is_odd_power = exponent && exponent->kind == EXPR_NUMBER && fmpq_sgn(&exponent->number) > 0 &&
+                              fmpz_is_odd(fmpq_numref(&exponent->number));
+    const bool is_odd_call = f->kind == EXPR_CALL && (f->call == CALL_CBRT || f->call == CALL_SIGN);
+    return is_odd_power || is_odd_call ? shape_simple_zeros(pool, f->operands[0]) : f;
+}
 
 bool shape_is_half_power(const expr *node)
 {
@@ -123,45 +146,39 @@ static const expr *at_every_node(expr_pool *pool, const expr *const *roots, int 
     return all;
 }
 
-static const expr *off_own_kink(expr_pool *pool, const expr *node)
+expr_list shape_kinks(expr_pool *pool, const expr *f)
 {
-    const expr *argument = shape_switch(pool, node);
-    return argument ? is_nonzero(pool, argument) : NULL;
+    expr_list switches = {0};
+    if (!(f->content & (HAS_KINK | HAS_BRANCH)))
+        return switches;
+    const expr_list nodes = expr_nodes(expr_pool_arena(pool), &f, 1);
+    for (int i = 0; i < nodes.count; i++) {
+        const expr *argument =
+            nodes.items[i]->content & HAS_MOTION ? shape_switch(pool, nodes.items[i]) : NULL;
+        /* In a branch that is not taken, a switch need not be defined, and must not narrow the domain by
+         * that. */
+        if (argument && (!(f->content & HAS_BRANCH) || shape_defined(pool, argument)->kind == EXPR_TRUE))
+            LIST_PUSH(expr_pool_arena(pool), switches, argument);
+    }
+    return switches;
 }
 
 /* A switch may be 0 all over a region, as max(x, 0) is, and there is no kink inside that. So only its regular
  * zeros are left out, which are thin. */
-static const expr *off_regular_kink(expr_pool *pool, const expr *node)
-{
-    const expr *argument = shape_switch(pool, node);
-    if (!argument)
-        return NULL;
-    const expr_list symbols = expr_symbols(expr_pool_arena(pool), &argument, 1, HAS_MOTION);
-    const expr *flat = expr_truth(pool, true);
-    for (int i = 0; i < symbols.count; i++)
-        flat = expr_and(pool, flat, is_zero(pool, expr_diff(pool, argument, symbols.items[i])));
-    return expr_or(pool, is_nonzero(pool, argument), flat);
-}
-
-/* In a branch that is not taken, a switch need not be defined, and must not narrow the domain by that. */
-static const expr *off_total_kink(expr_pool *pool, const expr *node)
-{
-    const expr *argument = shape_switch(pool, node);
-    return argument && shape_defined(pool, argument)->kind == EXPR_TRUE ? off_regular_kink(pool, node) : NULL;
-}
-
 const expr *shape_off_kinks(expr_pool *pool, const expr *f)
 {
-    if (!(f->content & (HAS_KINK | HAS_BRANCH)))
-        return expr_truth(pool, true);
-    return at_every_node(pool, &f, 1, HAS_MOTION,
-                         f->content & HAS_BRANCH ? off_total_kink : off_regular_kink);
+    const expr_list kinks = shape_kinks(pool, f);
+    for (int i = 0; i < kinks.count; i++)
+        kinks.items[i] = expr_or(pool, is_nonzero(pool, kinks.items[i]),
+                                 all_zero(pool, shape_gradient(pool, kinks.items[i])));
+    return all_of(pool, kinks);
 }
 
 const expr *shape_own_smoothness(expr_pool *pool, const expr *node)
 {
-    if (shape_switch(pool, node))
-        return off_own_kink(pool, node);
+    const expr *argument = shape_switch(pool, node);
+    if (argument)
+        return is_nonzero(pool, argument);
     if (is_call(node, CALL_CBRT))
         return is_nonzero(pool, node->operands[0]);
     if (is_call(node, CALL_MOD))
@@ -206,16 +223,12 @@ static void append_comparisons(expr_pool *pool, const expr *condition, expr_list
             append_comparisons(pool, condition->operands[i], edges);
 }
 
-/* A pole can hide a jump only with the help of one of these, as in abs(x)/x and atan(1/x). */
+/* A pole can hide a jump only with the help of a function that has branches, as in abs(x)/x and atan(1/x). */
 static bool has_branches(expr_list nodes, unsigned roles)
 {
-    for (int i = 0; i < nodes.count; i++) {
-        const expr *node = nodes.items[i];
-        const bool is_root_of_power = node->kind == EXPR_POWER && node->operands[0]->kind == EXPR_POWER;
-        if (node->content & roles && (node->content & HAS_KINK || is_root_of_power ||
-                                      is_call(node, CALL_ATAN) || is_call(node, CALL_TANH)))
+    for (int i = 0; i < nodes.count; i++)
+        if (nodes.items[i]->content & roles && !shape_is_meromorphic(nodes.items[i]))
             return true;
-    }
     return false;
 }
 
@@ -232,7 +245,10 @@ expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles)
         const bool is_pole = counts_poles && shape_is_divisor(node);
         if (node->kind == EXPR_IF) {
             append_comparisons(pool, node->operands[0], &edges);
-        } else if (is_call(node, CALL_SIGN) || is_call(node, CALL_ATAN2) || is_pole) {
+        } else if (is_call(node, CALL_ATAN2)) {
+            LIST_PUSH(memory, edges, node->operands[0]);
+            LIST_PUSH(memory, edges, expr_dot(pool, node->operands, node->operands, 2));
+        } else if (is_call(node, CALL_SIGN) || is_pole) {
             LIST_PUSH(memory, edges, node->operands[0]);
         } else if (is_call(node, CALL_MOD)) {
             LIST_PUSH(memory, edges, node);
@@ -267,6 +283,40 @@ bool shape_is_rational(expr_pool *pool, const expr *f)
 }
 
 /* ---- Dependence ---- */
+
+static expr_list partials(expr_pool *pool, const expr *f, expr_list symbols)
+{
+    const expr **values = ARENA_NEW(expr_pool_arena(pool), const expr *, symbols.count + 1);
+    expr_gradient(pool, f, symbols.items, symbols.count, values);
+    return (expr_list){values, symbols.count, symbols.count};
+}
+
+expr_list shape_gradient(expr_pool *pool, const expr *f)
+{
+    return partials(pool, f, expr_symbols(expr_pool_arena(pool), &f, 1, HAS_MOTION));
+}
+
+const expr *shape_parallel(expr_pool *pool, const expr *f, const expr *g)
+{
+    arena *memory = expr_pool_arena(pool);
+    const expr_list symbols = expr_symbols(memory, (const expr *[]){f, g}, 2, HAS_MOTION);
+    const expr **a = partials(pool, f, symbols).items, **b = partials(pool, g, symbols).items;
+    expr_list minors = {0};
+    for (int j = 0; j < symbols.count; j++) {
+        if (expr_is_zero(a[j]))
+            LIST_PUSH(memory, minors, b[j]);
+        for (int i = 0; i < j; i++)
+            if (!expr_is_zero(a[i]) && !expr_is_zero(a[j]))
+                LIST_PUSH(memory, minors,
+                          expr_sub(pool, expr_mul(pool, a[i], b[j]), expr_mul(pool, a[j], b[i])));
+    }
+    return all_zero(pool, minors);
+}
+
+bool shape_shares_motion(expr_pool *pool, const expr *f, const expr *g)
+{
+    return shape_reads_any(f, expr_symbols(expr_pool_arena(pool), &g, 1, HAS_MOTION));
+}
 
 enum { CONSTANT, AFFINE, NONLINEAR };
 

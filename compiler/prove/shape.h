@@ -14,12 +14,15 @@ const expr *is_positive(expr_pool *pool, const expr *f);
 const expr *is_negative(expr_pool *pool, const expr *f);
 const expr *is_nonnegative(expr_pool *pool, const expr *f);
 const expr *all_of(expr_pool *pool, expr_list conditions);
+const expr *all_zero(expr_pool *pool, expr_list values);
 
 /* Implies the condition, and is open where its expressions are continuous. */
 const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles);
 
 /* ---- Powers ---- */
 
+/* Has the sign of f everywhere, but simple zeros where f has those of an odd power or a root. */
+const expr *shape_simple_zeros(expr_pool *pool, const expr *f);
 bool shape_is_half_power(const expr *node); /* an odd power of a square root */
 bool shape_is_divisor(const expr *node);    /* its exponent is a negative number */
 int shape_count_poles(expr_list nodes);     /* the divisors among them that read the state */
@@ -28,6 +31,7 @@ int shape_count_poles(expr_list nodes);     /* the divisors among them that read
 
 /* For abs, sign, min, max or a comparison: the expression whose sign picks the branch. Else NULL. */
 const expr *shape_switch(expr_pool *pool, const expr *node);
+expr_list shape_kinks(expr_pool *pool, const expr *f); /* the switches in f that move */
 const expr *shape_off_kinks(expr_pool *pool, const expr *f);
 /* The open condition under which this one operation is analytic in its operands. */
 const expr *shape_own_smoothness(expr_pool *pool, const expr *node);
@@ -45,6 +49,11 @@ bool shape_is_rational(expr_pool *pool, const expr *f);
 
 /* ---- Dependence ---- */
 
+/* By the time and the state, as far as f reads them. */
+expr_list shape_gradient(expr_pool *pool, const expr *f);
+/* The condition that the gradient of g is a multiple of that of f, where that is not 0. */
+const expr *shape_parallel(expr_pool *pool, const expr *f, const expr *g);
+bool shape_shares_motion(expr_pool *pool, const expr *f, const expr *g);
 bool shape_reads_any(const expr *f, expr_list symbols);
 bool shape_is_affine(const expr *f, expr_list symbols);
 /* The innermost node below f through which alone f depends on `roles`, or NULL. */

@@ -3,6 +3,7 @@
 #include "prove/claims/claims.h"
 
 #include "expr/calculus.h"
+#include "prove/firing.h"
 #include "prove/shape.h"
 
 static const expr *condition_of(const prover *work, formula when)
@@ -22,7 +23,7 @@ const expr *claim_domain(prover *work, const claim *stated)
 {
     const expr *where = stated->surface < 0
                             ? work->allowed
-                            : prover_at_impact(work, &work->system->surfaces.items[stated->surface]);
+                            : firing_impacts(work, &work->system->surfaces.items[stated->surface]).possible;
     if (stated->kind != CLAIM_IDENTITY && stated->kind != CLAIM_INVOLUTION &&
         stated->kind != CLAIM_INDEPENDENT)
         where = expr_and(work->pool, where, work->system->flow_defined);
@@ -30,13 +31,26 @@ const expr *claim_domain(prover *work, const claim *stated)
                              stated->terms);
 }
 
-static outcome identity(prover *work, const claim *stated)
+static outcome sides_agree(prover *work, const expr *when, const claim *stated)
 {
     const term *sides = stated->terms.items;
     const expr *difference = expr_sub(work->pool, sides[0].formula.value, sides[1].formula.value);
     const char *subject =
         expr_is_zero(sides[1].formula.value) ? sides[0].name : "the left side less the right";
-    return prover_zero(work, claim_domain(work, stated), difference, subject);
+    if (stated->surface >= 0)
+        return firing_zero(work, &work->system->surfaces.items[stated->surface], when, difference, subject);
+    return prover_zero(work, expr_and(work->pool, work->allowed, when), difference, subject);
+}
+
+/* A side that jumps on a kink of H or L may be a rate, which has no value there. */
+static outcome identity(prover *work, const expr *when, const claim *stated)
+{
+    const outcome found = sides_agree(work, when, stated);
+    if (found.verdict != VERDICT_REFUTED || !shape_jump(work->pool, found.residual, HAS_STATE))
+        return found;
+    const expr *smooth = prover_flow_is_smooth(work);
+    const outcome off_kinks = sides_agree(work, expr_and(work->pool, when, smooth), stated);
+    return off_kinks.verdict == VERDICT_REFUTED ? off_kinks : outcome_off_kinks(work, found, smooth);
 }
 
 static outcome conserved(prover *work, const expr *when, term_list terms)
@@ -59,23 +73,12 @@ static outcome in_involution(prover *work, const expr *when, term_list terms)
     return whole;
 }
 
-outcome claim_without_direction(const prover *work, const surface *on)
-{
-    return outcome_undecided(work,
-                             "the rate of %s's equation is 0 or undefined all over it, and does not tell "
-                             "when it fires; write it with a simple zero",
-                             on->name);
-}
-
 outcome claim_preserved(prover *work, const expr *when, const surface *on, const term *f)
 {
     expr_pool *pool = work->pool;
     const formula after = system_after(work->system, on, f->formula);
     const expr *defined = expr_and(pool, f->formula.defined, after.defined);
-    const expr *impacts = expr_and(pool, expr_and(pool, prover_at_impact(work, on), when), defined);
-    if (prover_misses_impacts(work, on, impacts))
-        return claim_without_direction(work, on);
-    return prover_zero(work, impacts, expr_sub(pool, after.value, f->formula.value),
+    return firing_zero(work, on, expr_and(pool, when, defined), expr_sub(pool, after.value, f->formula.value),
                        arena_printf(work->memory, "the change of %s on %s", f->name, on->name));
 }
 
@@ -143,7 +146,7 @@ outcome claim_judge(prover *work, const claim *stated)
     case CLAIM_INTEGRABLE:
         return claim_integrable(work, when, stated->terms);
     case CLAIM_IDENTITY:
-        return identity(work, stated);
+        return identity(work, when, stated);
     case CLAIM_SYMMETRY:
         return claim_symmetry(work, when, &work->system->symmetries.items[stated->symmetry]);
     case CLAIM_JACOBI:

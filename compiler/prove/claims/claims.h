@@ -25,8 +25,6 @@ outcome claim_symmetry(prover *work, const expr *when, const symmetry *field);
 /* The part of that which concerns the free motion. */
 outcome claim_free_symmetry(prover *work, const expr *when, const symmetry *field);
 
-/* The verdict on an impact where prover_misses_impacts. */
-outcome claim_without_direction(const prover *work, const surface *on);
 outcome claim_preserved(prover *work, const expr *when, const surface *on, const term *f);
 /* Whether, on each piece of the surface, f after an impact depends on the values of `before` alone. If that
  * is proved, `*after` receives the transition, written for a report. */

@@ -5,6 +5,7 @@
 
 #include "algebra/algebra.h"
 #include "expr/calculus.h"
+#include "prove/firing.h"
 #include "prove/judge/occurs.h"
 #include "prove/shape.h"
 
@@ -18,6 +19,11 @@ static const expr *bare_surface(prover *work, const expr *when, const surface *o
         if (!(conjuncts.items[i]->content & HAS_VARIABLE))
             bare = expr_and(work->pool, bare, conjuncts.items[i]);
     return bare;
+}
+
+static bool fires_off_its_equation(prover *work, const surface *on)
+{
+    return firing_by_jump(work, on)->kind != EXPR_FALSE;
 }
 
 static const expr *continuous_argument(prover *work, const expr *f)
@@ -49,6 +55,8 @@ static bool has_isolated_zeros(prover *work, const expr *bare, const expr *f, co
 expr_list pieces_constants(prover *work, const expr *when, const surface *on)
 {
     expr_list constants = {0};
+    if (fires_off_its_equation(work, on))
+        return constants;
     /* An analytic level of one argument that is 0 all along an interval never changes sign. */
     const expr *level = on->level.value, *argument = continuous_argument(work, level);
     if (argument && !is_solved_for(level, argument) &&
@@ -78,7 +86,7 @@ static bool separates(prover *work, const expr *bare, const surface *on, const e
         return false;
     if (prover_shows(work, bare, is_nonzero(pool, f)))
         return true;
-    if (!prover_shows(work, expr_and(pool, bare, prover_guard(work, on)), is_nonzero(pool, f)))
+    if (!prover_shows(work, expr_and(pool, bare, firing_guard(work, on)), is_nonzero(pool, f)))
         return false;
     expr_list factors = algebra_factors(pool, NULL, f);
     LIST_PUSH(work->memory, factors, f);
@@ -113,6 +121,8 @@ partition_list pieces_partitions(prover *work, const expr *when, const surface *
     expr_pool *pool = work->pool;
     const expr *bare = bare_surface(work, when, on);
     partition_list partitions = {0};
+    if (fires_off_its_equation(work, on))
+        return partitions;
     const expr_list sheets = sheets_of(work, bare, on->level.value);
     if (sheets.count > 0)
         LIST_PUSH(work->memory, partitions, sheets);
@@ -148,7 +158,7 @@ static bool excludes_tangencies_only(prover *work, const surface *on, const expr
 bool pieces_are_convex_in(prover *work, const surface *on, expr_list symbols)
 {
     expr_pool *pool = work->pool;
-    const expr *guard = prover_fires(work, on);
+    const expr *guard = firing_condition(work, on).sure;
     const expr *own = expr_and(pool, prover_surface_equations(work, on), guard);
     const expr_list conjuncts = expr_conjuncts(work->memory, expr_and(pool, own, prover_constrained(work)));
     for (int i = 0; i < conjuncts.count; i++) {

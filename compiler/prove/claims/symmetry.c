@@ -6,13 +6,15 @@
 
 #include "algebra/algebra.h"
 #include "expr/calculus.h"
+#include "prove/firing.h"
 #include "prove/report/present.h"
 #include "prove/shape.h"
 
 typedef struct {
     prover *work;
     const symmetry *field;
-    const expr *narrowing; /* `when`, and where the field is smooth */
+    const expr *narrowing; /* `when`, and where the field is defined */
+    const expr *smooth;    /* off the field's kinks */
     outcome whole;
 } symmetry_test;
 
@@ -21,11 +23,21 @@ static const expr *along(const symmetry_test *test, const expr *f)
     return system_derive_along(test->work->system, f, test->field->lift);
 }
 
-static outcome vanishes(const symmetry_test *test, const expr *condition, const expr *f, const char *subject)
+/* Only the kinks that the field crosses are left out. One that it follows may hold a whole surface. */
+static const expr *off_crossed_kinks(const symmetry_test *test, const expr *f)
 {
     expr_pool *pool = test->work->pool;
-    condition = expr_and(pool, expr_and(pool, condition, test->narrowing), shape_off_kinks(pool, f));
-    return prover_zero(test->work, condition, f, subject);
+    const expr_list kinks = shape_kinks(pool, f);
+    for (int i = 0; i < kinks.count; i++)
+        kinks.items[i] =
+            expr_or(pool, is_nonzero(pool, kinks.items[i]), is_zero(pool, along(test, kinks.items[i])));
+    return expr_and(pool, test->narrowing, all_of(pool, kinks));
+}
+
+static outcome vanishes(const symmetry_test *test, const expr *condition, const expr *f, const char *subject)
+{
+    return prover_zero(test->work, expr_and(test->work->pool, condition, off_crossed_kinks(test, f)), f,
+                       subject);
 }
 
 static void require_zero(symmetry_test *test, const expr *condition, const expr *f, const char *subject)
@@ -168,40 +180,37 @@ static void keep_zero_set(symmetry_test *test, const expr *wider, const expr *h,
                     outcome_undecided(work, "%s is not shown to be 0 in a way that keeps the set", subject));
 }
 
-/* The guard's region is kept if its boundary is. An edge refutes only where it decides the guard. */
-static void keep_guard(symmetry_test *test, const surface *on)
+/* A guard's region is kept if its boundary is. An edge refutes only where it decides an exact guard. */
+static void keep_guard(symmetry_test *test, const surface *on, const expr *guard, bool is_exact)
 {
     prover *work = test->work;
     expr_pool *pool = work->pool;
-    const expr *guard = expr_substitute(pool, on->guard.value, &work->system->direction, &on->speed, 1);
-    const expr_list nodes = expr_nodes(work->memory, &on->guard.value, 1);
+    const expr *directed = expr_substitute(pool, guard, &work->system->direction, &on->speed, 1);
+    const expr_list nodes = expr_nodes(work->memory, &guard, 1);
     for (int i = 0; i < nodes.count; i++) {
         const expr *edge = nodes.items[i];
         if (!is_comparison(edge) || !(edge->content & HAS_VARIABLE) || edge->content & HAS_AUXILIARY)
             continue;
         const expr *yes = expr_truth(pool, true), *no = expr_truth(pool, false);
-        const expr *decides = expr_and(pool, expr_substitute(pool, guard, &edge, &yes, 1),
-                                       expr_not(pool, expr_substitute(pool, guard, &edge, &no, 1)));
+        const expr *decides = expr_and(pool, expr_substitute(pool, directed, &edge, &yes, 1),
+                                       expr_not(pool, expr_substitute(pool, directed, &edge, &no, 1)));
         keep_zero_set(test, prover_on_surface(work, on), comparison_gap(pool, edge),
-                      shape_strict(pool, decides, HAS_VARIABLE), change_of(test, "the guard of ", on->name));
+                      is_exact ? shape_strict(pool, decides, HAS_VARIABLE) : no,
+                      change_of(test, "the guard of ", on->name));
     }
 }
 
-/* The allowed states, on either side of this surface if it is a wall. */
 static const expr *around(const symmetry_test *test, const surface *on)
 {
-    prover *work = test->work;
-    const expr *yes = expr_truth(work->pool, true), *inside = is_nonnegative(work->pool, on->level.value);
-    const expr *wider =
-        on->is_wall ? expr_substitute(work->pool, work->allowed, &inside, &yes, 1) : work->allowed;
-    return expr_and(work->pool, wider, on->level.defined);
+    return expr_and(test->work->pool, prover_allowed_but_for(test->work, on), on->level.defined);
 }
 
 static void keep_surface(symmetry_test *test, const surface *on)
 {
     prover *work = test->work;
     expr_pool *pool = work->pool;
-    const expr *wider = around(test, on), *fires = shape_strict(pool, prover_fires(work, on), HAS_VARIABLE);
+    const expr *wider = around(test, on),
+               *fires = shape_strict(pool, firing_condition(work, on).sure, HAS_VARIABLE);
     const expr *whole = prover_surface_equations(work, on);
     /* A wall whose gap has a multiple zero is never closing, and is a wall all the same. */
     const expr *relevant = on->is_wall ? whole : expr_and(pool, whole, fires);
@@ -210,7 +219,11 @@ static void keep_surface(symmetry_test *test, const surface *on)
     LIST_EACH (const term, each, on->given)
         keep_zero_set(test, expr_and(pool, wider, each->formula.defined), each->formula.value, relevant,
                       change_of(test, "a `given` of ", on->name));
-    keep_guard(test, on);
+    keep_guard(test, on, on->guard.value, true);
+    /* On x = 0, the guard x*y > 0 has an edge at y = 0 that shows only just before the surface. */
+    const expr *just_before = firing_guard(work, on);
+    if (just_before != on->guard.value)
+        keep_guard(test, on, just_before, false);
 }
 
 static void commute_with_map(symmetry_test *test, const surface *on)
@@ -218,14 +231,15 @@ static void commute_with_map(symmetry_test *test, const surface *on)
     prover *work = test->work;
     const hybrid_system *system = work->system;
     const expr *yes = expr_truth(work->pool, true);
-    for (int i = 0; i < system->state.count; i++) {
+    for (int i = 0; i < system->state.count && test->whole.verdict != VERDICT_REFUTED; i++) {
         const variable *each = &system->state.items[i];
         const formula image = system_after(system, on, (formula){each->symbol, yes});
         const formula field_there = system_after(system, on, (formula){test->field->lift[i], yes});
-        require_zero(test, expr_and(work->pool, prover_at_impact(work, on), image.defined),
-                     expr_sub(work->pool, along(test, image.value), field_there.value),
-                     arena_printf(work->memory, "the commutator of %s and the map of %s, in %s,",
-                                  test->field->name, on->name, each->name));
+        const expr *commutator = expr_sub(work->pool, along(test, image.value), field_there.value);
+        const expr *where = expr_and(work->pool, image.defined, off_crossed_kinks(test, commutator));
+        const char *subject = arena_printf(work->memory, "the commutator of %s and the map of %s, in %s,",
+                                           test->field->name, on->name, each->name);
+        outcome_require(&test->whole, firing_zero(work, on, where, commutator, subject));
     }
 }
 
@@ -267,39 +281,47 @@ static void avoid_jumps_in_surface(symmetry_test *test, const surface *on)
     avoid_jumps(test, prover_on_surface(work, on), on->guard.value);
     LIST_EACH (const term, each, on->given)
         avoid_jumps(test, around(test, on), each->formula.value);
+    const expr *impacts = firing_impacts(work, on).possible;
     if (on->restitution.value) {
-        avoid_jumps(test, prover_at_impact(work, on), on->restitution.value);
+        avoid_jumps(test, impacts, on->restitution.value);
         return;
     }
     LIST_EACH (const assignment, each, on->map)
-        avoid_jumps(test, prover_at_impact(work, on), each->formula.value);
+        avoid_jumps(test, impacts, each->formula.value);
 }
 
 /* ---- The claim ---- */
 
 static symmetry_test start_test(prover *work, const expr *when, const symmetry *field)
 {
-    LIST_EACH (const assignment, each, field->components)
-        when = expr_and(work->pool, when, prover_differentiable(work, each->formula));
-    symmetry_test test = {work, field, when, OUTCOME_PROVED};
-    keep_free_motion(&test);
-    avoid_jumps_in_motion(&test);
+    symmetry_test test = {work, field, when, expr_truth(work->pool, true), OUTCOME_PROVED};
+    LIST_EACH (const assignment, each, field->components) {
+        test.narrowing = expr_and(work->pool, test.narrowing, each->formula.defined);
+        test.smooth = expr_and(work->pool, test.smooth, shape_off_kinks(work->pool, each->formula.value));
+    }
     return test;
 }
 
 outcome claim_free_symmetry(prover *work, const expr *when, const symmetry *field)
 {
-    return start_test(work, when, field).whole;
+    symmetry_test test = start_test(work, when, field);
+    if (!prover_is_empty(work, expr_and(work->pool, work->allowed, test.smooth)))
+        test.narrowing = expr_and(work->pool, test.narrowing, test.smooth);
+    keep_free_motion(&test);
+    avoid_jumps_in_motion(&test);
+    return outcome_off_kinks(work, test.whole, test.smooth);
 }
 
+/* A kink of the field may hold a whole surface, so none is left out there. */
 outcome claim_symmetry(prover *work, const expr *when, const symmetry *field)
 {
     symmetry_test test = start_test(work, when, field);
+    test.whole = claim_free_symmetry(work, when, field);
     LIST_EACH (const surface, on, work->system->surfaces) {
         keep_surface(&test, on);
         if (on->has_map)
             commute_with_map(&test, on);
         avoid_jumps_in_surface(&test, on);
     }
-    return test.whole;
+    return outcome_off_kinks(work, test.whole, test.smooth);
 }

@@ -9,6 +9,7 @@
 #include "prove/claims/claims.h"
 #include "prove/claims/pieces.h"
 #include "prove/claims/variety.h"
+#include "prove/firing.h"
 #include "prove/report/present.h"
 #include "prove/shape.h"
 
@@ -172,24 +173,21 @@ static bool is_among(const term *f, term_list terms)
     return false;
 }
 
-outcome claim_transition(prover *work, const expr *when, const surface *on, const term *f, term_list before,
-                         const expr **after)
+static bool is_preserved(const transition *problem)
 {
-    expr_pool *pool = work->pool;
-    const formula mapped = system_after(work->system, on, f->formula);
-    const expr *condition = expr_and(pool, expr_and(pool, prover_at_impact(work, on), when), mapped.defined);
-    condition = expr_and(pool, condition, f->formula.defined);
-    LIST_EACH (const term, each, before)
-        condition = expr_and(pool, condition, each->formula.defined);
-    *after = present_name(work, f);
-    if (prover_misses_impacts(work, on, condition))
-        return claim_without_direction(work, on);
-    if (prover_is_empty(work, condition) ||
-        (is_among(f, before) &&
-         prover_shows_zero(work, condition, expr_sub(pool, mapped.value, f->formula.value))))
-        return OUTCOME_PROVED;
+    prover *work = problem->work;
+    return prover_is_empty(work, problem->condition) ||
+           (is_among(problem->f, problem->before) &&
+            prover_shows_zero(work, problem->condition,
+                              expr_sub(work->pool, problem->after, problem->f->formula.value)));
+}
 
-    transition problem = {work, on, when, f, before, mapped.value, condition, NULL};
+static outcome judge_transition(transition problem, const expr **after)
+{
+    prover *work = problem.work;
+    *after = present_name(work, problem.f);
+    if (is_preserved(&problem))
+        return OUTCOME_PROVED;
     const outcome local = refute_locally(&problem);
     if (local.verdict == VERDICT_REFUTED)
         return local;
@@ -209,4 +207,22 @@ outcome claim_transition(prover *work, const expr *when, const surface *on, cons
         return other;
     return outcome_undecided(work, "no formula was found to show that %s; %s", statement(&problem, "is"),
                              local.reason);
+}
+
+outcome claim_transition(prover *work, const expr *when, const surface *on, const term *f, term_list before,
+                         const expr **after)
+{
+    expr_pool *pool = work->pool;
+    const formula mapped = system_after(work->system, on, f->formula);
+    const expr *defined = expr_and(pool, expr_and(pool, when, mapped.defined), f->formula.defined);
+    LIST_EACH (const term, each, before)
+        defined = expr_and(pool, defined, each->formula.defined);
+    const estimate impacts = firing_impacts(work, on);
+    transition problem = {work, on, when, f, before, mapped.value, expr_and(pool, impacts.sure, defined),
+                          NULL};
+    const outcome found = judge_transition(problem, after);
+    if (found.verdict != VERDICT_PROVED || impacts.possible == impacts.sure)
+        return found;
+    problem.condition = expr_and(pool, impacts.possible, defined);
+    return judge_transition(problem, after).verdict == VERDICT_PROVED ? found : firing_in_doubt(work, on);
 }

@@ -4,6 +4,7 @@
 
 #include "prove/claims/chart.h"
 #include "prove/claims/claims.h"
+#include "prove/firing.h"
 #include "prove/report/present.h"
 #include "prove/search/ansatz.h"
 #include "prove/shape.h"
@@ -90,7 +91,7 @@ static json_t *graded(prover *work, const char *grade, const expr *after)
 static const expr *in_the_state(prover *work, const surface *on, const term *f)
 {
     const formula after = system_after(work->system, on, f->formula);
-    const expr *condition = expr_and(work->pool, prover_at_impact(work, on), after.defined);
+    const expr *condition = expr_and(work->pool, firing_impacts(work, on).possible, after.defined);
     const expr *change =
         present_simplified(work, condition, expr_sub(work->pool, after.value, f->formula.value));
     return expr_add(work->pool, present_name(work, f), change);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "prove/claims/claims.h"
+#include "prove/firing.h"
 #include "prove/report/present.h"
 #include "prove/search/special.h"
 #include "prove/shape.h"
@@ -86,18 +87,34 @@ static const char *jump_warning(prover *work, const claim *stated)
 }
 
 /* As with `assume x > 0` and a wall at x = 0: the claim holds, but only because nothing hits the wall. */
-static const char *vacuity_warning(prover *work, const claim *stated)
+static const char *idle_surface_warning(prover *work, const claim *stated)
 {
     if (stated->kind < CLAIM_HYBRID || stated->kind > CLAIM_INTEGRABLE)
         return NULL;
-    LIST_EACH (const surface, on, work->system->surfaces)
-        if (on->has_map && prover_is_empty(work, prover_at_impact(work, on)))
+    LIST_EACH (const surface, on, work->system->surfaces) {
+        const expr *impacts = on->has_map ? firing_impacts(work, on).possible : NULL;
+        if (impacts && prover_is_empty(work, impacts))
             return arena_printf(
                 work->memory,
                 "this proves nothing about %s, which never fires where the assumptions hold and "
                 "the model is defined",
                 on->name);
+        if (impacts && !prover_point(work, impacts, 0))
+            return arena_printf(
+                work->memory,
+                "no point was found at which %s fires; if there is none, this proves nothing about it",
+                on->name);
+    }
     return NULL;
+}
+
+/* The domain is not proved empty, or the claim would be an error, but it may be empty all the same. */
+static const char *vacuity_warning(prover *work, const claim *stated)
+{
+    if (prover_point(work, claim_domain(work, stated), 0))
+        return idle_surface_warning(work, stated);
+    return "no point was found that meets this claim's conditions and the model's; if there is none, this "
+           "proves nothing";
 }
 
 json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
