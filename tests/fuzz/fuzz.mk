@@ -1,6 +1,6 @@
-# `make fuzz` runs both fuzzers for FUZZ_SECONDS each. What they find is left in $(BUILD)/fuzz/found.
+# `make fuzz` runs the three fuzzers for FUZZ_SECONDS each. What they find is left in $(BUILD)/fuzz/found.
 
-.PHONY: fuzz fuzz-load fuzz-models
+.PHONY: fuzz fuzz-load fuzz-models fuzz-claims
 
 FUZZ_SECONDS ?= 60
 FUZZ_SEED ?= 1
@@ -16,7 +16,7 @@ $(BUILD)/fuzz-load: $(patsubst %.c,$(BUILD)/objects/%.o,tests/fuzz/load.c $(FRON
                     $(addprefix $(BUILD)/generated/syntax/,grammar.o scanner.o)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
 
-fuzz: fuzz-load fuzz-models
+fuzz: fuzz-load fuzz-models fuzz-claims
 
 fuzz-load:
 	@$(MAKE) BUILD=$(FUZZ) CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_FLAGS)' $(FUZZ)/fuzz-load
@@ -27,3 +27,6 @@ fuzz-load:
 
 fuzz-models: $(HAMC)
 	$(PYTHON) tests/fuzz/compare.py --hamc $(HAMC) --seconds $(FUZZ_SECONDS) --seed $(FUZZ_SEED) --keep $(FUZZ)/found
+
+fuzz-claims: $(HAMC)
+	$(PYTHON) tests/fuzz/claims/verdicts.py --hamc $(HAMC) --seconds $(FUZZ_SECONDS) --seed $(FUZZ_SEED) --keep $(FUZZ)/found

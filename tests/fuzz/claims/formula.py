@@ -1,0 +1,145 @@
+"""Evaluates the language's expressions to 200 digits, with Python's parser and no part of hamc.
+
+Where an expression has no value or no derivative, an ArithmeticError is raised.
+"""
+import ast
+import decimal
+import functools
+import re
+from decimal import Decimal
+from typing import Any, Callable
+
+import mpmath
+
+Point = dict[str, Decimal]
+Formula = Callable[[Point], Any]
+
+decimal.getcontext().prec = mpmath.mp.dps = 200
+ZERO, ONE = Decimal(0), Decimal(1)
+ROUNDING = Decimal("1e-70")  # anything smaller is 0, as sin(pi) is
+STEP = Decimal("1e-40")  # of a difference quotient
+CLEAR = Decimal("1e-12")  # a difference that is far beyond the error of those
+
+
+def sign(value: Decimal) -> Decimal:
+    return ZERO if abs(value) <= ROUNDING else ONE.copy_sign(value)
+
+
+def snapped(value: Decimal) -> Decimal:
+    return value if sign(value) else ZERO
+
+
+def divide(above: Decimal, below: Decimal) -> Decimal:
+    return above / snapped(below)
+
+
+def remainder(a: Decimal, b: Decimal) -> Decimal:
+    return a - b * (divide(a, b) + ROUNDING).to_integral_value(decimal.ROUND_FLOOR)
+
+
+def through_mpmath(function: Any) -> Callable[..., Decimal]:
+    return functools.lru_cache(4096)(lambda *values: Decimal(str(function(*(mpmath.mpf(str(v)) for v in values)))))
+
+
+def angle(y: Decimal, x: Decimal) -> Decimal:
+    if not sign(x) and not sign(y):
+        raise ArithmeticError
+    return Decimal(ATAN2(snapped(y), snapped(x)))
+
+
+def power(base: Decimal, exponent: Decimal) -> Decimal:
+    if exponent != exponent.to_integral_value() and sign(base) <= 0:
+        raise ArithmeticError
+    return Decimal(base ** exponent) if exponent > 0 else divide(ONE, base ** -exponent)
+
+
+ATAN2 = through_mpmath(mpmath.atan2)
+FUNCTIONS: dict[str, Callable[..., Decimal]] = {
+    "abs": abs, "min": min, "max": max, "sign": sign, "mod": remainder, "atan2": angle,
+    "sqrt": functools.lru_cache(4096)(Decimal.sqrt),
+    "cbrt": through_mpmath(lambda u: mpmath.sign(u) * mpmath.cbrt(abs(u))),
+    "V": lambda u: u ** 3 / 3 + u / (1 + u * u),  # not the model's body: a proof is about every function
+    **{name: through_mpmath(getattr(mpmath, name)) for name in ["sin", "cos", "atan", "exp", "tanh"]},
+}
+OPERATORS: dict[type, str] = {
+    ast.Add: "({} + {})", ast.Sub: "({} - {})", ast.Mult: "({} * {})", ast.Div: "divide({}, {})",
+    ast.Pow: "power({}, {})", ast.USub: "(-{})", ast.Not: "(not {})", ast.And: "all([{}])", ast.Or: "any([{}])",
+    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
+}
+PI = Decimal(str(+mpmath.pi))
+
+
+def names_in(text: str) -> set[str]:
+    return set(re.findall(r"[A-Za-z]\w*'?", text))
+
+
+def shifted(at: Point, name: str, by: Decimal) -> Point:
+    return {**at, name: at[name] + by}
+
+
+def mean_slope(f: Formula, at: Point, name: str) -> Decimal:
+    """On a kink, the mean of the two sides."""
+    return Decimal(f(shifted(at, name, STEP)) - f(shifted(at, name, -STEP))) / (2 * STEP)
+
+
+def slope(f: Formula, at: Point, name: str) -> Decimal:
+    here = f(at)
+    right, left = f(shifted(at, name, STEP)) - here, here - f(shifted(at, name, -STEP))
+    if not right and not left:
+        return ZERO
+    right, left = right / STEP, left / STEP
+    if abs(right - left) > CLEAR ** 2 or abs(right) * CLEAR > 1:
+        raise ArithmeticError
+    return Decimal(right + left) / 2
+
+
+class Reader:
+    """`operations` are those that take formulas rather than values, such as rate(f). Each gets the point last."""
+
+    def __init__(self, operations: dict[str, Callable[..., Decimal]]) -> None:
+        self.operations = operations
+        self.scope: dict[str, Any] = {"divide": divide, "power": power, "pi": PI, **FUNCTIONS, **operations}
+        self.read = functools.cache(self.compiled)
+        self.comparisons = functools.cache(self.compiled_comparisons)
+
+    def parsed(self, text: str) -> ast.expr:
+        for ours, pythons in [("^", "**"), ("if(", "choose("), ("'", "_prime")]:
+            text = text.replace(ours, pythons)
+        return ast.parse(text, mode="eval").body
+
+    def compiled(self, text: str) -> Formula:
+        formula: Formula = eval(self.deferred(self.parsed(text)), self.scope)
+        return formula
+
+    def compiled_comparisons(self, text: str) -> list[Formula]:
+        return [self.read(ast.unparse(node)) for node in ast.walk(self.parsed(text)) if isinstance(node, ast.Compare)]
+
+    def deferred(self, node: ast.expr) -> str:
+        return f"lambda at: {self.source(node)}"
+
+    def source(self, node: ast.expr) -> str:
+        match node:
+            case ast.Constant(value=value):
+                self.scope[f"number{value}"] = Decimal(value)
+                return f"number{value}"
+            case ast.Name(id=name):
+                return name if name == "pi" else "at[{!r}]".format(name.replace("_prime", "'"))
+            case ast.UnaryOp(op=op, operand=operand):
+                return OPERATORS[type(op)].format(self.source(operand))
+            case ast.BinOp(left=left, op=ast.Pow(), right=ast.Constant(value=exponent)):
+                return f"({self.source(left)} ** {exponent})"
+            case ast.BinOp(left=left, op=op, right=right):
+                return OPERATORS[type(op)].format(self.source(left), self.source(right))
+            case ast.BoolOp(op=op, values=values):
+                return OPERATORS[type(op)].format(", ".join(map(self.source, values)))
+            case ast.Compare(left=left, ops=[op], comparators=[right]):
+                return f"(sign({self.source(left)} - {self.source(right)}) {OPERATORS[type(op)]} 0)"
+            case ast.Set(elts=pair):
+                return f"bracket({', '.join(map(self.deferred, pair))}, at)"
+            case ast.Call(func=ast.Name(id="choose"), args=arguments):
+                return "({1} if {0} else {2})".format(*map(self.source, arguments))
+            case ast.Call(func=ast.Name(id=name), args=[argument]) if name in self.operations:
+                return f"{name}({self.deferred(argument)}, at)"
+            case ast.Call(func=ast.Name(id=name), args=arguments):
+                return f"{name}({', '.join(map(self.source, arguments))})"
+        raise SyntaxError(ast.unparse(node))

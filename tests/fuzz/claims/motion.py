@@ -1,0 +1,141 @@
+"""What a sample does at one point, from the textbook formulas and difference quotients."""
+import functools
+from decimal import Decimal
+from typing import Callable
+
+from formula import CLEAR, Formula, Point, Reader, mean_slope, names_in, shifted, sign, slope
+from sample import Sample, Surface
+
+Row = list[Decimal]
+Slope = Callable[[Formula, Point, str], Decimal]
+INSTANT = Decimal("1e-20")
+
+
+def eliminated(rows: list[Row]) -> list[Row]:
+    """The rows of the reduced echelon form that are not 0."""
+    done: list[Row] = []
+    for column in range(len(rows[0])):
+        best = max(rows, key=lambda row: abs(row[column]), default=None)
+        if best is None or abs(best[column]) < CLEAR ** 4:
+            continue
+        pivot = [entry / best[column] for entry in best]
+        done, rows = ([[entry - row[column] * other for entry, other in zip(row, pivot)]
+                       for row in part if row is not best] for part in (done, rows))
+        done.append(pivot)
+    return done
+
+
+class Motion:
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.struck: Surface | None = None  # the surface that after() is about
+        self.flows: dict[tuple[object, ...], Point] = {}
+        self.reader = Reader({"rate": self.rate, "bracket": self.bracket, "after": self.after})
+        self.read = self.reader.read
+
+    def allows(self, at: Point) -> bool:
+        conditions = self.sample.assumptions + [f"{each.level} >= 0" for each in self.sample.surfaces if each.is_wall]
+        return all(self.read(each)(at) for each in conditions + [f"{self.sample.constraint or 0} == 0"])
+
+    def gradient(self, f: Formula, at: Point, by: Slope = slope) -> Point:
+        return {name: by(f, at, name) for name in self.sample.state}
+
+    def field_of(self, f: Formula, at: Point, by: Slope = slope) -> Point:
+        """{x, f} for each variable x."""
+        sample, gradient = self.sample, self.gradient(f, at, by)
+        field = dict.fromkeys(sample.state, Decimal(0))
+        for (q, p), text in (sample.bracket or dict.fromkeys(zip(sample.coordinates, sample.momenta), "1")).items():
+            field[q] += self.read(text)(at) * gradient[p]
+            field[p] -= self.read(text)(at) * gradient[q]
+        return field
+
+    def bracket(self, f: Formula, g: Formula, at: Point) -> Decimal:
+        return sum((slope(f, at, name) * speed for name, speed in self.field_of(g, at).items()), Decimal(0))
+
+    def response(self, at: Point, forces: Row, drift: Decimal) -> Point:
+        """Form 3: the change of the velocities under these forces and the constraint's reaction."""
+        sample, velocities = self.sample, self.sample.momenta
+        rows = [[mean_slope(self.momentum(v), at, w) for w in velocities] for v in velocities]
+        if sample.constraint:
+            normal = [mean_slope(self.read(sample.constraint), at, v) for v in velocities]
+            rows = [row + [entry] for row, entry in zip(rows, normal)] + [normal + [Decimal(0)]]
+        solved = eliminated([row + [right] for row, right in zip(rows, forces + [-drift])])
+        if len(solved) < len(rows) or abs(solved[-1][-2]) < CLEAR:
+            raise ArithmeticError
+        return {v: row[-1] for v, row in zip(velocities, solved)}
+
+    def momentum(self, velocity: str) -> Formula:
+        return functools.partial(mean_slope, self.read(self.sample.generator), name=velocity)
+
+    def flow(self, at: Point, by: Slope = slope) -> Point:
+        key = (by, *at.values())
+        if key not in self.flows:
+            self.flows[key] = self.derived_flow(at, by)
+        return self.flows[key]
+
+    def derived_flow(self, at: Point, by: Slope) -> Point:
+        sample = self.sample
+        if sample.form == "field":
+            return {"t": Decimal(1), **{name: self.read(rate)(at) for name, rate in sample.flow.items()}}
+        generator = self.read(sample.generator)
+        if sample.form != "lagrangian":
+            return {"t": Decimal(1), **self.field_of(generator, at, by)}
+        coasting = {"t": Decimal(1), **{q: at[v] for q, v in zip(sample.coordinates, sample.momenta)}}
+
+        def drift(f: Formula) -> Decimal:
+            return sum((by(f, at, name) * speed for name, speed in coasting.items()), Decimal(0))
+
+        forces = [by(generator, at, q) - drift(self.momentum(v)) for q, v in zip(sample.coordinates, sample.momenta)]
+        return coasting | self.response(at, forces, drift(self.read(sample.constraint or "0")))
+
+    def rate(self, f: Formula, at: Point) -> Decimal:
+        return sum((slope(f, at, name) * speed for name, speed in self.flow(at).items()), Decimal(0))
+
+    def rebound(self, wall: Surface, at: Point) -> Point:
+        """Newton's law. The gap's rate is affine in the impulse, so one trial impulse gives the right one."""
+        sample, gap = self.sample, self.read(wall.level)
+        has_no_corners = len(names_in(wall.level) & {*sample.state, "t"}) == 1
+        normal = {name: (mean_slope if has_no_corners else slope)(gap, at, name) for name in [*sample.coordinates, "t"]}
+        push = [normal[q] for q in sample.coordinates]
+        is_lagrangian = sample.form == "lagrangian"
+        kick = self.response(at, push, Decimal(0)) if is_lagrangian else dict(zip(sample.momenta, push))
+        before, trial = (sum((normal[name] * self.flow(each, mean_slope)[name] for name in normal), Decimal(0))
+                         for each in (at, advanced(at, kick, Decimal(1))))
+        if abs(trial - before) < CLEAR:
+            raise ArithmeticError
+        return advanced(at, kick, (1 + self.read(wall.restitution)(at)) * before / (before - trial))
+
+    def image(self, surface: Surface, at: Point) -> Point:
+        if surface.restitution:
+            return self.rebound(surface, at)
+        return at | {name: self.read(text)(at) for name, text in surface.images.items()}
+
+    def after(self, f: Formula, at: Point) -> Decimal:
+        assert self.struck
+        return Decimal(f(self.image(self.struck, at)))
+
+    def lies_on(self, surface: Surface, at: Point) -> bool:
+        return not any(sign(self.read(each)(at)) for each in [surface.level, surface.given or "0"])
+
+    def just_before(self, surface: Surface, at: Point) -> Point | None:
+        """The state an instant earlier, with the direction of the crossing. None if the surface is not crossed."""
+        flow = self.flow(at, mean_slope)
+        earlier, later = advanced(at, flow, -INSTANT), advanced(at, flow, INSTANT)
+        source, target = (sign(self.read(surface.level)(each)) for each in (earlier, later))
+        if source * target >= 0:
+            return None
+        return earlier | {"rising": Decimal(target > 0), "falling": Decimal(target < 0)}
+
+    def guard_holds(self, surface: Surface, earlier: Point) -> bool:
+        return bool(self.read("falling" if surface.is_wall else surface.guard or "1")(earlier))
+
+    def turning(self, surface: Surface, at: Point) -> set[int]:
+        """The comparisons of the guard that read otherwise just before the point."""
+        earlier = self.just_before(surface, at) or at
+        return {i for i, each in enumerate(self.reader.comparisons(surface.guard or "1")) if each(earlier) != each(at)}
+
+
+def advanced(at: Point, field: Point, time: Decimal) -> Point:
+    for name, speed in field.items():
+        at = shifted(at, name, time * speed)
+    return at

@@ -1,0 +1,233 @@
+"""Searches for a point at which a claim fails, by the definitions of docs/language.md.
+
+The points lie on the grid from which the samples take their constants, so they hit kinks and edges exactly.
+Finding none shows nothing.
+"""
+import contextlib
+import functools
+import itertools
+import random
+from decimal import Decimal
+from typing import Callable, Iterable
+
+from formula import CLEAR, PI, ROUNDING, Point, mean_slope, names_in, shifted, sign
+from motion import Motion, advanced, eliminated
+from sample import PARAMETERS, Claim, Sample, Surface
+
+GRID = [Decimal(each) for each in "-3 -2 -1 -1 -0.5 0 0 0.5 1 1 2 3".split()]
+POINTS, ATTEMPTS, NEWTON_STEPS, PATH_STEPS = 32, 300, 12, 4
+
+
+def first(points: Iterable[Point], test: Callable[[Point], object]) -> Point | None:
+    for at in points:
+        with contextlib.suppress(ArithmeticError):
+            if test(at):
+                return at
+    return None
+
+
+def differ(these: Point, those: Point) -> bool:
+    return any(abs(these[name] - those[name]) > CLEAR for name in these)
+
+
+class Oracle:
+    def __init__(self, sample: Sample, chance: random.Random) -> None:
+        self.sample, self.chance, self.motion = sample, chance, Motion(sample)
+        self.read = self.motion.read
+        self.inside = self.collect(None)
+        self.impacts = {each.name: self.collect(each) for each in sample.surfaces}
+
+    # ---- Points ----
+
+    def solved(self, text: str, at: Point, names: Iterable[str], guesses: Iterable[Decimal] = ()) -> Point:
+        """The point, with one of these variables moved to where the expression is 0."""
+        f, movable = self.read(text or "0"), sorted(names_in(text) & set(names))
+        if not sign(f(at)):
+            return at
+        if not movable:
+            raise ArithmeticError
+        name = self.chance.choice(movable)
+        guessed = first(({**at, name: each} for each in guesses), lambda near: not f(near))
+        at = guessed or at
+        for _ in range(NEWTON_STEPS):
+            if abs(f(at)) < ROUNDING ** 2:
+                return at
+            at = shifted(at, name, -f(at) / mean_slope(f, at, name))
+            if abs(at[name]) > 4 * PI:
+                break
+        raise ArithmeticError
+
+    def settled(self, surface: Surface | None, at: Point, guesses: Iterable[Decimal] = ()) -> Point:
+        if surface:
+            at = self.solved(surface.given, self.solved(surface.level, at, self.sample.state, guesses), at)
+        return self.solved(self.sample.constraint, at, ["z'"])
+
+    def jittered(self, at: Point, kept: Iterable[str] = ()) -> Point:
+        return at | {name: at[name] + Decimal(self.chance.uniform(-0.01, 0.01)) for name in at if name not in kept}
+
+    def is_on_edge(self, surface: Surface, at: Point) -> bool:
+        """Whether an edge of the guard cuts across the surface here. Such a point counts for nothing."""
+        turning = self.motion.turning(surface, at)
+        own = names_in(surface.level) & set(self.sample.state)
+        nearby = (self.settled(surface, self.jittered(at, names_in(surface.level) if len(own) == 1 else ()))
+                  for _ in range(8))
+        return bool(turning) and not all(turning <= self.motion.turning(surface, each) for each in nearby)
+
+    def fires(self, surface: Surface, at: Point) -> bool:
+        earlier = self.motion.just_before(surface, at) if self.motion.lies_on(surface, at) else None
+        return earlier is not None and self.motion.guard_holds(surface, earlier) and not self.is_on_edge(surface, at)
+
+    def collect(self, surface: Surface | None) -> list[Point]:
+        points: list[Point] = []
+        for _ in range(ATTEMPTS):
+            at = {name: self.chance.choice(GRID) for name in [*self.sample.state, *PARAMETERS, "n", "t"]}
+            with contextlib.suppress(ArithmeticError):
+                at = self.settled(surface, at, self.chance.sample(GRID, len(GRID)))
+                if self.motion.allows(at) and (not surface or self.fires(surface, at)):
+                    points.append(at)
+            if len(points) == POINTS:
+                break
+        return points
+
+    def covers(self, claim: Claim, at: Point) -> bool:
+        if claim.kind not in ("identity", "symmetry"):
+            for each in claim.terms:
+                self.read(each)(at)
+        return self.motion.allows(at) and bool(self.read(claim.when or "0 == 0")(at))
+
+    def search(self, claim: Claim, points: Iterable[Point], fails: Callable[[Point], object]) -> Point | None:
+        return first(points, lambda at: self.covers(claim, at) and fails(at))
+
+    def nonzero(self, claim: Claim, texts: Iterable[str], surface: Surface | None = None) -> Point | None:
+        self.motion.struck, formulas = surface, [self.read(each) for each in texts]
+        return self.search(claim, self.impacts[surface.name] if surface else self.inside,
+                           lambda at: any(abs(f(at)) > CLEAR for f in formulas))
+
+    def on_any_surface(self, search: Callable[[Surface], Point | None]) -> Point | None:
+        return next(filter(None, map(search, self.sample.surfaces)), None)
+
+    # ---- Claims that fail at one point ----
+
+    def identity(self, claim: Claim) -> Point | None:
+        surface = next((each for each in self.sample.surfaces if each.name == claim.on), None)
+        return self.nonzero(claim, ["({}) - ({})".format(*claim.terms)], surface)
+
+    def integral(self, claim: Claim) -> Point | None:
+        return self.nonzero(claim, [f"rate({f})" for f in claim.terms])
+
+    def involution(self, claim: Claim) -> Point | None:
+        return self.nonzero(claim, [f"{{{f}, {g}}}" for f, g in itertools.combinations(claim.terms, 2)])
+
+    def jacobi(self, claim: Claim) -> Point | None:
+        def cyclic_sum(*names: str) -> str:
+            return " + ".join(f"{{{names[i]}, {self.entry(names[i - 2], names[i - 1])}}}" for i in range(3))
+        return self.nonzero(claim, itertools.starmap(cyclic_sum, itertools.combinations(self.sample.state, 3)))
+
+    def entry(self, f: str, g: str) -> str:
+        return self.sample.bracket.get((f, g)) or f"-({self.sample.bracket.get((g, f), 0)})"
+
+    def hybrid(self, claim: Claim) -> Point | None:
+        changes = [f"after({f}) - ({f})" for f in claim.terms]
+        return self.integral(claim) or self.on_any_surface(functools.partial(self.nonzero, claim, changes))
+
+    # ---- Ranks, which fail on an open set if they do at a random point ----
+
+    def at_random_point(self, claim: Claim, fails: Callable[[Point], object]) -> Point | None:
+        equations = [each for each in [*self.sample.assumptions, claim.when] if "==" in each and " or " not in each]
+        pinned = names_in(" ".join(equations)) - set(self.sample.state)
+        points = (self.jittered(at, pinned) for at in self.inside)
+        return first(points, lambda at: self.covers(claim, near := self.settled(None, at)) and fails(near))
+
+    def independent(self, claim: Claim) -> Point | None:
+        texts = claim.terms + [self.sample.constraint] * bool(self.sample.constraint)
+
+        def falls_short(at: Point) -> bool:
+            rows = [list(self.motion.gradient(self.read(f), at).values()) for f in texts]
+            return len(eliminated(rows)) < len(rows)
+        return self.at_random_point(claim, falls_short)
+
+    def integrable(self, claim: Claim) -> Point | None:
+        def is_miscounted(at: Point) -> bool:
+            fields = [list(self.motion.field_of(self.read(name), at).values()) for name in self.sample.state]
+            return len(claim.terms) != len(fields) - len(eliminated(fields)) // 2
+
+        def reads_time(at: Point) -> bool:
+            return any(abs(self.read(f)(at) - self.read(f)({**at, "t": time})) > CLEAR
+                       for f in claim.terms for time in GRID if self.covers(claim, {**at, "t": time}))
+        return (self.involution(claim) or self.independent(claim) or self.at_random_point(claim, is_miscounted)
+                or self.search(claim, self.inside, reads_time) or self.joint(claim)
+                or (self.jacobi(claim) if self.sample.bracket else None))
+
+    # ---- Transitions, which fail at two points of one piece ----
+
+    def are_joined(self, surface: Surface, start: Point, end: Point) -> bool:
+        """Whether it fires all along the segment, but for single tangencies. The steps hit every grid point."""
+        way = {name: end[name] - start[name] for name in start}
+        steps = int(PATH_STEPS * max(abs(each) for each in way.values())) or 1
+        last_tangency = -2
+        for i in range(steps + 1):
+            at = self.settled(None, advanced(start, way, Decimal(i) / steps))
+            if self.fires(surface, at):
+                continue
+            if i == last_tangency + 1 or not self.motion.lies_on(surface, at) or self.motion.just_before(surface, at):
+                return False
+            last_tangency = i
+        return True
+
+    def has_twin(self, claim: Claim, terms: list[str], surface: Surface, at: Point) -> bool:
+        def values(point: Point) -> Point:
+            return {f: self.read(f)(point) for f in terms}
+
+        def is_twin(other: Point) -> bool:
+            other = self.settled(None, other)
+            return (not any(sign(value - before[f]) for f, value in values(other).items())
+                    and differ(after, values(self.motion.image(surface, other)))
+                    and self.covers(claim, other) and self.are_joined(surface, at, other))
+        before, after = values(at), values(self.motion.image(surface, at))
+        others = ({**at, name: value} for name in [*self.sample.state, "t"]
+                  for value in [-at[name], self.chance.choice(GRID)] if at[name] in GRID and value != at[name])
+        return bool(first((each for each in others if self.motion.lies_on(surface, each)), is_twin))
+
+    def transition(self, claim: Claim, terms: list[str]) -> Point | None:
+        return self.on_any_surface(lambda surface: self.search(
+            claim, self.impacts[surface.name], functools.partial(self.has_twin, claim, terms, surface)))
+
+    def joint(self, claim: Claim) -> Point | None:
+        return self.integral(claim) or self.transition(claim, claim.terms)
+
+    def generalized(self, claim: Claim) -> Point | None:
+        return self.integral(claim) or next(filter(None, (self.transition(claim, [f]) for f in claim.terms)), None)
+
+    # ---- Symmetries, by their finite flows ----
+
+    def symmetry(self, claim: Claim) -> Point | None:
+        motion, time = self.motion, self.chance.choice([Decimal(1), Decimal(2), Decimal(-1)])
+
+        def moved(at: Point, s: Decimal = time) -> Point:
+            return at | {name: self.read(text)({**at, "s": s}) for name, text in claim.orbit.items()}
+
+        def stays(at: Point) -> bool:
+            return all(motion.allows(moved(at, time * i / PATH_STEPS)) for i in range(PATH_STEPS + 1))
+
+        def changes_motion(at: Point) -> bool:
+            if self.sample.form != "field":
+                return bool(abs(self.read(self.sample.generator)(moved(at)) - self.read(self.sample.generator)(at))
+                            > CLEAR)
+            flow = motion.flow(at)
+            carried = {name: motion.rate(lambda point: moved(point)[name], at) for name in flow}
+            return differ(carried, motion.flow(moved(at)))
+
+        def changes_impact(surface: Surface, at: Point) -> bool:
+            if not motion.lies_on(surface, moved(at)):
+                return True
+            earlier = motion.just_before(surface, moved(at))
+            if earlier and not motion.guard_holds(surface, earlier) and not self.is_on_edge(surface, moved(at)):
+                return True
+            return differ(moved(motion.image(surface, at)), motion.image(surface, moved(at)))
+
+        return first(self.inside, lambda at: changes_motion(at) and stays(at)) or self.on_any_surface(
+            lambda surface: first(self.impacts[surface.name], lambda at: changes_impact(surface, at) and stays(at)))
+
+    def counterexample(self, claim: Claim) -> Point | None:
+        search: Callable[[Claim], Point | None] = getattr(self, claim.kind)
+        return search(claim)

@@ -1,0 +1,85 @@
+"""A small model with claims, as the texts of its parts."""
+from dataclasses import dataclass, field
+
+PARAMETERS = ["a", "b", "e"]
+
+
+@dataclass
+class Surface:
+    name: str
+    level: str
+    is_wall: bool = False
+    guard: str = ""
+    given: str = ""  # an expression that is 0
+    restitution: str = ""
+    images: dict[str, str] = field(default_factory=dict)
+
+    def text(self) -> str:
+        words = [f"wall {self.name}: {self.level} >= 0" if self.is_wall else f"surface {self.name}: {self.level} = 0"]
+        words += [f"when {self.guard}"] * bool(self.guard) + [f"given {self.given} = 0"] * bool(self.given)
+        entries = ", ".join(f"{name} -> {image}" for name, image in self.images.items())
+        return " ".join(words + [f"restitution {self.restitution}" if self.restitution else f"{{ {entries} }}"])
+
+
+@dataclass
+class Claim:
+    kind: str  # a keyword of the language, "identity" or "jacobi"
+    terms: list[str]
+    is_true: bool  # by construction; if not, nothing is known
+    when: str = ""
+    on: str = ""
+    orbit: dict[str, str] = field(default_factory=dict)  # of a symmetry: the state after its flow has run for s
+
+    def text(self, number: int) -> str:
+        if self.kind == "integral":
+            return f"integral f{number} = {self.terms[0]}"
+        if self.kind == "symmetry":
+            return f"symmetry Y{number}: {', '.join(self.terms)}"
+        body = " == ".join(self.terms) if self.kind == "identity" else f"{self.kind} {', '.join(self.terms)}"
+        return f"assert {body}" + f" on {self.on}" * bool(self.on) + f" when {self.when}" * bool(self.when)
+
+
+@dataclass
+class Sample:
+    form: str  # "canonical", "poisson", "lagrangian" or "field"
+    coordinates: list[str]
+    momenta: list[str]  # or velocities
+    generator: str = ""  # H or L
+    flow: dict[str, str] = field(default_factory=dict)
+    bracket: dict[tuple[str, str], str] = field(default_factory=dict)
+    constraint: str = ""  # an expression that is 0
+    assumptions: list[str] = field(default_factory=list)
+    surfaces: list[Surface] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+
+    @property
+    def state(self) -> list[str]:
+        return self.coordinates + self.momenta
+
+    def dynamics(self) -> list[str]:
+        coords, state = f"coords {', '.join(self.coordinates)}", f"state {', '.join(self.state)}"
+        if self.form == "field":
+            return [state] + [f"flow {name}' = {rate}" for name, rate in self.flow.items()]
+        if self.form == "lagrangian":
+            return [coords, f"lagrangian L = {self.generator}"] + [f"constraint {self.constraint} = 0"] * bool(
+                self.constraint)
+        energy = f"hamiltonian H = {self.generator}"
+        if self.form == "canonical":
+            return [coords, f"momenta {', '.join(self.momenta)}", energy]
+        return [state, *(f"bracket {{{f}, {g}}} = {value}" for (f, g), value in self.bracket.items()), energy]
+
+    def lines(self) -> list[tuple[str, Claim | None]]:
+        """Each line of the model, with the claim that it makes."""
+        head = ["param a = 1, b = 2, e = 1/2", "function V(u) = u^2", "discrete n = 1", *self.dynamics()]
+        head += [f"assume {each}" for each in self.assumptions] + [each.text() for each in self.surfaces]
+        lines: list[tuple[str, Claim | None]] = [(text, None) for text in head]
+        for number, claim in enumerate(self.claims):
+            if claim.kind == "jacobi":
+                first = next(i for i, text in enumerate(head) if text.startswith("bracket"))
+                lines[first] = (head[first], claim)
+            else:
+                lines.append((claim.text(number), claim))
+        return lines
+
+    def text(self) -> str:
+        return "".join(f"{text}\n" for text, _ in self.lines())

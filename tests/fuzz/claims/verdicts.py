@@ -1,0 +1,119 @@
+#!/usr/bin/env python3
+"""Puts random models with claims through `hamc check`, and compares its verdicts with what is known.
+
+A claim that is true by construction must not be refuted. One for which an independent evaluation finds a
+counterexample must be neither proved nor said to have an empty domain. Each seed gives a model and some mutants.
+A model with a wrong verdict is kept under its seed; `--seed N --count 1` repeats it.
+"""
+import argparse
+import collections
+import itertools
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Iterator
+
+from mutants import slipped_model, with_slipped_claims
+from oracle import Oracle
+from sample import Claim, Sample
+from scenes import random_sample
+
+MUTANTS = 2
+WRONG = {("true", "refuted"), ("false", "proved"), ("false", "empty")}
+Tally = collections.Counter[tuple[str, str, str]]  # by kind, truth and verdict
+
+
+class Fault(Exception):
+    pass
+
+
+def judged(hamc: Path, path: Path, sample: Sample) -> Iterator[tuple[Claim, str]]:
+    """Each claim with hamc's verdict. An error in a claim stops the report, so the others are judged again."""
+    path.write_text(sample.text(), "utf-8")
+    done = subprocess.run([hamc, "check", path, "--json", "--proof-seconds", "0.5"], capture_output=True, text=True)
+    claims = [claim for _, claim in sample.lines()]
+    if done.returncode in (0, 1, 3):
+        for entry in json.loads(done.stdout)["claims"]:
+            claim = claims[entry["line"] - 1]
+            assert claim
+            if re.search("ended (by|with)", entry.get("reason", "")):
+                raise Fault(f"line {entry['line']}: {entry['reason']}")
+            yield claim, entry["verdict"]
+        return
+    if done.returncode != 2:
+        raise Fault(f"hamc exits with {done.returncode}: {done.stderr[-1000:]}")
+    errors = [(claims[int(line) - 1], text) for line, text in re.findall(r":(\d+):\d+: error: (.*)", done.stderr)]
+    refused = [claim for claim, _ in errors if claim and claim.kind != "jacobi"]
+    yield from ((claim, "empty") for claim, text in errors if claim and "domain is empty" in text)
+    if refused and len(refused) == len(errors):
+        yield from judged(hamc, path, replace(sample, claims=[each for each in sample.claims if each not in refused]))
+
+
+def faults(hamc: Path, path: Path, sample: Sample, chance: random.Random, tally: Tally) -> Iterator[str]:
+    verdicts = list(judged(hamc, path, sample))
+    if not verdicts:
+        return
+    oracle = Oracle(sample, chance)
+    for claim, verdict in verdicts:
+        point = oracle.counterexample(claim)
+        truth = "false" if point else "true" if claim.is_true else "unknown"
+        tally[claim.kind, truth, verdict] += 1
+        where = ", ".join(f"{name} = {value:.6g}" for name, value in (point or {}).items())
+        if point and claim.is_true:
+            yield f"the test contradicts itself on `{claim.text(0)}`, which is {verdict}, at {where}"
+        elif (truth, verdict) in WRONG:
+            yield f"`{claim.text(0)}` is {truth}, but {verdict}" + f", at {where}" * bool(where)
+
+
+def print_table(tally: Tally) -> None:
+    columns = [("true", "proved"), ("true", "undecided"), ("true", "refuted"),
+               ("false", "refuted"), ("false", "undecided"), ("false", "proved")]
+    print(f"{'':12}" + "".join(f"{truth + ', ' + verdict:>18}" for truth, verdict in columns))
+    kinds = sorted({kind for kind, _, _ in tally})
+    for name, members in [*((kind, [kind]) for kind in kinds), ("all", kinds)]:
+        print(f"{name:12}" + "".join(f"{sum(tally[kind, *each] for kind in members):18}" for each in columns))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hamc", type=Path, required=True)
+    parser.add_argument("--seed", type=int, default=1, help="of the first model")
+    parser.add_argument("--seconds", type=float, default=float("inf"))
+    parser.add_argument("--count", type=int)
+    parser.add_argument("--keep", type=Path, required=True, help="the folder for the models that fail")
+    options = parser.parse_args()
+
+    tally: Tally = collections.Counter()
+    began, failed = time.monotonic(), 0
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in itertools.islice(itertools.count(options.seed), options.count):
+            chance = random.Random(seed)
+            original = random_sample(chance)
+            samples = [with_slipped_claims(original, chance)]
+            samples += [slipped_model(original, chance) for _ in range(MUTANTS)]
+            for number, sample in enumerate(samples):
+                name = f"claims{seed}_{number}.ham"
+                try:
+                    found = list(faults(options.hamc, Path(folder) / name, sample, random.Random(seed), tally))
+                except Fault as fault:
+                    found = [str(fault)]
+                for message in found:
+                    failed += 1
+                    options.keep.mkdir(parents=True, exist_ok=True)
+                    (options.keep / name).write_text(sample.text(), "utf-8")
+                    print(f"{name}: {message}", flush=True)
+            if time.monotonic() - began > options.seconds:
+                break
+    print_table(tally)
+    print(f"seeds {options.seed} to {seed} in {time.monotonic() - began:.0f} s: {failed} faults")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
