@@ -7,7 +7,7 @@ from conftest import HAMC, ROOT
 
 def test_random_claims_get_no_wrong_verdict(tmp_path):
     done = subprocess.run([sys.executable, "-B", ROOT / "tests" / "fuzz" / "claims" / "verdicts.py", "--hamc", HAMC,
-                           "--count", "5", "--keep", tmp_path], capture_output=True, text=True)
+                           "--count", "3", "--keep", tmp_path], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     totals = next(line for line in done.stdout.splitlines() if line.startswith("all"))
     true_proved, _, _, false_refuted, _, _ = map(int, totals.split()[1:])

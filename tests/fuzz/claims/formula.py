@@ -50,7 +50,7 @@ def angle(y: Decimal, x: Decimal) -> Decimal:
 def power(base: Decimal, exponent: Decimal) -> Decimal:
     if exponent != exponent.to_integral_value() and sign(base) <= 0:
         raise ArithmeticError
-    return Decimal(base ** exponent) if exponent > 0 else divide(ONE, base ** -exponent)
+    return base ** exponent if exponent > 0 else divide(ONE, base ** -exponent)
 
 
 ATAN2 = through_mpmath(mpmath.atan2)
@@ -58,7 +58,7 @@ FUNCTIONS: dict[str, Callable[..., Decimal]] = {
     "abs": abs, "min": min, "max": max, "sign": sign, "mod": remainder, "atan2": angle,
     "sqrt": functools.lru_cache(4096)(Decimal.sqrt),
     "cbrt": through_mpmath(lambda u: mpmath.sign(u) * mpmath.cbrt(abs(u))),
-    "V": lambda u: u ** 3 / 3 + u / (1 + u * u),  # not the model's body: a proof is about every function
+    "V": lambda u: Decimal(u ** 3 / 3 + u / (1 + u * u)),  # not the model's body: a proof is about every function
     **{name: through_mpmath(getattr(mpmath, name)) for name in ["sin", "cos", "atan", "exp", "tanh"]},
 }
 OPERATORS: dict[type, str] = {
