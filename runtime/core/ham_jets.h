@@ -14,6 +14,8 @@
 #define HAM_FIRST_UNIT (HAM_REAL(45045.0) / 32768)
 
 #define HAM_LEAST_UNIT (HAM_TINY / HAM_EPSILON)
+/* What a unit is multiplied by when its coefficients overflow. */
+#define HAM_RETRY_SHRINK HAM_REAL(0.00390625)
 /* The unit is halved or doubled to keep the steps between these. */
 #define HAM_SHORT_STEP HAM_REAL(0.875)
 #define HAM_LONG_STEP HAM_REAL(2.0)
@@ -75,6 +77,10 @@ typedef struct {
 
     int timeless;                      /* no row depends on the time itself */
     const struct ham_lane_jets *lanes; /* the same for many runs at once, or NULL */
+
+    /* For a long state, or NULL: what ham_step.c does with a change, in the widest vectors that the jets were
+     * compiled for. */
+    int (*add_change)(const ham_real *base, const ham_real *change, ham_real *x);
 } ham_jets;
 
 #endif

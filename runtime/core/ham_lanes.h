@@ -23,40 +23,66 @@ HAM_KERNEL void ham_lanes_zero(ham_pack *to, int count)
     ham_zero((ham_real *)to, count * HAM_WIDTH);
 }
 
-HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
-                                        const int *pairs, int count, int squares, int k)
+/* unit/k. A unit is the first one times a power of two, so no vector need be divided in each order. */
+HAM_KERNEL ham_pack ham_lanes_share(ham_pack unit, int k)
 {
-    ham_bundle some;
-    some.count = count;
-    some.squares = squares;
-    HAM_UNROLL
-    for (long i = 0; i < count; i++) {
-        some.a[i] = (long)pairs[2 * i] * HAM_WIDTH;
-        some.b[i] = (long)pairs[2 * i + 1] * HAM_WIDTH;
-    }
-    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH,
-                        &some, k);
+    return unit / HAM_FIRST_UNIT * (HAM_FIRST_UNIT / (ham_real)k);
 }
 
-/* The histories of pairs of columns, of which the first ones are squares: of many, all or none. */
-HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
-                                   const int *pairs, int count, int squares, int k)
+HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
+                                        const int *pairs, int count, int k)
 {
-    if (count <= HAM_BUNDLE) {
-        /* Narrow vectors come with half as many registers. */
-        const long first = HAM_WIDTH < 8 && count > HAM_BUNDLE / 2 ? count / 2 : 0;
-        if (first > 0)
-            ham_lanes_convolve_some(sums, ahead, series, stride, pairs, (int)first, squares, k);
-        ham_lanes_convolve_some(sums + first, ahead + first, series, stride, pairs + 2 * first,
-                                count - (int)first, squares - (int)first, k);
+    ham_pairing of[HAM_BUNDLE];
+    HAM_UNROLL_ALL
+    for (long i = 0; i < count; i++) {
+        const long a = pairs[2 * i], b = pairs[2 * i + 1];
+        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, a == b};
+        of[i] = pairing;
+    }
+    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of,
+                        count, k);
+}
+
+/* The histories of up to eight pairs of columns, from a table that is a constant. */
+HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
+                                   const int *pairs, int count, int k)
+{
+    if (HAM_WIDTH == 1) {
+        for (long i = 0; i < count; i++)
+            ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, 1, k);
         return;
     }
+    const long first = HAM_RUN < 4 && count > HAM_RUN ? count / 2 : 0; /* with half as many registers */
+    if (first > 0)
+        ham_lanes_convolve_some(sums, ahead, series, stride, pairs, (int)first, k);
+    ham_lanes_convolve_some(sums + first, ahead + first, series, stride, pairs + 2 * first,
+                            count - (int)first, k);
+}
+
+HAM_KERNEL void ham_lanes_convolve_run(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
+                                       const int *pairs, int count, int are_squares, int k)
+{
+    ham_pairing of[HAM_RUN];
+    HAM_UNROLL_ALL
+    for (long i = 0; i < count; i++) {
+        const long a = pairs[2 * i], b = pairs[2 * i + !are_squares];
+        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, are_squares};
+        of[i] = pairing;
+    }
+    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of,
+                        count, k);
+}
+
+/* The same of many pairs, in a loop. */
+HAM_KERNEL void ham_lanes_convolve_many(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
+                                        const int *pairs, int count, int are_squares, int k)
+{
     const long whole = count - count % HAM_RUN;
     for (long i = 0; i < whole; i += HAM_RUN)
-        ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, HAM_RUN, squares, k);
+        ham_lanes_convolve_run(sums + i, ahead + i, series, stride, pairs + 2 * i, HAM_RUN, are_squares, k);
     if (count > whole)
-        ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole,
-                                count % HAM_RUN, squares, k);
+        ham_lanes_convolve_run(sums + whole, ahead + whole, series, stride, pairs + 2 * whole,
+                               count % HAM_RUN, are_squares, k);
 }
 
 /* Pivots differ from lane to lane, so each has a block of its own. Those follow the matrix of vectors. */
@@ -126,13 +152,6 @@ HAM_KERNEL ham_mask ham_lanes_are_clear(const ham_layout *layout, const ham_batc
     return are_clear;
 }
 
-/* What rounding took from the sum of a and b. */
-HAM_KERNEL ham_pack ham_lanes_sum_error(ham_pack a, ham_pack b, ham_pack sum)
-{
-    const ham_pack b_taken = sum - a;
-    return (a - (sum - b_taken)) + (b - b_taken);
-}
-
 HAM_KERNEL void ham_lanes_set(ham_mask where, ham_real *to, ham_pack value)
 {
     ham_store(to, ham_blend(where, value, ham_load(to)));
@@ -141,14 +160,12 @@ HAM_KERNEL void ham_lanes_set(ham_mask where, ham_real *to, ham_pack value)
 HAM_KERNEL void ham_lanes_move(const ham_layout *layout, ham_batch *batch, ham_mask where, ham_pack s)
 {
     for (long i = 0; i < layout->nstate; i++) {
-        ham_real *x = batch->x + i * HAM_WIDTH, *low = x + (long)layout->nstate * HAM_WIDTH;
+        ham_real *x = batch->x + i * HAM_WIDTH;
+        const long low = (long)layout->nstate * HAM_WIDTH;
         const ham_real *column = batch->series + (long)layout->column_of[i] * HAM_WIDTH;
-        const ham_pack addend = ham_sum_terms(layout, column, s, 0) + ham_load(low),
-                       sum = ham_load(x) + addend;
-        const ham_mask is_denormal = HAM_WHERE(ham_pack_abs(sum) < HAM_TINY);
-        ham_lanes_set(where, low,
-                      ham_blend(is_denormal, ham_splat(0), ham_lanes_sum_error(ham_load(x), addend, sum)));
-        ham_lanes_set(where, x, ham_blend(is_denormal, ham_splat(0), sum));
+        const ham_exact sum = ham_changed(x, low, ham_sum_terms(layout, column, s, 0));
+        ham_lanes_set(where, x, sum.high);
+        ham_lanes_set(where, x + low, sum.low);
     }
 }
 
@@ -157,8 +174,9 @@ HAM_KERNEL ham_mask ham_lanes_step(const ham_layout *layout, ham_batch *batch, h
 {
     const ham_pack unit = ham_load(batch->unit), start = ham_load(batch->time),
                    start_low = ham_load(batch->time_low);
-    const ham_pack duration = reach * unit, length = ham_pack_abs(duration), sum = start + duration;
-    const ham_pack low = start_low + ham_lanes_sum_error(start, duration, sum), end = sum + low;
+    const ham_pack duration = reach * unit, length = ham_pack_abs(duration);
+    const ham_exact sum = ham_exact_sum(start, duration);
+    const ham_pack low = start_low + sum.low, end = sum.high + low;
     const ham_pack s = timeless ? reach : (end - start - start_low) / unit;
     const ham_pack longest = ham_pack_max(ham_load(batch->longest), length);
     const ham_pack least = HAM_TRIM_RATIO * HAM_EPSILON * ham_pack_max(longest, ham_pack_abs(end));
@@ -169,7 +187,7 @@ HAM_KERNEL ham_mask ham_lanes_step(const ham_layout *layout, ham_batch *batch, h
         ham_lanes_are_clear(layout, batch, s);
     ham_lanes_move(layout, batch, is_plain, s);
     ham_lanes_set(is_plain, batch->time, end);
-    ham_lanes_set(is_plain, batch->time_low, timeless ? low - (end - sum) : ham_splat(0));
+    ham_lanes_set(is_plain, batch->time_low, timeless ? low - (end - sum.high) : ham_splat(0));
     ham_lanes_set(is_plain, batch->trusted, length);
     ham_lanes_set(is_plain, batch->longest, longest);
     for (long w = 0; w < layout->nbounded; w++)

@@ -1,6 +1,6 @@
 /* Vectors of reals for the generated jets: as wide as the target's registers with GCC and Clang, and a single
  * real elsewhere. Defining HAM_PORTABLE chooses the latter everywhere. The same text serves every width,
- * since the jets pad their arrays to the widest. */
+ * since the jets pad their arrays to the widest. Jets that could not fill those define HAM_NARROW. */
 #ifndef HAM_PACK_H
 #define HAM_PACK_H
 
@@ -11,7 +11,7 @@
 
 #if defined(HAM_PORTABLE) || !defined(__GNUC__) || !(defined(__SSE2__) || defined(__aarch64__))
 #define HAM_WIDTH 1
-#elif defined(__AVX512F__) && !defined(HAM_FLOAT)
+#elif defined(__AVX512F__) && !defined(HAM_FLOAT) && !defined(HAM_NARROW)
 #define HAM_WIDTH 8
 #elif defined(__AVX__) || defined(HAM_FLOAT)
 #define HAM_WIDTH 4
@@ -48,12 +48,20 @@ typedef ham_real ham_unaligned __attribute__((vector_size(sizeof(ham_pack)), ali
 #define HAM_ALIGNED __attribute__((aligned(sizeof(ham_pack))))
 #endif
 
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && HAM_WIDTH > 1 && __GNUC__ >= 8
-#define HAM_UNROLL _Pragma("GCC unroll 8")
-#define HAM_UNROLL_FEW _Pragma("GCC unroll 4")
-#else
+/* HAM_UNROLL_ALL is for loops that are short and whose length is a constant. */
+#if !defined(__OPTIMIZE__) || HAM_SMALL || HAM_WIDTH == 1
 #define HAM_UNROLL
 #define HAM_UNROLL_FEW
+#define HAM_UNROLL_ALL
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" /* as under sanitizers, or with -O1 */
+#define HAM_UNROLL
+#define HAM_UNROLL_FEW
+#define HAM_UNROLL_ALL _Pragma("clang loop unroll(full)")
+#else
+#define HAM_UNROLL _Pragma("GCC unroll 8")
+#define HAM_UNROLL_FEW _Pragma("GCC unroll 4")
+#define HAM_UNROLL_ALL _Pragma("GCC unroll 64")
 #endif
 
 #if HAM_WIDTH == 1
@@ -206,40 +214,18 @@ static inline ham_real ham_has_bit(ham_real number, ham_real bit)
 
 HAM_KERNEL void ham_zero(ham_real *to, int count)
 {
+    HAM_UNROLL
     for (int i = 0; i < count; i += HAM_WIDTH)
         ham_store(to + i, ham_splat(0));
 }
 
-/* Stores reals by whole vectors, with zeroes after them if a vector is longer. */
-HAM_KERNEL void ham_put(ham_real *to, const ham_real *from, int count)
+/* The first of some reals, with zeroes after them if a vector is longer. */
+HAM_KERNEL ham_pack ham_pack_of(const ham_real *from, int count)
 {
-    HAM_UNROLL
-    for (int i = 0; i < count; i += HAM_WIDTH) {
-#define HAM_ENTRY(lane) (i + (lane) < count ? from[i + (lane)] : 0)
-        const ham_pack entries = HAM_PACK_OF(HAM_ENTRY);
+#define HAM_ENTRY(lane) ((lane) < count ? from[lane] : 0)
+    const ham_pack entries = HAM_PACK_OF(HAM_ENTRY);
 #undef HAM_ENTRY
-        ham_store(to + i, entries);
-    }
-}
-
-HAM_KERNEL void ham_put4(ham_real *to, ham_real a, ham_real b, ham_real c, ham_real d)
-{
-#if HAM_WIDTH == 1
-    to[0] = a;
-    to[1] = b;
-    to[2] = c;
-    to[3] = d;
-#else
-    const ham_real all[] = {a, b, c, d};
-    ham_put(to, all, 4);
-#endif
-}
-
-HAM_KERNEL void ham_put8(ham_real *to, ham_real a, ham_real b, ham_real c, ham_real d, ham_real e, ham_real f,
-                         ham_real g, ham_real h)
-{
-    const ham_real all[] = {a, b, c, d, e, f, g, h};
-    ham_put(to, all, 8);
+    return entries;
 }
 
 /* The vector from position i on of a list of entries of `from`. For each eight positions, the table has their
@@ -252,11 +238,16 @@ HAM_KERNEL ham_pack ham_gather(const ham_real *from, const int *table, int i, in
     if (blocks > 0) {
         typedef int indices __attribute__((vector_size(8 * sizeof(int)), aligned(sizeof(int))));
         const ham_mask wanted = __builtin_convertvector(*(const indices *)index, ham_mask);
-        ham_pack picked = __builtin_shuffle(ham_load(from + index[8]), wanted);
+        const ham_pack first = ham_load(from + index[8]);
+        ham_pack picked = blocks == 1 ? __builtin_shuffle(first, wanted)
+                                      : __builtin_shuffle(first, ham_load(from + index[9]),
+                                                          (wanted & 7) | (((wanted & ~7) == index[9]) & 8));
         HAM_UNROLL
-        for (int block = 1; block < blocks; block++)
-            picked = ham_blend((wanted & ~7) == index[8 + block],
-                               __builtin_shuffle(ham_load(from + index[8 + block]), wanted), picked);
+        for (int block = 2; block < blocks; block++) {
+            const ham_mask own = {0, 1, 2, 3, 4, 5, 6, 7}, is_here = (wanted & ~7) == index[8 + block];
+            picked = __builtin_shuffle(picked, ham_load(from + index[8 + block]),
+                                       (is_here & (wanted | 8)) | (~is_here & own));
+        }
         return picked;
     }
 #endif

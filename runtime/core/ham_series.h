@@ -10,9 +10,9 @@
 #ifndef HAM_SERIES_H
 #define HAM_SERIES_H
 
-#include "ham_convolve.h"
 #include "ham_elementary.h"
 #include "ham_jets.h"
+#include "ham_pool.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +44,7 @@ typedef struct ham_layout {
 /* Series may have gaps, so the tail is the last four terms. Each counts for this much of the one after it. */
 #define HAM_TAIL_WEIGHT HAM_REAL(0.125)
 enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
+enum { HAM_LONG_STATE = 16 };
 /* Terms that grow before they fall cancel, and magnify rounding. So the two in the middle may be only this
  * many times what the tail may be; at full precision that lets exp(-t) take steps of about 3. */
 #define HAM_MIDDLE_FACTOR (1 / (24 * HAM_MARGIN * HAM_EPSILON))
@@ -206,6 +207,12 @@ HAM_KERNEL ham_real ham_series_exact_reach(const ham_layout *layout, const ham_r
 HAM_KERNEL void ham_scatter(const ham_layout *layout, int column, ham_pack lanes, int first, int end,
                             ham_real *to)
 {
+    /* Within a vector the rows of the state rise, so its ends tell whether they are consecutive. */
+    const int start = layout->row_of[column], last = layout->row_of[column + HAM_WIDTH - 1];
+    if (start >= first && last < end && last == start + HAM_WIDTH - 1 && first == 0) {
+        ham_store(to + start, lanes);
+        return;
+    }
     HAM_UNROLL
     for (int lane = 0; lane < HAM_WIDTH; lane++) {
         const int row = layout->row_of[column + lane];
@@ -224,6 +231,47 @@ HAM_KERNEL void ham_series_change(const ham_layout *layout, const ham_real *seri
     HAM_UNROLL
     for (int i = 0; i < layout->unknowns.to; i += HAM_WIDTH)
         ham_scatter(layout, i, ham_sum_terms(layout, series + i, ham_splat(s), 0), 0, layout->nstate, dx);
+}
+
+/* A number, and what rounding took from it. */
+typedef struct {
+    ham_pack high, low;
+} ham_exact;
+
+HAM_KERNEL ham_exact ham_exact_sum(ham_pack a, ham_pack b)
+{
+    const ham_pack high = a + b, b_taken = high - a;
+    const ham_exact sum = {high, (a - (high - b_taken)) + (b - b_taken)};
+    return sum;
+}
+
+/* The state at x, whose low parts are so far after it, with a change. It is 0 rather than denormal. */
+HAM_KERNEL ham_exact ham_changed(const ham_real *x, long low, ham_pack change)
+{
+    ham_exact sum = ham_exact_sum(ham_load(x), change + ham_load(x + low));
+    const ham_mask is_denormal = (ham_mask)(ham_pack_abs(sum.high) < HAM_TINY);
+    sum.high = ham_blend(is_denormal, ham_splat(0), sum.high);
+    sum.low = ham_blend(is_denormal, ham_splat(0), sum.low);
+    return sum;
+}
+
+/* For a state that is no shorter than a vector; the last vector overlaps the one before. */
+HAM_KERNEL int ham_add_long_change(int count, const ham_real *base, const ham_real *change, ham_real *x)
+{
+    ham_mask overflows = {0};
+    for (int next = 0; next < count; next += HAM_WIDTH) {
+        const int i = next < count - HAM_WIDTH ? next : count - HAM_WIDTH;
+        overflows |= (ham_mask)(ham_pack_abs(ham_load(base + i) + ham_load(change + i)) < HAM_HUGE) == 0;
+    }
+    if (ham_any(overflows))
+        return 0;
+    for (int next = 0; next < count; next += HAM_WIDTH) {
+        const int i = next < count - HAM_WIDTH ? next : count - HAM_WIDTH;
+        const ham_exact sum = ham_changed(base + i, count, ham_load(change + i));
+        ham_store(x + i, sum.high);
+        ham_store(x + count + i, sum.low);
+    }
+    return 1;
 }
 
 HAM_KERNEL void ham_series_bounds(const ham_layout *layout, const ham_real *series, ham_real s,
@@ -254,21 +302,28 @@ HAM_KERNEL void ham_series_row(const ham_layout *layout, const ham_real *series,
 }
 
 /* Defines the ham_jets NAME, given NAME_layout and NAME_expand. */
-#define HAM_DEFINE_JETS(NAME, order, size, exact, timeless, lanes)                                   \
-    static void NAME##_change(const ham_real *series, ham_real s, ham_real *dx)                      \
-    {                                                                                                \
-        ham_series_change(&NAME##_layout, series, s, dx);                                            \
-    }                                                                                                \
-    static void NAME##_row(const ham_real *series, int row, ham_real *coefficients)                  \
-    {                                                                                                \
-        ham_series_row(&NAME##_layout, series, row, coefficients);                                   \
-    }                                                                                                \
-    static void NAME##_bounds(const ham_real *series, ham_real s, ham_real *level, ham_real *swing)  \
-    {                                                                                                \
-        ham_series_bounds(&NAME##_layout, series, s, level, swing);                                  \
-    }                                                                                                \
-    static const ham_jets NAME = {order,      size,          exact,    NAME##_expand, NAME##_change, \
-                                  NAME##_row, NAME##_bounds, timeless, lanes}
+#define HAM_DEFINE_JETS(NAME, nstate, order, size, exact, timeless, lanes)                          \
+    static void NAME##_change(const ham_real *series, ham_real s, ham_real *dx)                     \
+    {                                                                                               \
+        ham_series_change(&NAME##_layout, series, s, dx);                                           \
+    }                                                                                               \
+    static void NAME##_row(const ham_real *series, int row, ham_real *coefficients)                 \
+    {                                                                                               \
+        ham_series_row(&NAME##_layout, series, row, coefficients);                                  \
+    }                                                                                               \
+    static void NAME##_bounds(const ham_real *series, ham_real s, ham_real *level, ham_real *swing) \
+    {                                                                                               \
+        ham_series_bounds(&NAME##_layout, series, s, level, swing);                                 \
+    }                                                                                               \
+    static int NAME##_add_change(const ham_real *base, const ham_real *change, ham_real *x)         \
+    {                                                                                               \
+        return ham_add_long_change(nstate, base, change, x);                                        \
+    }                                                                                               \
+    static const ham_jets NAME = {order,         size,                                              \
+                                  exact,         NAME##_expand,                                     \
+                                  NAME##_change, NAME##_row,                                        \
+                                  NAME##_bounds, timeless,                                          \
+                                  lanes,         (nstate) >= HAM_LONG_STATE ? NAME##_add_change : NULL}
 
 #ifdef __cplusplus
 }

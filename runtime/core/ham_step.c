@@ -6,6 +6,8 @@
  * carried along (Knuth's two-sum), so that rounding does not pile up over many steps. */
 #include "ham_parts.h"
 
+#include <string.h>
+
 enum {
     LONGEST_REACH = 8, /* in units; the unit follows the steps, so this bounds their growth */
     MOST_PROJECTIONS = 8,
@@ -14,7 +16,6 @@ enum {
 #define SUSPICIOUS_SHRINK HAM_REAL(1e-4)
 #define NOTICEABLE (4096 * HAM_EPSILON)
 #define REMNANT HAM_REAL(1e-4) /* of a projection's move: the rounding of the worst block that is solved */
-#define RETRY_SHRINK HAM_REAL(0.00390625)
 
 static inline ham_real sum_error(ham_real a, ham_real b, ham_real sum)
 {
@@ -64,7 +65,10 @@ static void adapt_unit(ham_sim *sim)
 void ham_step_prepare(ham_sim *sim)
 {
     adapt_unit(sim);
-    ham_copy(sim->base, sim->x, 2 * sim->model->nstate);
+    if (!HAM_SMALL && sim->jets->add_change) /* a call pays only for a long state */
+        memcpy(sim->base, sim->x, 2 * (size_t)sim->model->nstate * sizeof *sim->x);
+    else
+        ham_copy(sim->base, sim->x, 2 * sim->model->nstate);
     sim->start = sim->end;
     sim->request.at.t = sim->end.high;
     sim->from = sim->to = sim->reach = 0;
@@ -131,7 +135,7 @@ static void give_out(ham_sim *sim, int has_series)
     if (sim->model->hidden && sim->model->hidden->meet_singularity(sim, has_series, is_certain))
         return;
     if (!is_certain) {
-        sim->request.unit *= RETRY_SHRINK;
+        sim->request.unit *= HAM_RETRY_SHRINK;
         return;
     }
     if (!rate_breaks(sim, NEAR_IN_STEPS) && has_series && !rate_breaks(sim, 0) && !surface_explodes(sim)) {
@@ -163,7 +167,8 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
     }
     sim->reach = reach;
     /* So far below the unit, the coefficients are close to overflowing. */
-    if (reach < RETRY_SHRINK && reach * ham_abs(sim->request.unit) > 4 * HAM_LEAST_UNIT && !sim->by_method)
+    if (reach < HAM_RETRY_SHRINK && reach * ham_abs(sim->request.unit) > 4 * HAM_LEAST_UNIT &&
+        !sim->by_method)
         adapt_unit(sim);
     else
         ham_step_plan(sim);
@@ -233,19 +238,14 @@ void ham_step_plan(ham_sim *sim)
     sim->phase = HAM_STEPPING;
 }
 
-int ham_step_show(ham_sim *sim, ham_real s)
+/* Returns 0, and leaves x alone, if the sum is not finite. */
+static int add_change(int n, const ham_real *base, const ham_real *change, ham_real *x)
 {
-    const int n = sim->model->nstate;
-    const ham_real *base = sim->base;
-    ham_real *change = sim->work, *x = sim->x;
     int finite = 1;
-    sim->jets->change(sim->series, s, change);
     for (int i = 0; i < n; i++)
         finite &= ham_abs(base[i] + change[i]) < HAM_HUGE;
-    if (!finite) {
-        ham_fail(sim, HAM_E_BLOW_UP, -1);
+    if (!finite)
         return 0;
-    }
     for (int i = 0; i < n; i++) {
         const ham_real addend = change[i] + base[n + i];
         const ham_real sum = base[i] + addend;
@@ -254,8 +254,20 @@ int ham_step_show(ham_sim *sim, ham_real s)
         x[n + i] = is_normal ? sum_error(base[i], addend, sum) : 0;
         x[i] = is_normal ? sum : 0;
     }
-    sim->has_forces = 0;
     return 1;
+}
+
+int ham_step_show(ham_sim *sim, ham_real s)
+{
+    sim->jets->change(sim->series, s, sim->work);
+    const int finite = !HAM_SMALL && sim->jets->add_change
+                           ? sim->jets->add_change(sim->base, sim->work, sim->x)
+                           : add_change(sim->model->nstate, sim->base, sim->work, sim->x);
+    if (finite)
+        sim->has_forces = 0;
+    else
+        ham_fail(sim, HAM_E_BLOW_UP, -1);
+    return finite;
 }
 
 void ham_step_restrain(ham_sim *sim)

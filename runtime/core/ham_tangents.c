@@ -5,7 +5,6 @@
 #include "ham_tangents.h"
 
 enum { PROGRESS_REALS = 16, LONGEST_REACH = 8 };
-#define RETRY_SHRINK HAM_REAL(0.00390625)
 
 static const ham_jets *larger_jets(const ham_variations *variations, int by_order)
 {
@@ -93,7 +92,7 @@ static void plan_step(ham_sim *sim, const ham_tangents *all)
     if (sim->in_contact)
         ham_saltation_hold(sim, all, &request);
     progress->unit = ham_min(4 * progress->unit, run_unit);
-    for (; progress->unit >= HAM_TINY; progress->unit *= RETRY_SHRINK) {
+    for (; progress->unit >= HAM_TINY; progress->unit *= HAM_RETRY_SHRINK) {
         request.unit = progress->unit * ham_direction(sim);
         const ham_real reach =
             expand_all(sim, all, sim->in_contact ? variations->contact_jets : variations->jets, &request);

@@ -168,6 +168,8 @@ series series_power(series_algebra *algebra, series base, series exponent)
         return series_constant(algebra, first);
     if (p->kind != VALUE_NUMBER)
         return power_by_parameter(algebra, base, p);
+    if (p->number == -0.5) /* a square and a product, where a real power takes two products */
+        return series_quotient(algebra, series_constant(algebra, algebra->graph->one), root(algebra, base));
     return p->number == 0.5 ? root(algebra, base) : real_power(algebra, base, p, first);
 }
 

@@ -5,13 +5,16 @@
  * so that most operands are neighbours in memory. */
 #include "emit/jets/group.h"
 
+#include "emit/jets/bundle.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    SMALLEST_WIDE = 7,    /* members */
-    SMALL_PROGRAM = 300,  /* operands in the loop over orders; with fewer, they stay in registers */
-    LONGEST_SCALAR = 3000 /* operands outside loops */
+    SMALLEST_WIDE = 7,     /* members */
+    SMALL_PROGRAM = 300,   /* operands in the loop over orders; with fewer, they stay in registers */
+    SMALL_IN_LANES = 2400, /* there loops only save code */
+    LONGEST_SCALAR = 3000  /* operands outside loops */
 };
 
 typedef struct {
@@ -237,7 +240,7 @@ static void group_operations(grouper *pass)
     }
 }
 
-static void group_histories(grouper *pass)
+static void group_histories(grouper *pass, bool in_lanes)
 {
     interner kinds = {0};
     LIST(value_list) by_kind = {0};
@@ -252,30 +255,27 @@ static void group_histories(grouper *pass)
             LIST_PUSH(pass->memory, by_kind, (value_list){0});
         LIST_PUSH(pass->memory, by_kind.items[kind], *each);
     }
-    value_list pool = {0};
-    for (int squares = 1; squares >= 0; squares--)
-        LIST_EACH (value_list, alike, by_kind) {
-            if ((alike->items[0]->operands[0] == alike->items[0]->operands[1]) != squares)
-                continue;
-            if (alike->count >= pass->smallest_wide)
-                add_group(pass, &pass->result.histories, *alike, true);
-            else
-                LIST_EACH (value *, each, *alike)
-                    LIST_PUSH(pass->memory, pool, *each);
-        }
-    if (pool.count)
-        add_group(pass, &pass->result.histories, pool, false);
+    LIST_EACH (value_list, alike, by_kind)
+        if (alike->count >= pass->smallest_wide)
+            add_group(pass, &pass->result.histories, *alike, true);
+    value_list others = {0};
+    LIST_EACH (value *, each, pass->values)
+        if ((*each)->kind == VALUE_HISTORY && !pass->result.of[(*each)->id].group)
+            LIST_PUSH(pass->memory, others, *each);
+    const bundle_list bundles = (in_lanes ? bundle_by_operands : bundle_into_pools)(pass->memory, others);
+    LIST_EACH (const value_list, bundle, bundles)
+        add_group(pass, in_lanes ? &pass->result.histories : &pass->result.pools, *bundle, false);
 }
 
-static bool is_small(value_list values)
+static bool is_small(value_list values, bool in_lanes)
 {
     int operands = 0;
     LIST_EACH (value *, each, values)
         operands += (*each)->varies ? (*each)->count : 0;
-    return operands < SMALL_PROGRAM;
+    return operands < (in_lanes ? SMALL_IN_LANES : SMALL_PROGRAM);
 }
 
-grouping group_values(const recurrence *program)
+grouping group_values(const recurrence *program, bool in_lanes)
 {
     const value_list values = program->values;
     arena *memory = program->graph->memory;
@@ -286,7 +286,7 @@ grouping group_values(const recurrence *program)
                     .result = {.values = values, .of = ARENA_NEW(memory, membership, ids)},
                     .shape = ARENA_NEW(memory, int, ids),
                     .depth = ARENA_NEW(memory, int, ids),
-                    .smallest_wide = is_small(values) ? INT_MAX : SMALLEST_WIDE};
+                    .smallest_wide = is_small(values, in_lanes) ? INT_MAX : SMALLEST_WIDE};
     LIST_EACH (const output, each, program->outputs)
         pass.result.of[each->rest->id].output = each;
     if (find_shapes(&pass) > LONGEST_SCALAR) {
@@ -297,6 +297,6 @@ grouping group_values(const recurrence *program)
     LIST_EACH (const output, each, program->outputs)
         if (each->state)
             pass.result.of[each->state->id] = pass.result.of[each->rest->id];
-    group_histories(&pass);
+    group_histories(&pass, in_lanes);
     return pass.result;
 }

@@ -4,7 +4,8 @@
 
 #include "emit/jets/recurrence.h"
 
-/* No member depends on another. One that is not wide has a single member, but for the pool of histories. */
+/* No member depends on another. One that is not wide has a single member, unless its members are histories.
+ */
 typedef struct {
     value_list members;
     bool wide;
@@ -22,14 +23,15 @@ typedef struct {
 typedef struct {
     value_list values;
     group_list operations; /* each after those that it reads, outputs among them */
-    group_list histories;  /* the last may be the pool of those that are like too few others */
+    group_list histories;  /* like ones, and in lanes the bundles of the others */
+    group_list pools;      /* for one run, those others */
     membership *of;        /* by id; a state shares the group and the position of its output */
     int count;             /* of all groups */
     bool loosely;          /* the members' operands may come from any groups */
 } grouping;
 
 /* The operands of sums and histories are put in an order common to their group. */
-grouping group_values(const recurrence *program);
+grouping group_values(const recurrence *program, bool in_lanes);
 
 /* Operand `slot` of each member. */
 value_list group_operands(arena *memory, const group *members, int slot);

@@ -3,57 +3,24 @@
  *     ode         the equations of one kind of jets, and their degrees in time
  *     regroup     the same with fewer products, perhaps
  *     recurrence  their Taylor recurrences, as a graph of values
- *     group       like operations, for vectors
+ *     group       like operations, for vectors, and bundles of the other histories
  *     layout      where values are stored
+ *     schedule    the order of the work
  *     print       the text
  *
- * This file chooses the order and writes the table that the runtime sees. */
+ * tuning.c makes the choices that bear on speed. This file writes the table that the runtime sees. */
 #include "emit/jets.h"
 
 #include "emit/jets/print.h"
+#include "emit/jets/tuning.h"
 #include "emit/spell.h"
 
-enum {
-    DOUBLE_PACK = 8,
-    SINGLE_PACK = 4,
-    HIGH_ORDER = 36,
-    MIDDLE_ORDER = 32,
-    LOW_ORDER = 26,
-    LINEAR_ORDER = 20,
-    LANE_ORDER = 24,
-    SINGLE_ORDER = 10,
-    CACHED_COLUMNS = 176,  /* so many fit a first-level cache at the middle order */
-    WIDEST_IN_LANES = 2000 /* columns */
-};
+enum { DOUBLE_PACK = 8, SINGLE_PACK = 4 };
 
 static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
 static const char *const purposes[] = {"the free motion", "the motion in contact",
                                        "the free motion and a tangent",
                                        "the motion in contact and a tangent"};
-
-/* A step of order p is about 2^(-55/p) of the radius of convergence. Its cost is p times a part that waits on
- * the order before and a part that grows with p, for each vector of histories; so few histories want a high
- * order. */
-static int choose_order(const ode *equations, const layout *storage, bool single)
-{
-    const int vectors = storage->history_count / storage->pack;
-    if (equations->degree != NO_DEGREE)
-        return equations->degree > 1 ? equations->degree : 1;
-    if (single)
-        return SINGLE_ORDER;
-    if (vectors == 0)
-        return LINEAR_ORDER;
-    return vectors == 1 ? HIGH_ORDER : storage->stride <= CACHED_COLUMNS ? MIDDLE_ORDER : LOW_ORDER;
-}
-
-static recurrence cheapest_recurrence(const ode *equations, bool single)
-{
-    const recurrence as_written = recurrence_create(equations, single);
-    if (as_written.history_count == 0)
-        return as_written;
-    const recurrence regrouped = recurrence_create(ode_regroup(equations), single);
-    return regrouped.history_count < as_written.history_count ? regrouped : as_written;
-}
 
 static const char *slack_table(printer *print, const output *const *columns, int count)
 {
@@ -124,7 +91,7 @@ static printer printer_create(const layout *storage, const char *name, bool sing
 static bool suits_lanes(const printer *single_run, const hybrid_system *system)
 {
     return !single_run->exact && !single_run->single && system->invariants.count == 0 &&
-           single_run->storage->stride <= WIDEST_IN_LANES;
+           tuning_prefers_lanes(single_run->storage);
 }
 
 static bool assumes_of_motion(const hybrid_system *system)
@@ -137,7 +104,8 @@ static bool assumes_of_motion(const hybrid_system *system)
 
 static void print_lanes(const printer *single_run, text *out, const ode *equations)
 {
-    const layout storage = layout_create(single_run->storage->program, single_run->storage->groups, 1);
+    const layout storage =
+        layout_create(single_run->storage->program, group_values(single_run->storage->program, true), 1);
     printer print = printer_create(&storage, "lane_jets", false);
     print.lanes = true;
     print.order = single_run->order;
@@ -161,25 +129,28 @@ static void print_jets(printer *print, text *out, const ode *equations, unsigned
     print_expansion(print, out, equations);
     if (lanes)
         print_lanes(print, out, equations);
-    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, %d, %s);\n", print->name, print->order,
-               print_series_size(print), print->exact, !print_uses_input(print, "t"),
-               lanes ? "&lane_jets" : "NULL");
+    spell_line(out, 0, "HAM_DEFINE_JETS(%s, %d, %d, %d, %d, %d, %s);\n", print->name,
+               equations->model->system->state.count, print->order, print_series_size(print), print->exact,
+               !print_uses_input(print, "t"), lanes ? "&lane_jets" : "NULL");
 }
 
 emitted_jets emit_jets(text *out, const plan *model, const emit_options *options, unsigned kind)
 {
     arena *memory = arena_create();
     ode *equations = ode_create(memory, model, kind);
-    ode_find_degrees(equations, options->single ? SINGLE_ORDER : LINEAR_ORDER);
-    const recurrence program = cheapest_recurrence(equations, options->single);
+    ode_find_degrees(equations, tuning_exact_degree(options->single));
+    const recurrence program = tuning_cheapest_recurrence(equations, options->single);
     const layout places =
-        layout_create(&program, group_values(&program), options->single ? SINGLE_PACK : DOUBLE_PACK);
+        layout_create(&program, group_values(&program, false), options->single ? SINGLE_PACK : DOUBLE_PACK);
     printer print = printer_create(&places, names[kind], options->single);
-    print.order = choose_order(equations, &places, options->single);
     print.exact = equations->degree != NO_DEGREE;
     const bool lanes = options->lanes && kind == JETS_FREE && suits_lanes(&print, model->system);
-    if (lanes && print.order > LANE_ORDER) /* there the convolutions outweigh all else */
-        print.order = LANE_ORDER;
+    print.order = !print.exact            ? tuning_order(&places, options->single, lanes)
+                  : equations->degree > 1 ? equations->degree
+                                          : 1;
+    /* The width holds for the whole file, in which the free jets come first. */
+    if (kind == JETS_FREE && !lanes && !options->variations && tuning_prefers_narrow(&places))
+        text_append(out, "#define HAM_NARROW\n");
     print_jets(&print, out, equations, kind, lanes);
     const emitted_jets result = {names[kind], print.order, print_series_size(&print)};
     arena_destroy(memory);

@@ -100,6 +100,11 @@ static const output *output_of(const layout *storage, const value *each)
     return storage->groups.of[each->id].output;
 }
 
+static bool is_copy(const value *sum)
+{
+    return sum->count == 3 && value_is(sum->operands[0], 1) && value_is(sum->operands[1], 1);
+}
+
 static void place_output_group(layout *storage, const group *members)
 {
     const int start =
@@ -109,6 +114,8 @@ static void place_output_group(layout *storage, const group *members)
         storage->places[stored->rest->id] = (place){stored->state ? "next" : "now", start + i};
         if (stored->state)
             storage->places[stored->state->id] = (place){"now", start + i};
+        else if (is_copy(stored->rest))
+            storage->copy_column[stored->rest->operands[2]->id] = start + i + 1;
     }
 }
 
@@ -124,12 +131,23 @@ static void place_outputs(layout *storage, output_role role)
     storage->role_end[role] = storage->stride;
 }
 
-/* Keeps every order of a wide group whose members are a history's operands, if that saves copying them. */
+/* Where the outputs, or the operands of other histories, already hold these values as a run; or -1. */
+static int copied_columns(const layout *storage, value_list values)
+{
+    const int start = storage->copy_column[values.items[0]->id] - 1;
+    for (int i = 0; i < values.count; i++)
+        if (storage->copy_column[values.items[i]->id] - 1 != start + i)
+            return -1;
+    return start % storage->pack == 0 ? start : -1;
+}
+
+/* Keeps every order of a group whose members are a history's operands, if that saves copying them. */
 static void keep_in_columns(layout *storage, value_list operands)
 {
     const group *origin = storage->groups.of[operands.items[0]->id].group;
-    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !origin || !origin->wide ||
-        !operands.items[0]->varies)
+    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !origin ||
+        (!origin->wide && storage->pack > 1) || operands.items[0]->kind == VALUE_HISTORY ||
+        !operands.items[0]->varies || copied_columns(storage, operands) >= 0)
         return;
     for (int i = 0; i < operands.count && storage->pack > 1; i++)
         if (i >= origin->members.count || origin->members.items[i] != operands.items[i])
@@ -142,35 +160,62 @@ static bool same_values(value_list a, value_list b)
     return a.count == b.count && memcmp(a.items, b.items, (size_t)a.count * sizeof *a.items) == 0;
 }
 
-static int operand_columns(layout *storage, value_list operands, bool wide)
+static int operand_columns(layout *storage, value_list operands)
 {
-    if ((wide || storage->pack == 1) && is_in(storage, operands.items[0], "now") &&
-        layout_is_run(storage, operands))
+    if (is_in(storage, operands.items[0], "now") && layout_is_run(storage, operands))
         return storage->places[operands.items[0]->id].index;
-    LIST_EACH (const transfer, copy, storage->operands)
-        if (same_values(copy->values, operands))
-            return copy->to.index;
+    if (copied_columns(storage, operands) >= 0)
+        return copied_columns(storage, operands);
+    if (operands.count > 1)
+        LIST_EACH (const transfer, copy, storage->operands)
+            if (same_values(copy->values, operands))
+                return copy->to.index;
     const place to = {"now", take(storage, &storage->stride, operands.count)};
-    const transfer copy = transfer_to(storage, to, operands, wide);
+    const transfer copy = transfer_to(storage, to, operands, operands.count > 1);
     LIST_PUSH(memory_of(storage), storage->operands, copy);
+    if (operands.count == 1)
+        storage->copy_column[operands.items[0]->id] = to.index + 1;
     return to.index;
 }
 
-static void add_convolution(layout *storage, const group *histories)
+static void find_operands(layout *storage, const group *histories)
 {
-    arena *memory = memory_of(storage);
-    const int count = histories->members.count;
-    int *columns = ARENA_NEW(memory, int, 2 * count);
+    const int sets = storage->pack == 1 ? histories->members.count : 1;
+    int *columns = ARENA_NEW(memory_of(storage), int, 2 * sets);
     for (int side = 0; side < 2; side++) {
-        const value_list operands = group_operands(memory, histories, side);
-        const int start = storage->pack > 1 ? operand_columns(storage, operands, histories->wide) : 0;
-        for (int i = 0; i < count; i++)
+        const value_list operands = group_operands(memory_of(storage), histories, side);
+        for (int i = 0; i < sets; i++)
             columns[2 * i + side] =
-                storage->pack > 1 ? start + i
-                                  : operand_columns(storage, (value_list){&operands.items[i], 1, 1}, false);
+                operand_columns(storage, (value_list){operands.items + i, operands.count / sets, 0});
     }
-    LIST_PUSH(memory, storage->convolutions,
-              (convolution){storage->places[histories->members.items[0]->id].index, count, columns});
+    storage->convolutions[histories->serial].columns = columns;
+}
+
+static void place_histories(layout *storage, const group *histories)
+{
+    const int result = take(storage, &storage->work, histories->members.count);
+    storage->convolutions[histories->serial].result = result;
+    place_members(storage, histories, (place){"work", result});
+    for (int side = 0; side < 2; side++) {
+        const value_list operands = group_operands(memory_of(storage), histories, side);
+        const int size = histories->wide ? operands.count : 1;
+        for (int i = 0; i < operands.count; i += size)
+            keep_in_columns(storage, (value_list){operands.items + i, size, 0});
+    }
+}
+
+static void place_pool(layout *storage, const group *pool)
+{
+    convolution *own = &storage->convolutions[pool->serial];
+    LIST_EACH (value *const, each, pool->members) {
+        storage->places[(*each)->id] = (place){"work", storage->work + own->factors.count};
+        for (int side = value_is_square(*each); side < 2; side++)
+            LIST_PUSH(memory_of(storage), own->factors, (*each)->operands[side]);
+    }
+    own->result = take(storage, &storage->work, own->factors.count);
+    own->columns = ARENA_NEW(memory_of(storage), int, 2);
+    for (int side = 0; side < 2; side++)
+        own->columns[side] = take(storage, &storage->stride, own->factors.count);
 }
 
 /* ---- Working space ---- */
@@ -263,7 +308,7 @@ static void prepare_transfers(layout *storage)
         if (output_of(storage, (*each)->members.items[0]))
             prepare_first_orders(storage, *each);
     LIST_EACH (group *const, each, storage->groups.histories)
-        add_convolution(storage, *each);
+        find_operands(storage, *each);
 }
 
 layout layout_create(const recurrence *program, grouping groups, int pack)
@@ -274,17 +319,16 @@ layout layout_create(const recurrence *program, grouping groups, int pack)
                       .pack = pack,
                       .places = ARENA_NEW(memory, place, program->graph->values.count),
                       .arguments = ARENA_NEW(memory, transfer, program->graph->values.count),
+                      .copy_column = ARENA_NEW(memory, int, program->graph->values.count),
+                      .convolutions = ARENA_NEW(memory, convolution, groups.count),
                       .staged = ARENA_NEW(memory, place *, groups.count)};
     for (output_role role = 0; role < ROLE_COUNT; role++)
         place_outputs(&storage, role);
-    LIST_EACH (group *const, each, groups.histories) {
-        place_members(&storage, *each,
-                      (place){"work", take(&storage, &storage.work, (*each)->members.count)});
-        for (int side = 0; side < 2 && (*each)->wide; side++)
-            keep_in_columns(&storage, group_operands(memory, *each, side));
-    }
+    LIST_EACH (group *const, each, groups.pools)
+        place_pool(&storage, *each);
+    LIST_EACH (group *const, each, groups.histories)
+        place_histories(&storage, *each);
     storage.history_count = storage.work;
-    storage.work *= 2;
     place_rest(&storage, groups.values);
     prepare_transfers(&storage);
     storage.work = layout_padded(&storage, storage.work);

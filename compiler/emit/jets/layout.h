@@ -21,11 +21,13 @@ typedef struct {
 
 typedef LIST(transfer) transfer_list;
 
-/* Histories, into the working space from `result` on. Unless each value is a vector, the columns of either
- * operand are consecutive. */
+/* A group of histories, into the working space from `result` on. */
 typedef struct {
-    int result, count;
-    int *columns; /* two for each */
+    int result;
+    /* Two for each member in lanes. Otherwise two in all: where either operand starts, or a pool and its
+     * mirror. */
+    int *columns;
+    value_list factors; /* of a pool, as ham_pool has them */
 } convolution;
 
 typedef struct {
@@ -36,10 +38,11 @@ typedef struct {
     transfer *arguments; /* by id, for routines */
     place **staged;      /* by group and slot: a copy, in the members' order, of fixed operands */
 
-    transfer_list before;   /* the loop over orders: those copies, and orders 0 and 1 */
-    transfer_list operands; /* of histories, in each order */
-    LIST(convolution) convolutions;
-    int history_count; /* the histories are first in the working space, and as many partial ones follow */
+    transfer_list before;      /* the loop over orders: those copies, and orders 0 and 1 */
+    transfer_list operands;    /* of histories, in each order */
+    int *copy_column;          /* by id: one more than a column that gets a copy of the value, or 0 */
+    convolution *convolutions; /* by group */
+    int history_count;         /* the histories are first in the working space */
 
     int role_start[ROLE_COUNT], role_end[ROLE_COUNT];
     int stride, work;

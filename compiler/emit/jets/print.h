@@ -1,4 +1,5 @@
-/* The C text of the jets: formulas (formula.c), the expansion (print.c) and the table (jets.c). */
+/* The C text of the jets: formulas (formula.c), statements (statement.c), the expansion (print.c) and the
+ * table (jets.c). */
 #ifndef EMIT_JETS_PRINT_H
 #define EMIT_JETS_PRINT_H
 
@@ -13,6 +14,11 @@ typedef struct {
     int order;
     bool exact;
     bool lanes; /* every value is a vector, with a lane for each run */
+
+    /* Set by print_expand. */
+    int last_turn;
+    bool has_filter;  /* the one pool is small enough for ham_filter_pool */
+    bool is_unrolled; /* the loops over vectors in a turn */
 
     text tables; /* of indices and numbers; they go before the function */
     interner table_texts;
@@ -39,10 +45,18 @@ const char *print_formula(printer *print, const group *members);
 const char *print_table(printer *print, const char *type, const char *entries);
 const char *print_integers(printer *print, const int *numbers, int count);
 
+const char *print_type(const printer *print);
+const char *print_new_variable(printer *print, const value *each);
+void print_transfer(printer *print, text *out, int indent, const transfer *copy);
+void print_gathered_scalars(printer *print, text *out, bool varying);
+void print_group(printer *print, text *out, int indent, const group *members);
+void print_histories(printer *print, text *out, const group *histories);
+void print_pool(printer *print, text *out, const group *pool, int number);
+
 bool print_uses_input(const printer *print, const char *name);
 /* Appends NAME_expand, which refers to NAME_layout. */
 void print_expand(printer *print, text *out);
-/* The reals of series that it uses. */
+/* The reals of series that it uses, once it is printed. */
 int print_series_size(const printer *print);
 
 #endif

@@ -26,6 +26,11 @@ bool value_is_routine(const value *candidate)
            candidate->kind == VALUE_FORCES;
 }
 
+bool value_is_square(const value *history)
+{
+    return history->operands[0] == history->operands[1];
+}
+
 int value_matrix_size(const value *factor)
 {
     return (int)lround(sqrt(factor->count));

@@ -85,6 +85,7 @@ void value_drop_pending(value_graph *graph, value **values, int count);
 bool value_is(const value *candidate, double number);
 bool value_is_power_of_two(const value *candidate); /* of either sign: a product with it is exact */
 bool value_is_routine(const value *candidate);      /* computed by the runtime, into memory */
+bool value_is_square(const value *history);
 int value_matrix_size(const value *factor);
 
 #endif

@@ -1,0 +1,10 @@
+/* The order of the work in one turn of the loop over orders. */
+#ifndef EMIT_JETS_SCHEDULE_H
+#define EMIT_JETS_SCHEDULE_H
+
+#include "emit/jets/group.h"
+
+/* The varying operations, and among them the histories that are in no pool. */
+group_list schedule_turn(arena *memory, const grouping *groups);
+
+#endif

@@ -1,0 +1,136 @@
+/* Groups, transfers and histories as C statements. */
+#include "emit/jets/print.h"
+
+#include "emit/spell.h"
+
+const char *print_type(const printer *print)
+{
+    return print->lanes ? "ham_pack" : "ham_real";
+}
+
+const char *print_new_variable(printer *print, const value *each)
+{
+    return print->variables[each->id] = arena_printf(print->memory, "%c%d", each->varies ? 'c' : 'a',
+                                                     ++print->variable_count[each->varies]);
+}
+
+static void print_vector_store(printer *print, text *out, int indent, place to, int count, const char *vector)
+{
+    if (indent > 1 && print->is_unrolled)
+        spell_line(out, indent, "HAM_UNROLL_ALL");
+    spell_line(out, indent, "for (int i = 0; i < %d; %s)", count, print->lanes ? "i++" : "i += HAM_WIDTH");
+    if (print->lanes)
+        spell_line(out, indent + 1, "%s = %s;", print_run(print, to), vector);
+    else
+        spell_line(out, indent + 1, "ham_store(%s + i, %s);", print_address(print, to), vector);
+}
+
+void print_transfer(printer *print, text *out, int indent, const transfer *copy)
+{
+    if (copy->wide) {
+        print_vector_store(print, out, indent, copy->to, copy->values.count,
+                           print_vector(print, copy->values, true));
+        return;
+    }
+    for (int i = 0; i < copy->values.count; i++)
+        spell_line(out, indent, "%s = %s;", print_place(print, (place){copy->to.array, copy->to.index + i}),
+                   print_entry(print, copy->values.items[i]));
+}
+
+static void print_routine(printer *print, text *out, int indent, const value *routine)
+{
+    const layout *storage = print->storage;
+    const place at = storage->places[routine->id];
+    print_transfer(print, out, indent, &storage->arguments[routine->id]);
+    if (routine->kind == VALUE_FORCES) {
+        spell_line(
+            out, indent, "request->solve_forces(request->context, %s, %s);", print_address(print, at),
+            print_address(print, (place){at.array, at.index + layout_padded(storage, routine->count)}));
+        return;
+    }
+    const value *matrix = routine->kind == VALUE_SOLVE ? routine->operands[0] : routine;
+    const char *block =
+        arena_printf(print->memory, "%d, %d, %s", matrix->index, value_matrix_size(matrix) - matrix->index,
+                     print_address(print, storage->places[matrix->id]));
+    const char *family = print->lanes ? "lanes" : "saddle";
+    if (routine == matrix)
+        spell_line(out, indent, "ham_%s_factor(%s);", family, block);
+    else
+        spell_line(out, indent, "ham_%s_solve(%s, %s);", family, block, print_address(print, at));
+}
+
+void print_group(printer *print, text *out, int indent, const group *members)
+{
+    const value *first = members->members.items[0];
+    const place to = print->storage->places[first->id];
+    if (value_is_routine(first)) {
+        print_routine(print, out, indent, first);
+        return;
+    }
+    const char *code = print_formula(print, members);
+    const output *stored = print->storage->groups.of[first->id].output;
+    if (stored && stored->name)
+        spell_comment(out, indent, members->wide ? "%s and its like" : "%s", stored->name);
+    if (members->wide)
+        print_vector_store(print, out, indent, to, members->members.count, code);
+    else if (to.array)
+        spell_line(out, indent, "%s = %s;", print_place(print, to), code);
+    else
+        spell_line(out, indent, "const %s %s = %s;", print_type(print), print_new_variable(print, first),
+                   code);
+}
+
+/* A number or a scalar input has a place only if it is gathered. */
+void print_gathered_scalars(printer *print, text *out, bool varying)
+{
+    const int indent = 1 + varying;
+    LIST_EACH (value *const, each, print->storage->groups.values) {
+        const place to = print->storage->places[(*each)->id];
+        const bool is_scalar =
+            (*each)->kind == VALUE_NUMBER || ((*each)->kind == VALUE_INPUT && (*each)->index < 0);
+        if (is_scalar && to.array && (*each)->varies == varying)
+            spell_line(out, indent, "%s = %s;", print_place(print, to), print_entry(print, *each));
+    }
+}
+
+static const char *sums_of(const printer *print, const convolution *own)
+{
+    return arena_printf(print->memory, "%s, %s", print_address(print, (place){"work", own->result}),
+                        print_address(print, (place){"ahead", own->result}));
+}
+
+void print_histories(printer *print, text *out, const group *histories)
+{
+    const convolution *own = &print->storage->convolutions[histories->serial];
+    const char *places =
+        arena_printf(print->memory, "%s, series, %d", sums_of(print, own), print->storage->stride);
+    const int count = histories->members.count;
+    if (!print->lanes)
+        spell_line(out, 2, "ham_convolve(%s, %d, %d, %d, k - 1);", places, own->columns[0], own->columns[1],
+                   count);
+    else if (histories->wide)
+        spell_line(out, 2, "ham_lanes_convolve_many(%s, %s, %d, %d, k - 1);", places,
+                   print_integers(print, own->columns, 2 * count), count,
+                   value_is_square(histories->members.items[0]));
+    else
+        spell_line(out, 2, "ham_lanes_convolve(%s, %s, %d, k - 1);", places,
+                   print_integers(print, own->columns, 2 * count), count);
+}
+
+void print_pool(printer *print, text *out, const group *pool, int number)
+{
+    const convolution *own = &print->storage->convolutions[pool->serial];
+    text factors = {0};
+    LIST_EACH (value *const, factor, own->factors)
+        text_printf(&factors, "%s%s", factors.length ? ", " : "", print_scalar(print, *factor));
+    spell_line(out, 2, "const ham_real factors%d[] = {%s};", number, text_string(&factors));
+    const char *pool_text =
+        arena_printf(print->memory, "series + %d, %d, %d, factors%d, %d, %d, k", own->columns[0],
+                     print->storage->stride, own->columns[1] - own->columns[0], number,
+                     2 * (own->factors.count - pool->members.count), own->factors.count);
+    if (print->has_filter)
+        spell_line(out, 2, "ham_filter_pool(work, &filter, %s, %d);", pool_text, print->last_turn);
+    else
+        spell_line(out, 2, "ham_convolve_pool(%s, %s);", sums_of(print, own), pool_text);
+    text_clear(&factors);
+}

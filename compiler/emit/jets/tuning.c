@@ -1,0 +1,100 @@
+#include "emit/jets/tuning.h"
+
+#include "ham_pool.h"
+
+enum {
+    HIGH_ORDER = 2 * HAM_TAPS,
+    MIDDLE_ORDER = 32,
+    LOW_ORDER = 26,
+    LANE_ORDER = 24,
+    LINEAR_ORDER = 20,
+    SINGLE_ORDER = 10,
+
+    FEW_VECTORS = 2, /* of histories */
+    SOME_VECTORS = 8,
+    NARROW_COLUMNS = 12,
+    WIDEST_IN_LANES = 2000, /* columns */
+    HALF_HISTORY_COST = 12  /* in operands, at a middling order */
+};
+
+/* Lanes need eight times the cache, which costs about as much as vectors that are this full. */
+#define FULL_ENOUGH 0.8
+
+int tuning_exact_degree(bool single)
+{
+    return single ? SINGLE_ORDER : LINEAR_ORDER;
+}
+
+static int count_halves(const recurrence *program)
+{
+    int halves = 0;
+    LIST_EACH (value *const, each, program->values)
+        if ((*each)->kind == VALUE_HISTORY)
+            halves += value_is_square(*each) ? 1 : 2;
+    return halves;
+}
+
+static void try_instead(recurrence *best, const ode *equations, bool single)
+{
+    const recurrence other = recurrence_create(equations, single);
+    if (count_halves(&other) < count_halves(best))
+        *best = other;
+}
+
+recurrence tuning_cheapest_recurrence(const ode *equations, bool single)
+{
+    recurrence best = recurrence_create(equations, single);
+    if (best.history_count > 0)
+        try_instead(&best, ode_regroup(equations), single);
+    return best;
+}
+
+/* A step of order p is about 2^(-55/p) of the radius of convergence. Its cost is p times a part that waits on
+ * the order before and a part that grows with p, for each vector of histories; so few histories want a high
+ * order. */
+int tuning_order(const layout *storage, bool single, bool in_lanes)
+{
+    const int vectors = storage->history_count / storage->pack;
+    if (single)
+        return SINGLE_ORDER;
+    if (vectors == 0)
+        return LINEAR_ORDER;
+    if (in_lanes)
+        return LANE_ORDER;
+    if (storage->groups.histories.count > 0 || vectors > SOME_VECTORS)
+        return LOW_ORDER;
+    return vectors <= FEW_VECTORS ? HIGH_ORDER : MIDDLE_ORDER;
+}
+
+typedef struct {
+    double used, offered; /* lanes, weighted by cost */
+} occupancy;
+
+static void occupy(occupancy *total, const layout *storage, group_list groups)
+{
+    LIST_EACH (group *const, each, groups) {
+        const value *first = (*each)->members.items[0];
+        const int cost = first->kind == VALUE_HISTORY ? HALF_HISTORY_COST * (value_is_square(first) ? 1 : 2)
+                         : first->varies              ? first->count
+                                                      : 0;
+        total->used += cost * (*each)->members.count;
+        total->offered += cost * layout_padded(storage, (*each)->members.count);
+    }
+}
+
+/* A lattice fills its vectors with a single run. */
+bool tuning_prefers_lanes(const layout *storage)
+{
+    occupancy total = {0};
+    occupy(&total, storage, storage->groups.operations);
+    occupy(&total, storage, storage->groups.histories);
+    occupy(&total, storage, storage->groups.pools);
+    return storage->stride <= WIDEST_IN_LANES && total.used < FULL_ENOUGH * total.offered;
+}
+
+/* On many processors the widest vectors take twice as long as narrow ones, full or not. */
+bool tuning_prefers_narrow(const layout *storage)
+{
+    return storage->groups.histories.count == 0 && count_halves(storage->program) <= NARROW_COLUMNS &&
+           storage->role_end[ROLE_EXPONENT] <= NARROW_COLUMNS;
+}

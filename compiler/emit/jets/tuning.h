@@ -1,0 +1,18 @@
+/* Choices that bear on speed alone. The figures come from the benchmark, and their optima are flat. */
+#ifndef EMIT_JETS_TUNING_H
+#define EMIT_JETS_TUNING_H
+
+#include "emit/jets/layout.h"
+
+/* The highest degree of a polynomial motion that gets exact jets. */
+int tuning_exact_degree(bool single);
+
+/* Of the ways to write the equations, the one with the least to convolve. */
+recurrence tuning_cheapest_recurrence(const ode *equations, bool single);
+
+/* These take the layout for one run. */
+int tuning_order(const layout *storage, bool single, bool in_lanes);
+bool tuning_prefers_lanes(const layout *storage);
+bool tuning_prefers_narrow(const layout *storage);
+
+#endif
