@@ -1,7 +1,7 @@
 /* The passes from a plan to C:
  *
  *     ode         the equations of one kind of jets, and their degrees in time
- *     regroup     the same with fewer products, perhaps
+ *     regroup     the same with fewer products, perhaps; velocities gives another such form
  *     recurrence  their Taylor recurrences, as a graph of values
  *     group       like operations, for vectors, and bundles of the other histories
  *     layout      where values are stored

@@ -34,7 +34,7 @@ static void add_tangent(ode *equations)
     expr_map field = {0};
     for (int i = 0; i < count; i++) {
         const expr *symbol = tangent_of(equations, equations->model->state[i], HAS_STATE, &field);
-        LIST_PUSH(memory, equations->unknowns, (unknown){symbol, NULL, "dx", i, equations->row_count + i});
+        LIST_PUSH(memory, equations->unknowns, (unknown){symbol, NULL, NULL, "dx", i, equations->row_count + i});
     }
     LIST_EACH (const parameter, each, equations->model->system->parameters)
         LIST_PUSH(memory, equations->parameter_tangents,
@@ -56,7 +56,7 @@ ode *ode_create(arena *memory, const plan *model, unsigned kind)
     ode *equations = ARENA_NEW(memory, ode, 1);
     *equations = (ode){.model = model, .pool = model->pool, .memory = memory};
     for (int i = 0; i < model->system->state.count; i++)
-        LIST_PUSH(memory, equations->unknowns, (unknown){model->state[i], model->flow[i], "x", i, i});
+        LIST_PUSH(memory, equations->unknowns, (unknown){model->state[i], model->flow[i], NULL, "x", i, i});
     LIST_EACH (const watch, each, model->watches)
         LIST_PUSH(memory, equations->levels, each->level);
     equations->row_count = equations->unknowns.count + equations->levels.count;
@@ -65,6 +65,14 @@ ode *ode_create(arena *memory, const plan *model, unsigned kind)
     if (kind & JETS_TANGENT)
         add_tangent(equations);
     return equations;
+}
+
+ode *ode_copy(const ode *equations)
+{
+    ode *copy = arena_copy(equations->memory, equations, 1, sizeof *equations);
+    copy->unknowns.items =
+        arena_copy(equations->memory, copy->unknowns.items, (size_t)copy->unknowns.count, sizeof(unknown));
+    return copy;
 }
 
 expr_list ode_expressions(const ode *equations)

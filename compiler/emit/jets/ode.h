@@ -8,6 +8,7 @@
 
 typedef struct {
     const expr *symbol, *rate;
+    const expr *rate_symbol; /* stands for the rate in the rates of other unknowns; or NULL */
     const char *source; /* the array that holds its value at the start of a step */
     int index, row;
 } unknown;
@@ -36,6 +37,9 @@ enum { NO_DEGREE = INT_MAX }; /* not known to be a polynomial of a degree up to 
 
 ode *ode_create(arena *memory, const plan *model, unsigned kind);
 
+/* Its unknowns may be changed. */
+ode *ode_copy(const ode *equations);
+
 /* The rates, the levels and the residuals. */
 expr_list ode_expressions(const ode *equations);
 
@@ -45,5 +49,8 @@ void ode_find_degrees(ode *equations, int limit);
 /* The same motion, with common factors taken out of sums. That may save products, or may spoil their sharing.
  */
 ode *ode_regroup(const ode *equations);
+
+/* The same motion, with the inertial forces of a Hamiltonian written in the velocities; or NULL. */
+ode *ode_in_velocities(const ode *equations);
 
 #endif

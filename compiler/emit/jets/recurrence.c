@@ -54,6 +54,13 @@ static series lower_plain(builder *build, const expr *node)
     return series_plain(&build->pass.algebra, lower(&build->pass, node));
 }
 
+static void define_rates(builder *build)
+{
+    LIST_EACH (const unknown, each, build->equations->unknowns)
+        if (each->rate_symbol)
+            lower_define(&build->pass, each->rate_symbol, lower(&build->pass, each->rate));
+}
+
 static void define_forces(builder *build, const force_system *forces)
 {
     value_graph *graph = build->graph;
@@ -177,6 +184,7 @@ recurrence recurrence_create(const ode *equations, bool single)
                      {.graph = graph}};
     define_inputs(&build);
     define_unknowns(&build);
+    define_rates(&build);
     for (int i = 0; i < COUNT_OF(equations->forces) && equations->forces[i].symbols.count; i++)
         define_forces(&build, &equations->forces[i]);
     integrate_unknowns(&build);

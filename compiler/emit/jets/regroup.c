@@ -144,9 +144,7 @@ ode *ode_regroup(const ode *equations)
 {
     regrouper pass = {equations->pool, equations->memory};
     expr_map done = {0};
-    ode *copy = arena_copy(pass.memory, equations, 1, sizeof *equations);
-    copy->unknowns.items =
-        arena_copy(pass.memory, copy->unknowns.items, (size_t)copy->unknowns.count, sizeof(unknown));
+    ode *copy = ode_copy(equations);
     LIST_EACH (unknown, each, copy->unknowns)
         each->rate = expr_rewrite(pass.pool, each->rate, MOVES, regroup, &pass, &done);
     copy->levels = regroup_all(&pass, copy->levels, &done);

@@ -44,8 +44,14 @@ static void try_instead(recurrence *best, const ode *equations, bool single)
 recurrence tuning_cheapest_recurrence(const ode *equations, bool single)
 {
     recurrence best = recurrence_create(equations, single);
-    if (best.history_count > 0)
-        try_instead(&best, ode_regroup(equations), single);
+    if (best.history_count == 0)
+        return best;
+    try_instead(&best, ode_regroup(equations), single);
+    const ode *in_velocities = ode_in_velocities(equations);
+    if (in_velocities) {
+        try_instead(&best, in_velocities, single);
+        try_instead(&best, ode_regroup(in_velocities), single);
+    }
     return best;
 }
 
