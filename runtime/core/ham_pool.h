@@ -41,6 +41,9 @@ HAM_KERNEL void ham_convolve_halves(ham_real *sums, ham_real *ahead, ham_real *p
     HAM_UNROLL_ALL
     for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH) {
         newest[i] = ham_pack_of(factors + at, count - at);
+#ifdef __AVX__
+        __asm__("" : "+v"(newest[i])); /* or its mirror would be put together from the factors again */
+#endif
         ham_store(pool + k * stride + at, newest[i]);
         ham_store(pool + k * stride + mirror + at, ham_mirrored(newest[i], paired - at));
     }
@@ -87,6 +90,28 @@ HAM_KERNEL void ham_filter_tap(ham_filter *filter, int j, const ham_pack *newest
         filter->halves[j - 1][2] = filter->halves[j][2] + newest[2] * ham_load(mirror + 2L * HAM_WIDTH);
 }
 
+/* From 2 to `taps`, which is never above the constant `most`. Clang would not unroll this as a loop. */
+HAM_KERNEL void ham_filter_later_taps(ham_filter *filter, int taps, int most, const ham_pack *newest,
+                                      const ham_real *mirror, long stride, int vectors)
+{
+#define HAM_TAP(j)                \
+    if ((j) > most || (j) > taps) \
+        return;                   \
+    ham_filter_tap(filter, j, newest, mirror + stride * (j), vectors)
+#define HAM_FOUR_TAPS(j) \
+    HAM_TAP(j);          \
+    HAM_TAP((j) + 1);    \
+    HAM_TAP((j) + 2);    \
+    HAM_TAP((j) + 3)
+    HAM_FOUR_TAPS(2);
+    HAM_FOUR_TAPS(6);
+    HAM_FOUR_TAPS(10);
+    HAM_FOUR_TAPS(14);
+    HAM_TAP(HAM_TAPS);
+#undef HAM_FOUR_TAPS
+#undef HAM_TAP
+}
+
 HAM_KERNEL void ham_store_mirror(ham_real *to, const ham_pack *newest, ham_real share, int paired,
                                  int vectors)
 {
@@ -114,12 +139,7 @@ HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *po
     HAM_UNROLL_ALL
     for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH)
         ham_store(sums + at, filter->halves[0][i] + ham_mirrored(filter->halves[0][i], paired - at));
-    HAM_UNROLL_ALL
-    for (int j = 2; j <= last / 2; j++) {
-        if (j > taps)
-            break;
-        ham_filter_tap(filter, j, newest, pool + j * stride, vectors);
-    }
+    ham_filter_later_taps(filter, taps, last / 2, newest, pool, stride, vectors);
     if (k == taps)
         ham_store_mirror(pool + k * stride, newest, 1, paired, vectors);
 }

@@ -34,7 +34,8 @@ static void add_tangent(ode *equations)
     expr_map field = {0};
     for (int i = 0; i < count; i++) {
         const expr *symbol = tangent_of(equations, equations->model->state[i], HAS_STATE, &field);
-        LIST_PUSH(memory, equations->unknowns, (unknown){symbol, NULL, NULL, "dx", i, equations->row_count + i});
+        LIST_PUSH(memory, equations->unknowns,
+                  (unknown){symbol, NULL, NULL, "dx", i, equations->row_count + i});
     }
     LIST_EACH (const parameter, each, equations->model->system->parameters)
         LIST_PUSH(memory, equations->parameter_tangents,

@@ -9,7 +9,7 @@
 typedef struct {
     const expr *symbol, *rate;
     const expr *rate_symbol; /* stands for the rate in the rates of other unknowns; or NULL */
-    const char *source; /* the array that holds its value at the start of a step */
+    const char *source;      /* the array that holds its value at the start of a step */
     int index, row;
 } unknown;
 

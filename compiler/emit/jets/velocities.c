@@ -84,8 +84,8 @@ static const expr *inertial_force(const inertia *body, const expr *const *veloci
     const int n = body->count;
     const expr *terms[MOST_COORDINATES * MOST_COORDINATES];
     for (int i = 0; i < n * n; i++) {
-        const expr *factors[] = {expr_diff(body->pool, body->mass[i], coordinate), velocities[i / n], velocities[i % n],
-                                 expr_powi(body->pool, expr_integer(body->pool, 2), -1)};
+        const expr *factors[] = {expr_diff(body->pool, body->mass[i], coordinate), velocities[i / n],
+                                 velocities[i % n], expr_powi(body->pool, expr_integer(body->pool, 2), -1)};
         terms[i] = expr_product(body->pool, factors, COUNT_OF(factors));
     }
     return expr_sum(body->pool, terms, n * n);
@@ -126,7 +126,8 @@ ode *ode_in_velocities(const ode *equations)
             return NULL;
         unknown *momentum = &copy->unknowns.items[body.momenta[i]];
         const expr *kick = expr_sub(pool, momentum->rate, written);
-        momentum->rate = expr_add(pool, expr_add(pool, resting, inertial_force(&body, symbols, coordinate)), kick);
+        momentum->rate =
+            expr_add(pool, expr_add(pool, resting, inertial_force(&body, symbols, coordinate)), kick);
     }
     return copy;
 }
