@@ -25,7 +25,21 @@ enum { HAM_BUNDLE = 8, HAM_RUN = 3 };
 typedef struct {
     long a, b; /* columns */
     int is_half;
+    int paired; /* so many of b's first lanes change places with their neighbours */
 } ham_pairing;
+
+HAM_KERNEL int ham_partner(int lane, int paired)
+{
+    return lane < paired ? lane ^ 1 : lane;
+}
+
+HAM_KERNEL ham_pack ham_mirrored(ham_pack a, int paired)
+{
+#define HAM_ENTRY(lane) HAM_LANE(a, ham_partner(lane, paired))
+    const ham_pack mirrored = HAM_PACK_OF(HAM_ENTRY);
+#undef HAM_ENTRY
+    return paired > 0 ? mirrored : a;
+}
 
 /* The coefficients of one order. */
 typedef struct {
@@ -34,7 +48,7 @@ typedef struct {
 
 HAM_KERNEL ham_factors ham_factors_at(const ham_real *line, ham_pairing of)
 {
-    const ham_factors factors = {ham_load(line + of.a), ham_load(line + of.b)};
+    const ham_factors factors = {ham_load(line + of.a), ham_mirrored(ham_load(line + of.b), of.paired)};
     return factors;
 }
 
@@ -106,16 +120,6 @@ HAM_KERNEL void ham_convolve_bundle(ham_real *histories, ham_real *ahead, const 
         ham_store(histories + (long)i * HAM_WIDTH, of[i].is_half ? sums[i] + sums[i] : sums[i]);
 }
 
-/* Neighbouring vectors from column a on, with those from b on. */
-HAM_KERNEL void ham_pair_runs(ham_pairing *of, long a, long b, int is_half, int count)
-{
-    HAM_UNROLL_ALL
-    for (int i = 0; i < count; i++) {
-        const ham_pairing pairing = {a + (long)i * HAM_WIDTH, b + (long)i * HAM_WIDTH, is_half};
-        of[i] = pairing;
-    }
-}
-
 static inline ham_real ham_convolve_plainly(const ham_real *a, const ham_real *b, long stride, int k)
 {
     ham_real sum = 0;
@@ -128,7 +132,11 @@ HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real
                                  int b, int vectors, int k)
 {
     ham_pairing of[HAM_RUN];
-    ham_pair_runs(of, a, b, a == b, vectors);
+    HAM_UNROLL_ALL
+    for (long i = 0; i < vectors; i++) {
+        const ham_pairing pairing = {a + i * HAM_WIDTH, b + i * HAM_WIDTH, a == b, 0};
+        of[i] = pairing;
+    }
     ham_convolve_bundle(sums, ahead, series, stride, of, vectors, k);
 }
 

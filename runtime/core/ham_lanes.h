@@ -36,7 +36,7 @@ HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const h
     HAM_UNROLL_ALL
     for (long i = 0; i < count; i++) {
         const long a = pairs[2 * i], b = pairs[2 * i + 1];
-        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, a == b};
+        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, a == b, 0};
         of[i] = pairing;
     }
     ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of,
@@ -66,7 +66,7 @@ HAM_KERNEL void ham_lanes_convolve_run(ham_pack *sums, ham_pack *ahead, const ha
     HAM_UNROLL_ALL
     for (long i = 0; i < count; i++) {
         const long a = pairs[2 * i], b = pairs[2 * i + !are_squares];
-        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, are_squares};
+        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, are_squares, 0};
         of[i] = pairing;
     }
     ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of,

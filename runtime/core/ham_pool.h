@@ -1,7 +1,7 @@
 /* Histories that are unlike each other, side by side in vectors.
  *
  * A pool has the two factors of each product as neighbours, `paired` in all, and then one for each square, up
- * to `count`. Its mirror, so many columns further on, has each in the place of its partner. So a lane sums
+ * to `count`. Its mirror has each in the place of its partner. So a lane sums
  * one half of a history, and its partner's lane the other. Both kernels take the factors of order k, from
  * registers since the next order waits for them, and leave each history in the place of its first factor. */
 #ifndef HAM_POOL_H
@@ -16,53 +16,37 @@ enum {
     HAM_TAPS = 18 /* half of the highest order */
 };
 
-HAM_KERNEL int ham_partner(int at, int paired)
-{
-    return at < paired ? at ^ 1 : at;
-}
-
 #if HAM_WIDTH > 1 && !HAM_SMALL
 
-HAM_KERNEL ham_pack ham_mirrored(ham_pack a, int paired)
-{
-#define HAM_ENTRY(lane) HAM_LANE(a, ham_partner(lane, paired))
-    const ham_pack mirrored = HAM_PACK_OF(HAM_ENTRY);
-#undef HAM_ENTRY
-    return mirrored;
-}
-
-HAM_KERNEL void ham_convolve_halves(ham_real *sums, ham_real *ahead, ham_real *pool, long stride, int mirror,
+HAM_KERNEL void ham_convolve_halves(ham_real *sums, ham_real *ahead, ham_real *pool, long stride,
                                     const ham_real *factors, int paired, int count, int k)
 {
     const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH;
     ham_pairing of[HAM_BUNDLE];
     ham_pack newest[HAM_BUNDLE], halves[HAM_BUNDLE];
-    ham_pair_runs(of, 0, mirror, 1, vectors);
     HAM_UNROLL_ALL
     for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH) {
+        const ham_pairing pairing = {at, at, 1, paired - at};
+        of[i] = pairing;
         newest[i] = ham_pack_of(factors + at, count - at);
-#ifdef __AVX__
-        __asm__("" : "+v"(newest[i])); /* or its mirror would be put together from the factors again */
-#endif
         ham_store(pool + k * stride + at, newest[i]);
-        ham_store(pool + k * stride + mirror + at, ham_mirrored(newest[i], paired - at));
     }
     ham_convolve_older(halves, ahead, pool, stride, of, vectors, k);
     HAM_UNROLL_ALL
     for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH) {
         if (k > 1)
-            halves[i] += newest[i] * ham_load(pool + stride + mirror + at);
+            halves[i] += newest[i] * ham_factors_at(pool + stride, of[i]).b;
         ham_store(sums + at, halves[i] + ham_mirrored(halves[i], paired - at));
     }
 }
 
-HAM_KERNEL void ham_convolve_pool(ham_real *sums, ham_real *ahead, ham_real *pool, long stride, int mirror,
+HAM_KERNEL void ham_convolve_pool(ham_real *sums, ham_real *ahead, ham_real *pool, long stride,
                                   const ham_real *factors, int paired, int count, int k)
 {
     const int first = count > 2 * HAM_RUN * HAM_WIDTH ? HAM_LARGEST_POOL / 2 : count;
-    ham_convolve_halves(sums, ahead, pool, stride, mirror, factors, paired, first, k);
+    ham_convolve_halves(sums, ahead, pool, stride, factors, paired, first, k);
     if (first < count)
-        ham_convolve_halves(sums + first, ahead + first, pool + first, stride, mirror, factors + first,
+        ham_convolve_halves(sums + first, ahead + first, pool + first, stride, factors + first,
                             paired - first, count - first, k);
 }
 
@@ -121,12 +105,12 @@ HAM_KERNEL void ham_store_mirror(ham_real *to, const ham_pack *newest, ham_real 
 }
 
 /* No history after that of order `last` is wanted. */
-HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *pool, long stride, int mirror,
+HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *pool, long stride,
                                 const ham_real *factors, int paired, int count, int k, int last)
 {
     const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH, taps = k < last - k ? k : last - k;
     if (vectors > HAM_FILTER_VECTORS) {
-        ham_convolve_pool(sums, (ham_real *)filter->halves, pool, stride, mirror, factors, paired, count, k);
+        ham_convolve_pool(sums, (ham_real *)filter->halves, pool, stride, factors, paired, count, k);
         return;
     }
     ham_pack newest[HAM_FILTER_VECTORS];
@@ -146,10 +130,9 @@ HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *po
 
 #else
 
-HAM_KERNEL void ham_convolve_pool(ham_real *sums, ham_real *ahead, ham_real *pool, long stride, int mirror,
+HAM_KERNEL void ham_convolve_pool(ham_real *sums, ham_real *ahead, ham_real *pool, long stride,
                                   const ham_real *factors, int paired, int count, int k)
 {
-    (void)mirror;
     for (int i = 0; i < count; i++)
         pool[k * stride + i] = factors[i];
     for (int i = 0; i < count; i += i < paired ? 2 : 1)
@@ -170,11 +153,11 @@ HAM_KERNEL void ham_filter_clear(ham_filter *filter)
     memset(filter, 0, sizeof *filter);
 }
 
-HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *pool, long stride, int mirror,
+HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *pool, long stride,
                                 const ham_real *factors, int paired, int count, int k, int last)
 {
     (void)last;
-    ham_convolve_pool(sums, filter->ahead, pool, stride, mirror, factors, paired, count, k);
+    ham_convolve_pool(sums, filter->ahead, pool, stride, factors, paired, count, k);
 }
 
 #endif

@@ -213,9 +213,8 @@ static void place_pool(layout *storage, const group *pool)
             LIST_PUSH(memory_of(storage), own->factors, (*each)->operands[side]);
     }
     own->result = take(storage, &storage->work, own->factors.count);
-    own->columns = ARENA_NEW(memory_of(storage), int, 2);
-    for (int side = 0; side < 2; side++)
-        own->columns[side] = take(storage, &storage->stride, own->factors.count);
+    own->columns = ARENA_NEW(memory_of(storage), int, 1);
+    own->columns[0] = take(storage, &storage->stride, own->factors.count);
 }
 
 /* ---- Working space ---- */

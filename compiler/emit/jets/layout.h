@@ -24,8 +24,7 @@ typedef LIST(transfer) transfer_list;
 /* A group of histories, into the working space from `result` on. */
 typedef struct {
     int result;
-    /* Two for each member in lanes. Otherwise two in all: where either operand starts, or a pool and its
-     * mirror. */
+    /* In lanes, two for each member. Otherwise where either operand starts, or where a pool does. */
     int *columns;
     value_list factors; /* of a pool, as ham_pool has them */
 } convolution;

@@ -124,10 +124,9 @@ void print_pool(printer *print, text *out, const group *pool, int number)
     LIST_EACH (value *const, factor, own->factors)
         text_printf(&factors, "%s%s", factors.length ? ", " : "", print_scalar(print, *factor));
     spell_line(out, 2, "const ham_real factors%d[] = {%s};", number, text_string(&factors));
-    const char *pool_text =
-        arena_printf(print->memory, "series + %d, %d, %d, factors%d, %d, %d, k", own->columns[0],
-                     print->storage->stride, own->columns[1] - own->columns[0], number,
-                     2 * (own->factors.count - pool->members.count), own->factors.count);
+    const char *pool_text = arena_printf(print->memory, "series + %d, %d, factors%d, %d, %d, k",
+                                         own->columns[0], print->storage->stride, number,
+                                         2 * (own->factors.count - pool->members.count), own->factors.count);
     if (print->has_filter)
         spell_line(out, 2, "ham_filter_pool(work, &filter, %s, %d);", pool_text, print->last_turn);
     else
