@@ -13,6 +13,7 @@
 enum {
     SMALLEST_WIDE = 7,     /* members */
     SMALL_PROGRAM = 300,   /* operands in the loop over orders; with fewer, they stay in registers */
+    UNCOVERED_SHARE = 4,   /* unless loops leave out less than one operand in so many */
     SMALL_IN_LANES = 2400, /* there loops only save code */
     LONGEST_SCALAR = 3000  /* operands outside loops */
 };
@@ -267,12 +268,21 @@ static void group_histories(grouper *pass, bool in_lanes)
         add_group(pass, in_lanes ? &pass->result.histories : &pass->result.pools, *bundle, false);
 }
 
-static bool is_small(value_list values, bool in_lanes)
+static int count_operands(value_list values, bool only_varying)
 {
     int operands = 0;
     LIST_EACH (value *, each, values)
-        operands += (*each)->varies ? (*each)->count : 0;
-    return operands < (in_lanes ? SMALL_IN_LANES : SMALL_PROGRAM);
+        operands += (*each)->varies || !only_varying ? (*each)->count : 0;
+    return operands;
+}
+
+/* Going between vectors and scalars costs a small program more than a few wide groups save. */
+static bool is_better_scalar(value_list values, int uncovered, bool in_lanes)
+{
+    const int varying = count_operands(values, true);
+    if (in_lanes)
+        return varying < SMALL_IN_LANES;
+    return varying < SMALL_PROGRAM && UNCOVERED_SHARE * uncovered > count_operands(values, false);
 }
 
 grouping group_values(const recurrence *program, bool in_lanes)
@@ -286,10 +296,13 @@ grouping group_values(const recurrence *program, bool in_lanes)
                     .result = {.values = values, .of = ARENA_NEW(memory, membership, ids)},
                     .shape = ARENA_NEW(memory, int, ids),
                     .depth = ARENA_NEW(memory, int, ids),
-                    .smallest_wide = is_small(values, in_lanes) ? INT_MAX : SMALLEST_WIDE};
+                    .smallest_wide = SMALLEST_WIDE};
     LIST_EACH (const output, each, program->outputs)
         pass.result.of[each->rest->id].output = each;
-    if (find_shapes(&pass) > LONGEST_SCALAR) {
+    const int uncovered = find_shapes(&pass);
+    if (is_better_scalar(values, uncovered, in_lanes)) {
+        pass.smallest_wide = INT_MAX;
+    } else if (uncovered > LONGEST_SCALAR) {
         pass.result.loosely = true;
         find_shapes(&pass);
     }

@@ -13,7 +13,8 @@ enum {
     FEW_VECTORS = 2, /* of histories */
     SOME_VECTORS = 8,
     NARROW_COLUMNS = 12,
-    WIDEST_IN_LANES = 2000, /* columns */
+    CACHED_IN_LANES = 48, /* columns */
+    WIDEST_IN_LANES = 2000,
     HALF_HISTORY_COST = 12  /* in operands, at a middling order */
 };
 
@@ -91,6 +92,8 @@ static void occupy(occupancy *total, const layout *storage, group_list groups)
 /* A lattice fills its vectors with a single run. */
 bool tuning_prefers_lanes(const layout *storage)
 {
+    if (storage->stride <= CACHED_IN_LANES)
+        return true;
     occupancy total = {0};
     occupy(&total, storage, storage->groups.operations);
     occupy(&total, storage, storage->groups.histories);
