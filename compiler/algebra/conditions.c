@@ -165,5 +165,5 @@ void ring_assume(ring *r, expr_list conditions, expr_list exceptions)
     for (int i = 0; i < passes * conditions.count; i++)
         assume_one(r, sorted[i % conditions.count]);
     r->assumed_facts = r->facts.count;
-    r->is_narrowed = r->used_signs = r->used_equations = false;
+    r->is_narrowed = false;
 }

@@ -143,7 +143,6 @@ sign_set factor_sign(ring *r, int index)
         else if (!is_settled(sign) && g && is_sine_or_cosine(g))
             sign = narrow(r, index, sine_sign_from_range(r, g));
     }
-    r->used_signs |= sign != SIGN_ANY;
     return sign;
 }
 

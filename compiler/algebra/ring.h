@@ -124,7 +124,6 @@ typedef struct ring {
     bool is_full;        /* that limit was the capacity */
     bool is_empty;       /* the set of points is */
     bool is_narrowed;    /* something was learnt from the definedness of what was converted */
-    bool used_signs, used_equations;
 } ring;
 
 /* ---- ring.c ---- */

@@ -63,7 +63,6 @@ static const form *reduce_top(ring *r, const form *f)
     const int mark = r->forms.count;
     for (int index; !ring_has_stopped(r) && (index = reducible_generator(r, f)) >= 0;) {
         const generator *g = &r->generators[index];
-        r->used_equations |= g->is_imposed;
         if (form_degree(r, f, index) / g->degree > RING_MAX_DEGREE)
             ring_fail(r, "a degree is too high");
         while (!ring_has_stopped(r) && form_degree(r, f, index) >= g->degree)

@@ -105,11 +105,6 @@ void prover_finish(prover *work)
     expr_map_clear(&work->records);
 }
 
-static int by_age(const void *a, const void *b)
-{
-    return (*(const expr *const *)a)->id - (*(const expr *const *)b)->id;
-}
-
 static domain_record *create_record(prover *work, const expr *condition)
 {
     domain_record *record = ARENA_NEW(work->memory, domain_record, 1);
@@ -130,8 +125,7 @@ static domain_record *record_of(prover *work, const expr *condition)
     if (record)
         return record;
     expr_list conjuncts = expr_conjuncts(work->memory, condition);
-    if (conjuncts.count > 1)
-        qsort(conjuncts.items, (size_t)conjuncts.count, sizeof *conjuncts.items, by_age);
+    expr_sort_by_age(conjuncts.items, conjuncts.count);
     const expr *standard = all_of(work->pool, conjuncts);
     record = expr_map_get(&work->records, standard);
     if (!record)

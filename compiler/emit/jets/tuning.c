@@ -15,7 +15,7 @@ enum {
     NARROW_COLUMNS = 12,
     CACHED_IN_LANES = 48, /* columns */
     WIDEST_IN_LANES = 2000,
-    HALF_HISTORY_COST = 12  /* in operands, at a middling order */
+    HALF_HISTORY_COST = 12 /* in operands, at a middling order */
 };
 
 /* Lanes need eight times the cache, which costs about as much as vectors that are this full. */
