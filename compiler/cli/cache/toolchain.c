@@ -14,7 +14,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+/* The first that the compiler accepts is used. Tuned for other x86 processors, GCC's jets are up to 15%
+ * slower, on AMD's too. */
 static const char *const tunings[] = {
+#ifdef __x86_64__
+    "-O2 -march=native -mtune=skylake -ffp-contract=fast -fno-math-errno",
+#endif
     "-O2 -march=native -ffp-contract=fast -fno-math-errno",
     "-O2 -mcpu=native -ffp-contract=fast -fno-math-errno",
     "-O2",

@@ -157,38 +157,44 @@ static void print_turn(printer *print, text *out)
             print_group(print, out, 2, *each);
 }
 
-static void print_operands(printer *print, text *out)
+/* The states move on before the pools are stored, since a compiler would read them back after that. */
+static void print_handover(printer *print, text *out, value_list carried)
 {
     const layout *storage = print->storage;
-    if (storage->operands.count || storage->groups.pools.count)
+    const group_list pools = storage->groups.pools;
+    if (storage->operands.count || pools.count)
         spell_comment(out, 2, "What this order adds to the products of later ones.");
     LIST_EACH (const transfer, copy, storage->operands)
         print_transfer(print, out, 2, copy);
-    for (int i = 0; i < storage->groups.pools.count; i++)
-        print_pool(print, out, storage->groups.pools.items[i], i + 1);
+    for (int i = 0; i < pools.count; i++)
+        print_factors(print, out, pools.items[i], i + 1);
+    spell_line(out, 2, "now = next;");
+    LIST_EACH (value *, state, carried)
+        spell_line(out, 2, "%s = %s;", print_scalar(print, *state),
+                   print_place(print, storage->places[(*state)->id]));
+    for (int i = 0; i < pools.count; i++)
+        print_pool(print, out, pools.items[i], i + 1);
 }
 
+/* Each turn divides for the next, which then need not wait for that. */
 static void print_loop(printer *print, text *out, value_list carried)
 {
     const char *type = print_type(print);
     const bool looks_back = print_uses_input(print, "step");
-    spell_line(out, 1, "%s order = %s%s;", type, print_entry(print, print->storage->program->graph->one),
-               looks_back ? ", step = unit" : "");
+    spell_line(out, 1, "%s order = %s, %snext_step = unit / 2;", type,
+               print_entry(print, print->storage->program->graph->one), looks_back ? "step = unit, " : "");
     spell_line(out, 1, "for (int k = 1;; k++) {");
-    spell_line(out, 2, "const %s next_step = %s;", type,
-               print->lanes ? "ham_lanes_share(unit, k + 1)" : "unit / (order + 1)");
+    spell_line(out, 2, "const %s later_step = %s;", type,
+               print->lanes ? "ham_lanes_share(unit, k + 2)" : "unit / (order + 2)");
     spell_line(out, 2, "%s *next = now + %d;", type, print->storage->stride);
     print_turn(print, out);
     spell_line(out, 2, "if (k == %d)", print->last_turn);
     spell_line(out, 3, "break;");
-    print_operands(print, out);
-    spell_line(out, 2, "now = next;");
+    print_handover(print, out, carried);
     spell_line(out, 2, "order += 1;");
     if (looks_back)
         spell_line(out, 2, "step = next_step;");
-    LIST_EACH (value *, state, carried)
-        spell_line(out, 2, "%s = %s;", print_scalar(print, *state),
-                   print_place(print, print->storage->places[(*state)->id]));
+    spell_line(out, 2, "next_step = later_step;");
     spell_line(out, 1, "}");
 }
 

@@ -51,6 +51,7 @@ void print_transfer(printer *print, text *out, int indent, const transfer *copy)
 void print_gathered_scalars(printer *print, text *out, bool varying);
 void print_group(printer *print, text *out, int indent, const group *members);
 void print_histories(printer *print, text *out, const group *histories);
+void print_factors(printer *print, text *out, const group *pool, int number);
 void print_pool(printer *print, text *out, const group *pool, int number);
 
 bool print_uses_input(const printer *print, const char *name);

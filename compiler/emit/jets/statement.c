@@ -117,13 +117,19 @@ void print_histories(printer *print, text *out, const group *histories)
                    print_integers(print, own->columns, 2 * count), count);
 }
 
-void print_pool(printer *print, text *out, const group *pool, int number)
+void print_factors(printer *print, text *out, const group *pool, int number)
 {
     const convolution *own = &print->storage->convolutions[pool->serial];
     text factors = {0};
     LIST_EACH (value *const, factor, own->factors)
         text_printf(&factors, "%s%s", factors.length ? ", " : "", print_scalar(print, *factor));
     spell_line(out, 2, "const ham_real factors%d[] = {%s};", number, text_string(&factors));
+    text_clear(&factors);
+}
+
+void print_pool(printer *print, text *out, const group *pool, int number)
+{
+    const convolution *own = &print->storage->convolutions[pool->serial];
     const char *pool_text = arena_printf(print->memory, "series + %d, %d, factors%d, %d, %d, k",
                                          own->columns[0], print->storage->stride, number,
                                          2 * (own->factors.count - pool->members.count), own->factors.count);
@@ -131,5 +137,4 @@ void print_pool(printer *print, text *out, const group *pool, int number)
         spell_line(out, 2, "ham_filter_pool(work, &filter, %s, %d);", pool_text, print->last_turn);
     else
         spell_line(out, 2, "ham_convolve_pool(%s, %s);", sums_of(print, own), pool_text);
-    text_clear(&factors);
 }
