@@ -9,13 +9,14 @@ import platform
 import subprocess
 import sys
 from pathlib import Path
-from typing import Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from measure import HAMC, HERE, MODELS, PEERS, SCRATCH, run
 
 ROUNDS = 3
 STANDARD = ["disk", "double_pendulum", "henon_heiles", "kepler", "pendulum", "planets", "toda"]
 FURTHER = ["bowl", "fpu", "spring", "top"]
+WITH_IMPACTS = ["disk", "pendulum"]
 CHAOTIC_IMPACTS = ["bowl"]  # no two tools need count the same
 CHOSEN = os.environ.get("BENCH_MODELS", "").split() or STANDARD + FURTHER
 
@@ -96,3 +97,13 @@ def mean_lead(pairs: Sequence[Tuple[Optional[Result], Optional[Result]]]) -> str
     """The geometric mean of the peer's time over ours."""
     ratios = [peer.seconds / ours.seconds for peer, ours in pairs if peer and ours]
     return f"{math.prod(ratios) ** (1 / len(ratios)):.2f}" if ratios else "-"
+
+
+def mean_rows(groups: Dict[str, List[str]], results: Dict[str, List[Optional[Result]]],
+              columns: Sequence[Tuple[int, int]]) -> Iterator[List[str]]:
+    """A row for each group of models that was measured whole. A column names the peer's tool and ours."""
+    for name, models in groups.items():
+        if set(models) <= set(results):
+            yield [f"geometric mean of {name}", "", "", "", "",
+                   *(mean_lead([(results[model][peer], results[model][ours]) for model in models])
+                     for peer, ours in columns)]

@@ -3,7 +3,7 @@
 from typing import Dict, Iterator, List, Optional
 
 from contest import (AVX2, CHOSEN, HAS_AVX512, STANDARD, Result, Tool, cells, energy_error, hamc, heyoka,
-                     lead, mean_lead, take_turns)
+                     lead, mean_rows, take_turns)
 from measure import table
 
 STARTS = 8
@@ -25,10 +25,7 @@ def beside_heyoka() -> Iterator[List[str]]:
     for model in CHOSEN:
         ours, peer, narrow = results[model] = take_turns(model, tools)
         yield [model, *cells(ours), *cells(peer), lead(peer, ours), lead(peer, narrow)]
-    for name, models in (("the first seven", STANDARD), ("all", CHOSEN)):
-        if set(models) <= set(results):
-            yield [f"geometric mean of {name}", "", "", "", "",
-                   *(mean_lead([(results[model][1], results[model][i]) for model in models]) for i in (0, 2))]
+    yield from mean_rows({"the first seven": STANDARD, "all": CHOSEN}, results, [(1, 0), (1, 2)])
 
 
 if __name__ == "__main__":
