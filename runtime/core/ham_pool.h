@@ -1,9 +1,9 @@
 /* Histories that are unlike each other, side by side in vectors.
  *
  * A pool has the two factors of each product as neighbours, `paired` in all, and then one for each square, up
- * to `count`. Its mirror has each in the place of its partner. So a lane sums
- * one half of a history, and its partner's lane the other. Both kernels take the factors of order k, from
- * registers since the next order waits for them, and leave each history in the place of its first factor. */
+ * to `count`. Its mirror has each in the place of its partner. So a lane sums one half of a history, and its
+ * partner's lane the other. Both kernels take the factors of order k, from registers since the next order
+ * waits for them, and leave each history in the place of its first factor. */
 #ifndef HAM_POOL_H
 #define HAM_POOL_H
 
@@ -43,9 +43,10 @@ HAM_KERNEL void ham_convolve_halves(ham_real *sums, ham_real *ahead, ham_real *p
 HAM_KERNEL void ham_convolve_pool(ham_real *sums, ham_real *ahead, ham_real *pool, long stride,
                                   const ham_real *factors, int paired, int count, int k)
 {
-    const int first = count > 2 * HAM_RUN * HAM_WIDTH ? HAM_LARGEST_POOL / 2 : count;
+    const int is_split = count > 2 * HAM_RUN * HAM_WIDTH && count > HAM_LARGEST_POOL / 2;
+    const int first = is_split ? HAM_LARGEST_POOL / 2 : count;
     ham_convolve_halves(sums, ahead, pool, stride, factors, paired, first, k);
-    if (first < count)
+    if (is_split)
         ham_convolve_halves(sums + first, ahead + first, pool + first, stride, factors + first,
                             paired - first, count - first, k);
 }
@@ -109,7 +110,7 @@ HAM_KERNEL void ham_filter_pool(ham_real *sums, ham_filter *filter, ham_real *po
                                 const ham_real *factors, int paired, int count, int k, int last)
 {
     const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH, taps = k < last - k ? k : last - k;
-    if (vectors > HAM_FILTER_VECTORS) {
+    if (vectors > HAM_FILTER_VECTORS) { /* with short vectors; the idle filter serves as `ahead` */
         ham_convolve_pool(sums, (ham_real *)filter->halves, pool, stride, factors, paired, count, k);
         return;
     }

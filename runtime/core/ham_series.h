@@ -44,7 +44,7 @@ typedef struct ham_layout {
 /* Series may have gaps, so the tail is the last four terms. Each counts for this much of the one after it. */
 #define HAM_TAIL_WEIGHT HAM_REAL(0.125)
 enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
-enum { HAM_LONG_STATE = 16 };
+enum { HAM_LONG_STATE = 16 }; /* from here on, a change is added by vectors */
 /* Terms that grow before they fall cancel, and magnify rounding. So the two in the middle may be only this
  * many times what the tail may be; at full precision that lets exp(-t) take steps of about 3. */
 #define HAM_MIDDLE_FACTOR (1 / (24 * HAM_MARGIN * HAM_EPSILON))

@@ -1,6 +1,8 @@
 """The generated jets, in vectors of every width and in lanes, against quadrature and SciPy."""
 import platform
 import random
+import re
+import subprocess
 
 import mpmath
 import numpy
@@ -133,3 +135,78 @@ def test_energy_does_not_drift(hamc):
         hamiltonian H = (px^2 + py^2 + x^2 + y^2)/2 + x^2*y - y^3/3
         init y = 0.1, px = 0.35, py = 0.1""", "--to", 40000)
     assert max(abs(row["H"] / rows[0]["H"] - 1) for row in rows) < 1e-13
+
+
+def solve(rates, start, end):
+    return solve_ivp(rates, (0, end), start, method="DOP853", rtol=1e-13, atol=1e-13).y[:, -1]
+
+
+def pooled_model(factors):
+    """Products of sums, hardly two of the same lengths, and a square if the count is odd. Also the rates."""
+    choose = random.Random(factors)
+
+    def linear(length):
+        return "(" + " + ".join(f"x[{i}]*{choose.randrange(1, 30)}/97" for i in choose.sample(range(7), length)) + ")"
+
+    lengths = [(a, b) for a in range(2, 8) for b in range(a, 8)]
+    terms = [f"{linear(a)}*{linear(b)}" for a, b in lengths[:factors // 2]] + [f"{linear(2)}**2"] * (factors % 2)
+    rates = [" + ".join([f"x[{(i + 1) % 7}] - x[{(i - 1) % 7}]", *terms[i::7]]) for i in range(7)]
+    flows = "\n".join(f"flow x[{i}]' = {rate}" for i, rate in enumerate(rates))
+    return f"state x[0..6]\n{flows}\ninit x[i in 0..6] = sin(i)", compile(f"[{', '.join(rates)}]", "rates", "eval")
+
+
+@pytest.mark.parametrize("factors, target", [(12, 0), (13, -1), (24, 0), (25, 1), (32, -1), (33, 0)])
+def test_pools_where_the_kernel_changes(hamc, factors, target):
+    text, code = pooled_model(factors)
+    model = hamc.model(text)
+    hamc("gen", model, "-o", ".")
+    pools = re.findall(r"factors\d, \d+, (\d+), k", (hamc.folder / "model.c").read_text("utf-8"))
+    assert sum(map(int, pools)) == factors
+    end = read_table(hamc("run", model, "--to", 2, "--every", 2, env={"CC": TARGETS[target]}).stdout)[-1]
+    expected = solve(lambda _, x: eval(code, {"x": x}), numpy.sin(numpy.arange(7)), 2)
+    assert [end[f"x[{i}]"] for i in range(7)] == pytest.approx(expected, abs=1e-11)
+
+
+def test_a_pool_of_short_vectors_stays_within_its_factors(hamc):
+    """With two reals in a vector, 13 factors are too many for a filter and less than half of the largest pool."""
+    hamc("gen", hamc.model(pooled_model(13)[0]), "--standalone", "-o", ".")
+    subprocess.run(["cc", "-std=c99", "-O2", "-Wall", "-Werror", "-c", "model.c"], cwd=hamc.folder, check=True)
+
+
+def test_lanes_gather_a_factor_with_its_like(hamc):
+    """The mixing makes the model long enough for loops in lanes. Of a^2 and b^2, only one is a factor."""
+    model = hamc.model("""param r = 1/2
+        state x[0..15], a, b, c
+        let f[i in 0..15, k in 0..40] = if(k == 0, x[i], r*f[i, k - 1] + (1 - r)*f[(i + 1) % 16, k - 1])
+        flow a' = -b, b' = a, c' = b^3
+        for i in 0..15 { flow x[i]' = if(i % 2 == 1, a^2, b^2) - f[i, 40] }""")
+
+    def rates(_, state):
+        mixed, (a, b, _) = state[:16], state[16:]
+        for _ in range(40):
+            mixed = (mixed + numpy.roll(mixed, -1)) / 2
+        return [*(numpy.tile([b**2, a**2], 8) - mixed), -b, a, b**3]
+
+    for row in read_table(hamc("sweep", model, "--to", 3, "--vary", "a=1:2:2").stdout):
+        expected = solve(rates, [0] * 16 + [row["start_a"], 0, 0], 3)[:16]
+        assert [row[f"x[{i}]"] for i in range(16)] == pytest.approx(expected, abs=1e-10)
+
+
+@pytest.mark.parametrize("coupling", [0, 1.5])
+def test_inertial_forces_in_velocities(hamc, coupling):
+    """A driven double pendulum, against Lagrange's equations. With m = 0, the angles do not couple."""
+    rows, _ = hamc.run("""param m = 1
+        coords x, y
+        momenta p, r
+        let c = m*cos(x - y)/2
+        hamiltonian H = (p^2 + 2*r^2 - 2*c*p*r)/(2*(2 - c^2)) - 2*cos(x) - cos(y)
+        force y: sin(2*t)
+        init x = 1, y = -1/2""", "--to", 5, "--set", f"m={coupling}")
+
+    def rates(t, state):
+        x, y, u, v = state
+        c, s = coupling * numpy.cos(x - y) / 2, coupling * numpy.sin(x - y) / 2
+        force = [-s * v**2 - 2 * numpy.sin(x), s * u**2 - numpy.sin(y) + numpy.sin(2 * t)]
+        return [u, v, *numpy.linalg.solve([[2, c], [c, 1]], force)]
+
+    assert (rows[-1]["x"], rows[-1]["y"]) == pytest.approx(tuple(solve(rates, [1, -0.5, 0, 0], 5)[:2]), abs=1e-11)

@@ -5,6 +5,7 @@
 
 #include "ham_saddle.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SPREAD_FROM = 8 }; /* vectors in a line */
@@ -141,13 +142,31 @@ static int copied_columns(const layout *storage, value_list values)
     return start % storage->pack == 0 ? start : -1;
 }
 
-/* Keeps every order of a group whose members are a history's operands, if that saves copying them. */
-static void keep_in_columns(layout *storage, value_list operands)
+/* By id: does a wide group gather this value with others? */
+static const bool *find_gathered(const layout *storage)
 {
-    const group *origin = storage->groups.of[operands.items[0]->id].group;
-    if (storage->groups.loosely || storage->places[operands.items[0]->id].array || !origin ||
-        (!origin->wide && storage->pack > 1) || operands.items[0]->kind == VALUE_HISTORY ||
-        !operands.items[0]->varies || copied_columns(storage, operands) >= 0)
+    bool *is_gathered = ARENA_NEW(memory_of(storage), bool, storage->program->graph->values.count);
+    LIST_EACH (group *const, each, storage->groups.operations) {
+        const value *first = (*each)->members.items[0];
+        LIST_EACH (value *const, member, (*each)->members)
+            for (int slot = 0; slot < first->count; slot++)
+                if ((*member)->operands[slot] != first->operands[slot])
+                    is_gathered[(*member)->operands[slot]->id] = is_gathered[first->operands[slot]->id] =
+                        true;
+    }
+    return is_gathered;
+}
+
+/* Keeps every order of a group whose members are a history's operands, if that saves copying them. A lone
+ * value that is gathered stays out, since it must be in one array with its like. */
+static void keep_in_columns(layout *storage, value_list operands, const bool *is_gathered)
+{
+    const value *first = operands.items[0];
+    const group *origin = storage->groups.of[first->id].group;
+    if (storage->groups.loosely || storage->places[first->id].array || !origin ||
+        first->kind == VALUE_HISTORY || !first->varies || copied_columns(storage, operands) >= 0)
+        return;
+    if (!origin->wide && (storage->pack > 1 || is_gathered[first->id]))
         return;
     for (int i = 0; i < operands.count && storage->pack > 1; i++)
         if (i >= origin->members.count || origin->members.items[i] != operands.items[i])
@@ -191,7 +210,7 @@ static void find_operands(layout *storage, const group *histories)
     storage->convolutions[histories->serial].columns = columns;
 }
 
-static void place_histories(layout *storage, const group *histories)
+static void place_histories(layout *storage, const group *histories, const bool *is_gathered)
 {
     const int result = take(storage, &storage->work, histories->members.count);
     storage->convolutions[histories->serial].result = result;
@@ -200,7 +219,7 @@ static void place_histories(layout *storage, const group *histories)
         const value_list operands = group_operands(memory_of(storage), histories, side);
         const int size = histories->wide ? operands.count : 1;
         for (int i = 0; i < operands.count; i += size)
-            keep_in_columns(storage, (value_list){operands.items + i, size, 0});
+            keep_in_columns(storage, (value_list){operands.items + i, size, 0}, is_gathered);
     }
 }
 
@@ -258,7 +277,8 @@ static void prepare_operands(layout *storage, const group *members)
     place *staged = storage->staged[members->serial] = ARENA_NEW(memory_of(storage), place, first->count);
     for (int slot = 0; slot < first->count; slot++) {
         const value_list operands = group_operands(memory_of(storage), members, slot);
-        bring_together(storage, operands);
+        if (!bring_together(storage, operands))
+            abort(); /* operands of one shape are in one array, or in none yet */
         if (!first->varies || operands.items[0]->varies || layout_is_uniform(operands) ||
             layout_is_numbers(operands) || layout_is_run(storage, operands))
             continue;
@@ -325,8 +345,9 @@ layout layout_create(const recurrence *program, grouping groups, int pack)
         place_outputs(&storage, role);
     LIST_EACH (group *const, each, groups.pools)
         place_pool(&storage, *each);
+    const bool *is_gathered = find_gathered(&storage);
     LIST_EACH (group *const, each, groups.histories)
-        place_histories(&storage, *each);
+        place_histories(&storage, *each, is_gathered);
     storage.history_count = storage.work;
     place_rest(&storage, groups.values);
     prepare_transfers(&storage);

@@ -42,9 +42,9 @@ static bool is_rational_step(const expr *node, bool may_divide)
            node->kind == EXPR_PI || (node->kind == EXPR_SYMBOL && !(node->content & HAS_AUXILIARY));
 }
 
-static bool are_rational(const inertia *body, const expr *const *entries, bool may_divide)
+static bool are_rational(const inertia *body, const expr *const *entries, int count, bool may_divide)
 {
-    const expr_list nodes = expr_nodes(body->memory, entries, body->count * body->count);
+    const expr_list nodes = expr_nodes(body->memory, entries, count);
     LIST_EACH (const expr *, node, nodes)
         if (!is_rational_step(*node, may_divide))
             return false;
@@ -62,7 +62,7 @@ static bool find_mass(inertia *body, const plan *model)
             expr_diff(body->pool, model->flow[body->coordinates[i / n]], model->state[body->momenta[i % n]]);
         content |= inverse[i]->content;
     }
-    if (!(content & HAS_STATE) || !are_rational(body, inverse, true))
+    if (!(content & HAS_STATE) || !are_rational(body, inverse, n * n, true))
         return false;
     for (int i = 0; i < n * n; i++)
         inverse[i] = i / n > i % n ? inverse[i % n * n + i / n] : inverse[i];
@@ -73,10 +73,13 @@ static bool find_mass(inertia *body, const plan *model)
             unit[i] = expr_integer(body->pool, i == row);
         expr_solve(body->pool, matrix, unit, &body->mass[row * n]);
     }
-    for (int i = 0; i < n * n; i++)
+    for (int i = 0; i < n * n; i++) {
         body->mass[i] =
             i / n > i % n ? body->mass[i % n * n + i / n] : algebra_simplify(body->pool, NULL, body->mass[i]);
-    return are_rational(body, body->mass, false);
+        if (!are_rational(body, body->mass, i + 1, false)) /* at once, since each entry may be costly */
+            return false;
+    }
+    return true;
 }
 
 static const expr *inertial_force(const inertia *body, const expr *const *velocities, const expr *coordinate)
