@@ -10,32 +10,44 @@ enum { HIGHEST_RATE = 3 };
 
 typedef struct {
     prover *work;
+    const surface *on;
     const expr *level;     /* with simple zeros */
     const expr *crossings; /* its zeros at which its rate is not 0 */
 } approach;
 
-static bool are_tied_by_constraint(prover *work, const expr *f, const expr *g)
+/* The equations that hold at an impact, beside the surface's own. */
+static const expr *ties_of(prover *work, const surface *on)
 {
-    const expr_list velocities = prover_velocities(work);
-    expr_list holonomic = {0};
-    LIST_EACH (const term, each, work->system->invariants)
-        if (!shape_reads_any(each->formula.value, velocities))
-            LIST_PUSH(work->memory, holonomic, each->formula.value);
-    const expr *all = all_zero(work->pool, holonomic);
-    return shape_shares_motion(work->pool, all, f) && shape_shares_motion(work->pool, all, g);
+    const expr *ties = prover_constrained(work), *assumed = prover_assumed(work);
+    LIST_EACH (const term, each, on->given)
+        ties = expr_and(work->pool, ties, is_zero(work->pool, each->formula.value));
+    const expr_list nodes = expr_nodes(work->memory, &assumed, 1);
+    LIST_EACH (const expr *, node, nodes)
+        if ((*node)->kind == EXPR_EQUAL)
+            ties = expr_and(work->pool, ties, *node);
+    return ties;
+}
+
+/* Whether those equations may make f 0 on a sheet. `given` can do so without the level's help. */
+static bool is_tied(const approach *to, const expr *f)
+{
+    expr_pool *pool = to->work->pool;
+    const expr *ties = ties_of(to->work, to->on);
+    return shape_shares_motion(pool, ties, f) &&
+           (to->on->given.count > 0 || shape_shares_motion(pool, ties, to->level));
 }
 
 static bool is_related(const approach *to, const expr *f)
 {
     return shape_shares_motion(to->work->pool, to->level, f) ||
-           are_tied_by_constraint(to->work, to->level, f);
+           is_tied(to, f);
 }
 
 /* Holds on every sheet of the surface on which f is 0, and at few other points. */
 static const expr *vanishes_along(const approach *to, const expr *f)
 {
     expr_pool *pool = to->work->pool;
-    if (are_tied_by_constraint(to->work, to->level, f))
+    if (is_tied(to, f))
         return is_zero(pool, f);
     return is_related(to, f) ? expr_and(pool, is_zero(pool, f), shape_parallel(pool, to->level, f))
                              : expr_truth(pool, false);
@@ -123,12 +135,12 @@ static estimate read_each(const approach *to, const expr *condition, comparison_
 
 estimate guard_just_before(prover *work, const surface *on, const expr *crossings)
 {
-    const approach to = {work, shape_simple_zeros(work->pool, on->level.value), crossings};
+    const approach to = {work, on, shape_simple_zeros(work->pool, on->level.value), crossings};
     return read_each(&to, on->guard.value, comparison_just_before);
 }
 
 estimate guard_nearby(prover *work, const surface *on)
 {
-    const approach to = {work, shape_simple_zeros(work->pool, on->level.value), NULL};
+    const approach to = {work, on, shape_simple_zeros(work->pool, on->level.value), NULL};
     return read_each(&to, on->guard.value, comparison_nearby);
 }
