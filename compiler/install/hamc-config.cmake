@@ -61,7 +61,7 @@ function(hamc_add_model target file)
     if(NOT TARGET ${runtime})
         _hamc_add_generated(${runtime} "" --runtime-only --real ${model_REAL})
         if(NOT MSVC)
-            target_link_libraries(${runtime} PUBLIC m)
+            target_link_libraries(${runtime} PUBLIC -lm) # a bare m could be a target of the project
         endif()
     endif()
 
