@@ -155,3 +155,10 @@ def test_no_worker_outlives_the_command(hamc):
     os.kill(command.pid, signal.SIGKILL)
     command.communicate(timeout=20)
     assert command.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("condition, is_empty", [("sin(x) == 1", False), ("cos(2*x) == -1", False),
+                                                 ("sin(x) == 1 and x^2 < 1", True)])
+def test_the_extremes_of_a_wave_are_points_of_a_domain(hamc, condition, is_empty):
+    done = hamc("check", hamc.model(OSCILLATOR + f"assert cos(x)^2 == 0 when {condition}\n"))
+    assert ("no point was found" in done.stderr) == is_empty

@@ -3,6 +3,7 @@
 #include "prove/report/entries.h"
 
 #include "base/text.h"
+#include "expr/calculus.h"
 #include "prove/claims/claims.h"
 #include "prove/firing.h"
 #include "prove/report/present.h"
@@ -86,6 +87,39 @@ static const char *jump_warning(prover *work, const claim *stated)
     return NULL;
 }
 
+/* The search cannot enclose a double zero that is irrational, as of sin(x) == 1, so those are tried. */
+static bool has_point_at_extreme(prover *work, const expr *condition, const expr *wave)
+{
+    if (wave->kind != EXPR_CALL || (wave->call != CALL_SIN && wave->call != CALL_COS))
+        return false;
+    expr_pool *pool = work->pool;
+    const expr_list symbols = expr_symbols(work->memory, &wave, 1, HAS_MOTION);
+    if (symbols.count == 0)
+        return false;
+    const expr *const replaced[] = {wave->operands[0], symbols.items[0]};
+    const expr *quarter_turn = expr_div(pool, expr_pi(pool), expr_integer(pool, 2));
+    for (int quarters = -1; quarters <= 2; quarters++) {
+        const expr *angle = expr_mul(pool, expr_integer(pool, quarters), quarter_turn), *slope;
+        const expr *value = shape_solve(pool, expr_sub(pool, replaced[0], angle), replaced[1], &slope);
+        const expr *const values[] = {angle, value};
+        if (value && prover_point(work, expr_substitute(pool, condition, replaced, values, 2), 0))
+            return true;
+    }
+    return false;
+}
+
+static bool has_point(prover *work, const expr *condition)
+{
+    if (prover_point(work, condition, 0))
+        return true;
+    const expr_list conjuncts = expr_conjuncts(work->memory, condition);
+    LIST_EACH (const expr *, each, conjuncts)
+        for (int side = 0; side < 2 && (*each)->kind == EXPR_EQUAL; side++)
+            if (has_point_at_extreme(work, condition, (*each)->operands[side]))
+                return true;
+    return false;
+}
+
 /* As with `assume x > 0` and a wall at x = 0: the claim holds, but only because nothing hits the wall. */
 static const char *idle_surface_warning(prover *work, const claim *stated)
 {
@@ -99,7 +133,7 @@ static const char *idle_surface_warning(prover *work, const claim *stated)
                 "this proves nothing about %s, which never fires where the assumptions hold and "
                 "the model is defined",
                 on->name);
-        if (impacts && !prover_point(work, impacts, 0))
+        if (impacts && !has_point(work, impacts))
             return arena_printf(
                 work->memory,
                 "no point was found at which %s fires; if there is none, this proves nothing about it",
@@ -111,7 +145,7 @@ static const char *idle_surface_warning(prover *work, const claim *stated)
 /* The domain is not proved empty, or the claim would be an error, but it may be empty all the same. */
 static const char *vacuity_warning(prover *work, const claim *stated)
 {
-    if (prover_point(work, claim_domain(work, stated), 0))
+    if (has_point(work, claim_domain(work, stated)))
         return idle_surface_warning(work, stated);
     return "no point was found that meets this claim's conditions and the model's; if there is none, this "
            "proves nothing";
