@@ -49,6 +49,13 @@ static const expr *multiple_zeros(prover *work, const expr *zeros, const expr *l
     return is_zero_throughout(work, expr_and(pool, zeros, flat), level) ? expr_truth(pool, false) : flat;
 }
 
+/* A constraint can make a zero multiple, as y = x^3 does for y, and the level's gradient does not show it. */
+static const expr *zeros_hidden_by_constraints(prover *work, const surface *on, const expr *level)
+{
+    const bool is_tied = shape_shares_motion(work->pool, prover_constrained(work), level);
+    return is_tied ? is_zero(work->pool, direction_of(work, on)) : expr_truth(work->pool, false);
+}
+
 /* The zeros at which the surface may be crossed although its rate is 0 or undefined. Tangencies are not. */
 static const expr *blind_spots(prover *work, const surface *on)
 {
@@ -60,7 +67,8 @@ static const expr *blind_spots(prover *work, const surface *on)
     if (prover_is_empty(work, crossings_of(work, on)))
         return expr_truth(pool, true);
     const expr_list gradient = shape_gradient(pool, level);
-    const expr *blind = multiple_zeros(work, zeros, level, gradient);
+    const expr *blind = expr_or(pool, multiple_zeros(work, zeros, level, gradient),
+                                zeros_hidden_by_constraints(work, on, level));
     for (int i = 0; i < gradient.count; i++) {
         const expr *steep = expr_not(pool, shape_defined(pool, gradient.items[i]));
         if (!prover_is_empty(work, expr_and(pool, expr_and(pool, zeros, on->level.defined), steep)))

@@ -39,8 +39,7 @@ static bool is_tied(const approach *to, const expr *f)
 
 static bool is_related(const approach *to, const expr *f)
 {
-    return shape_shares_motion(to->work->pool, to->level, f) ||
-           is_tied(to, f);
+    return shape_shares_motion(to->work->pool, to->level, f) || is_tied(to, f);
 }
 
 /* Holds on every sheet of the surface on which f is 0, and at few other points. */
