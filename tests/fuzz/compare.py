@@ -2,8 +2,9 @@
 """Puts random models through hamc, and compares the results with SymPy's equations and SciPy's trajectories.
 
 Each model must generate, compile strictly and run. Its vector field and output must agree with a 40-digit
-evaluation, its Jacobian with differences of that, and the end of a short run, across an impact, with DOP853.
-A model that fails is kept under its seed; `--seed N --count 1` repeats it.
+evaluation, its Jacobian with differences of that, and the end of a short run, across an impact, with DOP853;
+so must the same run in a lane of a sweep. A model that fails is kept under its seed;
+`--seed N --count 1` repeats it.
 """
 import argparse
 import collections
@@ -122,9 +123,13 @@ def check(hamc: Path, folder: Path, model: Model, seed: int) -> str:
         expected = reference.end()
     except OverflowError:
         return "agreed, but blow up before the end of the run"
-    table = execute([hamc, "run", "sample.ham", "--to", END_TIME, "--every", END_TIME], folder)
-    last = list(csv.DictReader(io.StringIO(table)))[-1]
-    compare("the end of the run", [float(last[each.text]) for each in model.state], expected, RUN_TOLERANCE)
+    (folder / "swept.ham").write_text(model.text + "\nparam swept_along = 0\n", "utf-8", newline="")
+    commands = {"run": f"sample.ham --every {END_TIME}", "sweep": "swept.ham --vary swept_along=0:1:2"}
+    for verb, words in commands.items():
+        table = execute([hamc, verb, *words.split(), "--to", END_TIME], folder)
+        last = list(csv.DictReader(io.StringIO(table)))[-1]
+        found = [float(last[each.text]) for each in model.state]
+        compare(f"the end of the {verb}", found, expected, RUN_TOLERANCE)
     return "agreed"
 
 
