@@ -34,11 +34,13 @@ static int hold(ham_sim *sim)
             ham_sized reading[2];
             sim->model->level(find_wall(sim), &sim->here, &reading[0], &reading[1]);
             const ham_real error = reading[of_speed].value;
-            if (!(ham_abs(error) > slack))
+            if (!(ham_abs(error) > 0))
                 break;
-            slack += HAM_LENIENCE * HAM_ROUNDING * (reading[of_speed].size + ham_abs(error));
             respond(sim, &sim->here, -error / respond(sim, &sim->here, 1));
             ham_resting_move(sim, kick_of(sim) + (of_speed ? 0 : sim->model->nstate));
+            if (ham_abs(error) <= slack) /* corrected all the same, since the slack is generous */
+                break;
+            slack += HAM_LENIENCE * HAM_ROUNDING * (reading[of_speed].size + ham_abs(error));
             rounds += !of_speed;
         }
     }

@@ -127,6 +127,8 @@ int ham_walls_hold(ham_sim *sim)
         /* Walls that are nearly parallel need more rounds too, however short the step was. */
         is_far |= error > HAM_MATH(sqrt)(HAM_EPSILON) * first && !sim->model->contacts->is_constant;
     }
+    if (first > 0 && !sim->model->contacts->is_constant)
+        correct(sim, &walls, walls.shift); /* what a curved wall leaves may be well above its rounding */
     for (int i = 0; i < MOST_PROJECTIONS && read_errors(sim, &walls, 1, i == 0) > 0; i++)
         correct(sim, &walls, walls.kick);
     return is_far;
