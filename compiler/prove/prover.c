@@ -6,8 +6,6 @@
 #include "algebra/algebra.h"
 #include "prove/shape.h"
 
-#include <stdlib.h>
-
 typedef struct domain_record {
     domain *where;
     expr_map verdicts; /* of judgement, by expression or pair */

@@ -250,7 +250,8 @@ static void group_histories(grouper *pass, bool in_lanes)
         if ((*each)->kind != VALUE_HISTORY)
             continue;
         order_pair(pass, pair);
-        const int key[] = {operand_shape(pass, pair[0]), operand_shape(pass, pair[1]), pair[0] == pair[1]};
+        const int key[] = {operand_shape(pass, pair[0]), operand_shape(pass, pair[1]),
+                           value_is_square(*each)};
         const int kind = intern(pass->memory, &kinds, key, sizeof key);
         if (!by_kind.items || kind == by_kind.count)
             LIST_PUSH(pass->memory, by_kind, (value_list){0});

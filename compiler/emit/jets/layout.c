@@ -183,8 +183,9 @@ static int operand_columns(layout *storage, value_list operands)
 {
     if (is_in(storage, operands.items[0], "now") && layout_is_run(storage, operands))
         return storage->places[operands.items[0]->id].index;
-    if (copied_columns(storage, operands) >= 0)
-        return copied_columns(storage, operands);
+    const int copied = copied_columns(storage, operands);
+    if (copied >= 0)
+        return copied;
     if (operands.count > 1)
         LIST_EACH (const transfer, copy, storage->operands)
             if (same_values(copy->values, operands))

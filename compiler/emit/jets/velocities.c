@@ -88,7 +88,7 @@ static const expr *inertial_force(const inertia *body, const expr *const *veloci
     const expr *terms[MOST_COORDINATES * MOST_COORDINATES];
     for (int i = 0; i < n * n; i++) {
         const expr *factors[] = {expr_diff(body->pool, body->mass[i], coordinate), velocities[i / n],
-                                 velocities[i % n], expr_powi(body->pool, expr_integer(body->pool, 2), -1)};
+                                 velocities[i % n], expr_ratio(body->pool, 1, 2)};
         terms[i] = expr_product(body->pool, factors, COUNT_OF(factors));
     }
     return expr_sum(body->pool, terms, n * n);

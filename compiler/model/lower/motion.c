@@ -6,8 +6,6 @@
 #include "expr/calculus.h"
 #include "model/mechanics.h"
 
-#include <stdlib.h>
-
 static bool postpone(lowering *l)
 {
     l->is_postponed = l->may_postpone;
@@ -122,11 +120,7 @@ static const expr *const *gradient_of(lowering *l, span where, const expr *f)
     if (gradient || !pay_for(l, where, f))
         return gradient;
     gradient = ARENA_NEW(l->memory, const expr *, count);
-    const expr **symbols = memory_allocate((size_t)count, sizeof *symbols);
-    for (int i = 0; i < count; i++)
-        symbols[i] = l->system->state.items[i].symbol;
-    expr_gradient(l->pool, f, symbols, count, gradient);
-    free(symbols);
+    expr_gradient(l->pool, f, system_state_symbols(l->system), count, gradient);
     expr_map_put(&l->gradients, f, gradient);
     return pay_for_derived(l, where) ? gradient : NULL;
 }
