@@ -33,9 +33,10 @@ CORE_HEADERS = {"float.h", "limits.h", "math.h", "stddef.h", "stdint.h", "string
 CORE_LAYERS = ["numeric", "taylor", "step", "event", "contact", "crowd", "sensitivity", ""]
 # Headers of macros alone, which any layer may include.
 CORE_MACROS = {"ham_tolerances.h", "invariant.h", "step/rules.h"}
-# The structs of a model and a run. The two lowest layers know neither, but for the sum of two times.
+# The structs of a model and a run. The two lowest layers know neither, but for the sum of two times
+# and the size of a complementarity problem.
 CORE_STRUCTS = {"ham.h", "ham_model.h", "ham_sim.h"}
-KNOWS_NO_RUN = re.compile(r"(numeric|taylor)/(?!time\.h)")
+KNOWS_NO_RUN = re.compile(r"(numeric|taylor)/(?!time\.h|lcp\.h)")
 CORE_PUBLIC = re.compile(r"ham\.h|ham_model\.h|taylor/\w+\.h|numeric/(elliptic|gap|kkt|newton|record)\.h")
 # Only the core's top level may name the type of a whole run. This header declares two functions of sim.c.
 DECLARES_LANES = "taylor/batch.h"

@@ -1,7 +1,10 @@
 # Objects, the library of everything but main(), and the program.
 
 MAIN := $(BUILD)/objects/compiler/cli/main.o
-OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) $(GENERATED_SOURCES:.c=.o)
+# The core goes in as the one file that users get, which lets the C compiler inline across its parts.
+JOINED_CORE := $(JOINED)/ham_runtime.o
+OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(filter-out $(CORE_SOURCES),$(SOURCES))) $(JOINED_CORE) \
+    $(GENERATED_SOURCES:.c=.o)
 
 $(GENERATED_SOURCES) $(GENERATED_HEADERS): | $(AFTER_SETUP)
 
@@ -14,8 +17,12 @@ $(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(GENERATED_HEADERS)
 	@echo "  CC  $<"
 	@$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-# Appending keeps objects of one name from different folders apart.
-$(LIBRARY): $(filter-out $(MAIN),$(OBJECTS))
+$(JOINED_CORE): $(JOINED_RUNTIME) | $(AFTER_SETUP)
+	@echo "  CC  $(@:.o=.c)"
+	@$(CC) $(COMPILE_FLAGS) $(CFLAGS) -c $(@:.o=.c) -o $@
+
+# The unit tests bring a core of their own. Appending keeps objects of one name from different folders apart.
+$(LIBRARY): $(filter-out $(MAIN) $(JOINED_CORE),$(OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

@@ -9,9 +9,10 @@
 
 static void fail_in_contact(ham_sim *sim)
 {
-    for (int w = 0; w < sim->state.model->nsurface; w++)
+    for (int w = 0; w < ham_model_of(&sim->state)->nsurface; w++)
         ham_run_fail(sim, HAM_E_UNRESOLVED,
-                     sim->functions[w].is_zero && sim->state.model->functions[w].contact >= 0 ? w : -1);
+                     sim->functions[w].is_zero && ham_model_of(&sim->state)->functions[w].contact >= 0 ? w
+                                                                                                       : -1);
 }
 
 /* Onto the held walls, at an instant. One that the state is not on breaks the law of contact, and ends the
@@ -23,14 +24,14 @@ static void project_on_walls(ham_sim *sim)
         return;
     if (ham_run_law(sim)->project(&sim->contacts, &sim->state, sim->x) && !sim->has_jumped &&
         ham_run_is_in_contact(sim))
-        sim->state.model->rest->restrain(&sim->step, &sim->state);
+        ham_model_of(&sim->state)->rest->restrain(&sim->step, &sim->state);
     if (!ham_run_law(sim)->check(&sim->contacts, &sim->state, &sim->step, sim->functions))
         fail_in_contact(sim);
 }
 
 static void classify_contacts(ham_sim *sim, ham_contact_cause cause, const ham_step *step)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if (model->switching)
         model->switching->open_pieces(sim->functions, &sim->state, sim->contacts.state, step != 0, sim->mode);
     ham_run_law(sim)->classify(&sim->contacts, &sim->state, sim->functions, cause, step);
@@ -88,7 +89,7 @@ static int take_impulse(ham_sim *sim)
 
 static int choose_forces(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if (!sim->is_on_walls)
         project_on_walls(sim);
     if (!sim->contacts.is_any_held && !model->switching)
@@ -112,7 +113,7 @@ static int choose_forces(ham_sim *sim)
  * than the rounding of the motion's times are not reported at all. */
 static void report_contacts(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const ham_step *step = &sim->step;
     if (step->to.why != HAM_BY_ACCURACY && !(ham_step_duration(step, step->to.s - step->from) >
                                              HAM_BLUR_RANGE * HAM_ROUNDING * sim->zeno.longest))

@@ -297,7 +297,26 @@ static inline int ham_has_crowd(const ham_model *model)
     return !HAM_SMALL && model->crowd;
 }
 
-/* Likewise. */
+/* A program with one model may name it when it compiles the runtime: -DHAM_ONLY_MODEL=NAME_model. With
+ * link-time optimisation the model's sizes and tables are then constants, and the compiler drops each test
+ * for a part that the model lacks. Without that name, this is NULL. */
+HAM_FOLDED const ham_model *ham_only_model(void)
+{
+#ifdef HAM_ONLY_MODEL
+    extern const ham_model HAM_ONLY_MODEL;
+    return &HAM_ONLY_MODEL;
+#else
+    return 0;
+#endif
+}
+
+/* The same model, as a constant where that is possible. */
+HAM_FOLDED const ham_model *ham_known(const ham_model *model)
+{
+    return ham_only_model() ? ham_only_model() : model;
+}
+
+/* For programs that know these by other names. */
 typedef ham_event_function ham_watch;
 typedef ham_function_kind ham_watch_kind;
 #define HAM_WATCH_SURFACE HAM_SURFACE

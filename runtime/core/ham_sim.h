@@ -24,6 +24,11 @@ typedef struct {
     ham_real *scratch, *trial_mode;
 } ham_state;
 
+HAM_FOLDED const ham_model *ham_model_of(const ham_state *state)
+{
+    return ham_known(state->model);
+}
+
 /* Why a step ends. A negative reason is a ham_status, with which the run fails there. */
 enum {
     HAM_BY_ACCURACY,  /* the series reaches no further; nothing happens there */

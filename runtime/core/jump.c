@@ -12,14 +12,14 @@
 
 const ham_real *ham_run_driving_forces(ham_sim *sim)
 {
-    if (!sim->contacts.is_any_held || !sim->state.model->contacts->rate_in_contact)
+    if (!sim->contacts.is_any_held || !ham_model_of(&sim->state)->contacts->rate_in_contact)
         return 0;
     return ham_run_law(sim)->forces(&sim->contacts, &sim->state, &sim->state.at, 0);
 }
 
 void ham_run_classify(ham_sim *sim, ham_contact_cause cause, const ham_step *step)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if (model->ends)
         model->ends->judge(sim->functions, &sim->state, &sim->contacts,
                            cause == HAM_AFTER_TURN && sim->at_start);
@@ -31,7 +31,7 @@ void ham_run_classify(ham_sim *sim, ham_contact_cause cause, const ham_step *ste
 static void read_functions(ham_sim *sim, ham_contact_cause cause, ham_continuity continuity,
                            ham_status status)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     /* The forces are known only once all walls have been read, so rates that depend on them take a second
      * round. */
     for (const ham_real *force = 0;;) {
@@ -79,7 +79,7 @@ static ham_continuity continuity_across(const ham_model *model, ham_contact_caus
 
 static void set_state(ham_sim *sim, const ham_real *x)
 {
-    const int n = sim->state.model->nstate;
+    const int n = ham_model_of(&sim->state)->nstate;
     ham_real *high = sim->x, *low = high + n;
     /* The jump has seen only the rounded state, so what it changes has no low part. */
     for (int i = 0; i < n; i++) {
@@ -91,7 +91,7 @@ static void set_state(ham_sim *sim, const ham_real *x)
 
 void ham_run_commit_jump(ham_sim *sim, ham_jump_kind kind, int function)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if (sim->sensitivity)
         ham_run_fail(sim, sim->sensitivity->jump(sim, kind, function), -1);
     if (sim->failure) {

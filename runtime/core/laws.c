@@ -15,7 +15,7 @@ static void record_impact(ham_sim *sim, int surface, ham_real value_before, ham_
 
 static int try_surface(ham_sim *sim, int surface)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_function_state *f = &sim->functions[surface];
     if (f->is_due && model->switching && !sim->at_start)
         model->switching->drop_touch(sim->functions, &sim->state, surface);
@@ -31,7 +31,7 @@ static int try_surface(ham_sim *sim, int surface)
 
 static void follow_surface_map(ham_sim *sim, int surface, ham_real value_before, ham_real rate_before)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_function_state *f = &sim->functions[surface];
     ham_function_rebound(f, rate_before);
     if ((model->functions[surface].flags & HAM_IS_TIMER) && model->triggers->has_lost_time(f, value_before) &&
@@ -47,7 +47,7 @@ const struct ham_function_law ham_surfaces = {ham_function_arrive, try_surface, 
 static int try_wall(ham_sim *sim, int wall)
 {
     ham_function_state *f = &sim->functions[wall];
-    const ham_event_function *info = &sim->state.model->functions[wall];
+    const ham_event_function *info = &ham_model_of(&sim->state)->functions[wall];
     /* A wall that is reached with no speed holds the state, if it has a contact law. */
     const int is_pressed =
         ham_function_take_due(f) && f->rate == 0 && !ham_is_held(sim->contacts.state[wall]);
@@ -76,7 +76,7 @@ const struct ham_function_law ham_contact_walls = {ham_wall_arrive, try_wall, fo
 
 static int flip(ham_sim *sim, int kink)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const ham_real rate_before = ham_run_is_crossed(sim, kink) ? sim->functions[kink].rate : 0;
     ham_run_commit_jump(sim, HAM_JUMP_BY_KINK, kink);
     ham_kink_restore_sides(sim->functions, model);

@@ -35,17 +35,17 @@ struct ham_method_law {
 
 static inline const struct ham_contact_law *ham_run_law(const ham_sim *sim)
 {
-    return sim->state.model->contacts->law;
+    return ham_model_of(&sim->state)->contacts->law;
 }
 
 static inline const struct ham_contact_phases *ham_run_contact_phases(const ham_sim *sim)
 {
-    return sim->state.model->contacts->phases;
+    return ham_model_of(&sim->state)->contacts->phases;
 }
 
 static inline int ham_run_is_in_contact(const ham_sim *sim)
 {
-    return sim->state.model->contacts && sim->step.jets == sim->state.model->contacts->jets;
+    return ham_model_of(&sim->state)->contacts && sim->step.jets == ham_model_of(&sim->state)->contacts->jets;
 }
 
 /* The first failure stands. `function` is one that has a part in it, or -1. */
@@ -67,7 +67,7 @@ static inline void ham_run_meet(ham_sim *sim, unsigned flag, int where)
 
 static inline void ham_run_remember_state(ham_sim *sim)
 {
-    ham_copy_long(sim->before, sim->x, sim->state.model->nstate);
+    ham_copy_long(sim->before, sim->x, ham_model_of(&sim->state)->nstate);
 }
 
 /* At the start a flip only puts a mode right, and a motion that has slid along the kink is on it already. */

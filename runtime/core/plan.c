@@ -14,7 +14,7 @@
 
 static void note_start_on_surface(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     for (int w = 0; w < model->nsurface; w++)
         if (model->functions[w].kind == HAM_SURFACE &&
             (model->functions[w].flags & (HAM_HAS_MAP | HAM_STOPS)) && sim->functions[w].is_zero &&
@@ -39,7 +39,7 @@ static void fix_step(ham_sim *sim, ham_limit *limit)
 /* The steps have collapsed, or there is no series. */
 static void meet_singularity(ham_sim *sim, int has_series)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_limit limit = ham_limit_at(sim->step.from, HAM_BY_ACCURACY, -1);
     if (model->domains)
         limit = model->domains->explain(&sim->step, &sim->state, has_series);
@@ -66,7 +66,7 @@ HAM_COMMON void bound_series(ham_sim *sim, const ham_limit *limit)
 /* A step is checked against the equations if it has no history, or if the model has branch points. */
 static void verify_step(ham_sim *sim, ham_limit *limit)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_step *step = &sim->step;
     const int is_untried = !HAM_IS_TRUSTED(ham_step_duration(step, limit->s), step->trusted);
     if (step->by_method || step->is_still || !(limit->s > step->from) || limit->why < 0)
@@ -86,7 +86,7 @@ static void verify_step(ham_sim *sim, ham_limit *limit)
 
 void ham_run_plan(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const ham_step *step = &sim->step;
     const int allowance = HAM_PLANS_PER_FUNCTION * model->nfunction;
     if (++sim->plans > HAM_MOST_PLANS + HAM_PIVOTS_PER_WALL * allowance)
@@ -117,7 +117,7 @@ void ham_run_plan(ham_sim *sim)
 
 void ham_run_supply(ham_sim *sim, ham_real reach)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_step *step = &sim->step;
     if (reach > 0 && model->rest && !step->by_method &&
         ((model->invariants && model->invariants->limit) || ham_run_is_in_contact(sim)))
@@ -143,7 +143,7 @@ static void use_jets(ham_sim *sim, const ham_jets *jets)
  * series. */
 int ham_run_step_by_method(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_step *step = &sim->step;
     const int follows_series = !step->by_method && !sim->at_start;
     if (sim->contacts.is_any_held || ham_is_any_branch_held(&sim->state))
@@ -158,7 +158,7 @@ int ham_run_step_by_method(ham_sim *sim)
 
 int ham_run_expand(ham_sim *sim, int in_lane)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if (sim->method && sim->method_law->step(sim))
         return 0;
     use_jets(sim, sim->contacts.is_any_held ? model->contacts->jets : model->jets);

@@ -12,7 +12,7 @@ void ham_run_end_in_zeno(ham_sim *sim, int surface, ham_status status)
     sim->state.at.t = sim->state.time.high;
     ham_run_remember_state(sim);
     ham_queue_push(&sim->queue, HAM_ZENO, surface);
-    for (int w = 0; w < sim->state.model->nsurface; w++)
+    for (int w = 0; w < ham_model_of(&sim->state)->nsurface; w++)
         if (w == surface || intervals[w].age == 0 || ham_intervals_share(&intervals[surface], &intervals[w]))
             ham_run_fail(sim, status, w);
 }
@@ -33,7 +33,7 @@ static int next_accumulation(ham_sim *sim)
     if (w < 0)
         return 0;
     sim->accumulating = -1;
-    if (sim->state.model->functions[w].contact < 0)
+    if (ham_model_of(&sim->state)->functions[w].contact < 0)
         ham_run_end_in_zeno(sim, w, HAM_E_ZENO);
     else
         ham_run_contact_phases(sim)->end_sequence(sim, w);
@@ -42,7 +42,7 @@ static int next_accumulation(ham_sim *sim)
 
 void ham_run_check_given(ham_sim *sim, int surface)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if ((model->functions[surface].flags & HAM_HAS_GIVEN) && !model->given(surface, &sim->state.at))
         ham_run_meet(sim, HAM_MET_BROKEN_GIVEN, surface);
 }
@@ -57,7 +57,7 @@ static ham_event_kind event_of(const ham_event_function *surface)
 /* Leaves the state as it was if the result is not allowed. */
 static void apply_map(ham_sim *sim, int surface)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const ham_event_function *info = &model->functions[surface];
     const ham_function_state *f = &sim->functions[surface];
     const ham_real value_before = f->value, rate_before = f->rate;
@@ -89,7 +89,7 @@ static void apply_map(ham_sim *sim, int surface)
 
 void ham_run_fire(ham_sim *sim, int surface)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_run_remember_state(sim);
     if (!(model->functions[surface].flags & (HAM_HAS_MAP | HAM_STOPS)))
         ham_queue_push(&sim->queue, event_of(&model->functions[surface]), surface);
@@ -103,7 +103,7 @@ void ham_run_fire(ham_sim *sim, int surface)
 
 static int next_map(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     for (int i = 0; i < model->nsurface; i++) {
         const int w = sim->turn + i < model->nsurface ? sim->turn + i : sim->turn + i - model->nsurface;
         if (!sim->functions[w].is_zero && !sim->functions[w].is_due)
@@ -118,19 +118,19 @@ static int next_map(ham_sim *sim)
 
 static int next_impulse(ham_sim *sim)
 {
-    return sim->state.model->contacts && ham_run_contact_phases(sim)->next_impulse(sim);
+    return ham_model_of(&sim->state)->contacts && ham_run_contact_phases(sim)->next_impulse(sim);
 }
 
 static int next_flip(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const int kink = model->switching ? model->switching->next_kink(sim->functions, model) : -1;
     return kink >= 0 && model->functions[kink].law->settle(sim, kink);
 }
 
 static void end_instant(ham_sim *sim)
 {
-    if (sim->state.model->contacts && !ham_run_contact_phases(sim)->choose_forces(sim))
+    if (ham_model_of(&sim->state)->contacts && !ham_run_contact_phases(sim)->choose_forces(sim))
         return;
     if (sim->step.is_current && !sim->contacts.is_any_held && !ham_run_is_in_contact(sim)) {
         ham_step_resume(&sim->step);

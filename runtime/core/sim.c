@@ -21,7 +21,7 @@
 
 static void check_assumptions(ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const int broken = model->broken_assumption && !(sim->met & HAM_MET_BROKEN_ASSUMPTION)
                            ? model->broken_assumption(&sim->state.at)
                            : -1;
@@ -33,7 +33,7 @@ static void check_assumptions(ham_sim *sim)
 /* What holds between any two transitions. */
 static void check_invariants(const ham_sim *sim)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     const ham_step *step = &sim->step;
     int is_any_held = 0;
     HAM_ASSERT(sim->queue.next <= sim->queue.count && sim->queue.count <= model->nfunction + 1);
@@ -71,17 +71,18 @@ static int move_along_step(ham_sim *sim, ham_real s, ham_real t, int ends_step)
     }
     sim->state.at.t = t;
     ham_contacts_forget(&sim->contacts, 0);
-    if (sim->state.model->invariants)
-        ham_run_fail(
-            sim, sim->state.model->invariants->follow_step(&sim->state, ends_step ? &sim->step : 0, sim->x),
-            -1);
+    if (ham_model_of(&sim->state)->invariants)
+        ham_run_fail(sim,
+                     ham_model_of(&sim->state)
+                         ->invariants->follow_step(&sim->state, ends_step ? &sim->step : 0, sim->x),
+                     -1);
     return 1;
 }
 
 /* The last instant is over. */
 static void pass_time(ham_sim *sim, ham_real duration)
 {
-    for (int w = 0; w < ham_sided_count(sim->state.model); w++)
+    for (int w = 0; w < ham_sided_count(ham_model_of(&sim->state)); w++)
         ham_intervals_wait(&sim->zeno.of[w], duration);
     ham_contacts_wait(&sim->contacts, duration);
     sim->impacts = sim->flips = sim->plans = sim->turn = 0;
@@ -95,7 +96,7 @@ static void begin_instant(ham_sim *sim)
     const ham_arrival arrival = {&sim->state, step, sim->contacts.state, ham_run_driving_forces(sim),
                                  step->last <= HAM_HALF_DIGITS * sim->zeno.longest};
     sim->phase = HAM_SETTLING;
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     int passed = -1;
     if (ham_sided_count(model) > 0 && ham_step_moves(step))
         step->jets->bounds(step->series, step->to.s, step->values, step->ranges);
@@ -113,7 +114,7 @@ static void begin_instant(ham_sim *sim)
 /* Nothing happens at the end of this step, so the next one follows with no instant between. */
 static void go_straight_on(ham_sim *sim)
 {
-    for (int w = 0; w < ham_sided_count(sim->state.model); w++)
+    for (int w = 0; w < ham_sided_count(ham_model_of(&sim->state)); w++)
         ham_function_pass(&sim->functions[w]);
     ham_step_prepare(&sim->step, &sim->state);
     sim->phase = HAM_EXPANDING;
@@ -137,7 +138,7 @@ static void commit_step(ham_sim *sim)
     ham_step_finish(step);
     /* The end of a polynomial's step is only a horizon, so the walls' gaps are carried over it. */
     if (end.why == HAM_BY_ACCURACY && moves && !ham_run_is_in_contact(sim) &&
-        !(step->is_unbounded && sim->state.model->contacts)) {
+        !(step->is_unbounded && ham_model_of(&sim->state)->contacts)) {
         go_straight_on(sim);
     } else if (end.why == HAM_BY_JUMP) {
         sim->phase = HAM_SETTLING;
@@ -203,13 +204,13 @@ static ham_status run_phases(ham_sim *sim, ham_real t_end, long steps_left, int 
 
 static void turn(ham_sim *sim)
 {
-    for (int w = 0; w < ham_sided_count(sim->state.model); w++) {
+    for (int w = 0; w < ham_sided_count(ham_model_of(&sim->state)); w++) {
         ham_function_unmark(&sim->functions[w]);
         ham_intervals_clear(&sim->zeno.of[w]);
     }
     sim->accumulating = sim->mapped = -1;
     ham_run_commit_jump(sim, HAM_JUMP_BY_TURN, -1);
-    const struct ham_clock_law *clocks = sim->state.model->clocks;
+    const struct ham_clock_law *clocks = ham_model_of(&sim->state)->clocks;
     const int faulty = clocks ? clocks->set(sim->clocks, &sim->state, sim->at_start) : -1;
     if (faulty >= 0)
         ham_run_fail(sim, HAM_E_START, faulty);
@@ -225,6 +226,8 @@ ham_status ham_sim_start(ham_sim *sim, const ham_model *model, ham_real *store, 
     sim->model = sim->state.model = model;
     sim->store = store;
     sim->par = par;
+    if (model != ham_known(model))
+        return (ham_status)(sim->failure = HAM_E_START);
     const long size = ham_workspace_lay_out(sim);
     /* x may be this very store, so it is copied before the rest is cleared. */
     ham_copy(sim->x, x, n);
@@ -294,7 +297,7 @@ void ham_sim_set_direction(ham_sim *sim, int direction)
 
 static void take_up_parameters(ham_sim *sim)
 {
-    const int nparam = sim->state.model->nparam;
+    const int nparam = ham_model_of(&sim->state)->nparam;
     int same = 0;
     while (same < nparam && sim->par[same] == sim->par_in_force[same])
         same++;
@@ -310,7 +313,7 @@ static void take_up_parameters(ham_sim *sim)
 static ham_status advance(ham_sim *sim, ham_real t_end, long max_steps, int in_lane)
 {
     ham_workspace_attach(sim);
-    if (t_end != t_end)
+    if (t_end != t_end || sim->model != ham_known(sim->model))
         return HAM_E_START;
     if ((t_end - sim->shown_time) * sim->state.direction < 0)
         ham_sim_set_direction(sim, sim->state.direction < 0 ? 1 : -1);
@@ -350,7 +353,7 @@ void ham_sim_supply(ham_sim *sim, ham_real reach)
 
 void ham_sim_enter_lane(const ham_sim *sim, ham_batch *batch, int lane, ham_real t_end)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     ham_batch_enter(&sim->step, model, batch, lane);
     batch->t_end[lane] = t_end;
     batch->elapsed[lane] = sim->in_lane;
@@ -365,7 +368,7 @@ void ham_sim_enter_lane(const ham_sim *sim, ham_batch *batch, int lane, ham_real
 
 void ham_sim_leave_lane(ham_sim *sim, const ham_batch *batch, int lane)
 {
-    const ham_model *model = sim->state.model;
+    const ham_model *model = ham_model_of(&sim->state);
     if (batch->steps[lane] > 0) {
         ham_batch_leave(&sim->step, model, batch, lane, sim->x);
         sim->state.time = sim->step.end;

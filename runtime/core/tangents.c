@@ -78,7 +78,7 @@ static int moves_tangents(const ham_sim *sim, ham_jump_kind kind, int function)
 {
     if (kind == HAM_JUMP_BY_KINK && !ham_run_is_crossed(sim, function))
         return 0;
-    if (kind == HAM_JUMP_BY_KINK && !(sim->state.model->functions[function].flags & HAM_JUMPS) &&
+    if (kind == HAM_JUMP_BY_KINK && !(ham_model_of(&sim->state)->functions[function].flags & HAM_JUMPS) &&
         !(sim->contacts.is_any_held && sim->functions[function].rate != 0))
         return 0;
     return kind <= HAM_JUMP_BY_IMPULSE || (kind <= HAM_JUMP_BY_CLEARANCE && !sim->at_start);

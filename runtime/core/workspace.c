@@ -43,7 +43,7 @@ void ham_workspace_place_series(ham_sim *sim)
 
 long ham_workspace_lay_out(ham_sim *sim)
 {
-    const ham_model *model = sim->model;
+    const ham_model *model = ham_known(sim->model);
     const dimensions most = dimensions_of(model);
     ham_real *next = sim->store;
 #define HAM_PLACE(member, length) sim->member = (void *)((next += (length)) - (length));

@@ -142,28 +142,25 @@ def test_cortex_m4(examples, real, accuracy):
         assert not re.findall(r"__aeabi_(?:d\w+|\w+2d)\b", run(folder, "arm-none-eabi-nm", "float/libmodels.a"))
 
 
-@pytest.mark.parametrize("statement, budget, ceiling", [("surface floor: cos(theta) = 0", 14, 16.25),
-                                                        ("wall floor: cos(theta) >= 0", 20, 24.25)])
-def test_code_size(examples, statement, budget, ceiling):
-    """In KiB. The code is over its budget, and the ceiling keeps it from growing further."""
+@pytest.mark.parametrize("statement, alone, kibibytes", [("surface floor: cos(theta) = 0", "1", 14),
+                                                         ("wall floor: cos(theta) >= 0", "1", 20),
+                                                         ("wall floor: cos(theta) >= 0", "", 24.25)])
+def test_code_size(examples, statement, alone, kibibytes):
     model = examples / "models" / "pendulum.ham"
     model.write_text(model.read_text().replace("wall floor: cos(theta) >= 0", statement))
-    code, data, zeroes = map(int, run(examples / "cortex_m4", "make", "-s", "size").splitlines()[-1].split()[:3])
-    assert code <= ceiling * 1024 and data == zeroes == 0
-    if code > budget * 1024:
-        pytest.xfail(f"{code} bytes, for a budget of {budget * 1024}")
+    output = run(examples / "cortex_m4", "make", "-s", "size", "MODELS=pendulum", f"ALONE={alone}")
+    code, data, zeroes = map(int, output.splitlines()[-1].split()[:3])
+    assert code <= kibibytes * 1024 and data == zeroes == 0
 
 
 def test_friction_on_the_cortex_m4(examples):
     """The times come from matrix exponentials with located events."""
     shutil.copy(ROOT / "models" / "friction" / "woodpecker.ham", examples / "models")
-    output = run(examples / "cortex_m4", "make", "-s", "run", "size", "PROGRAM=peck", "MODELS=woodpecker")
+    output = run(examples / "cortex_m4", "make", "-s", "run", "size", "PROGRAM=peck", "MODELS=woodpecker", "ALONE=1")
     strikes, code = labelled(output)["beak"], int(output.splitlines()[-1].split()[0])
     assert len(strikes) == 10
     assert [strikes[0], strikes[1], strikes[9]] == pytest.approx([0.080988805, 0.226841494, 1.394693951], abs=1e-5)
-    assert code <= 43.5 * 1024
-    if code > 40 * 1024:
-        pytest.xfail(f"{code} bytes, for a budget of {40 * 1024}")
+    assert code <= 40 * 1024
 
 
 def test_python_names_the_switch_that_sticks(tmp_path):

@@ -40,7 +40,7 @@ static void classify(ham_contact_set *set, const ham_state *state, const ham_fun
 {
     int is_any_held = 0;
     (void)step;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         const ham_function_state *f = &functions[w];
         if (!ham_is_touched(f) && set->state[w] == HAM_OPEN)
@@ -70,7 +70,7 @@ static int solve_contact_forces(ham_contact_set *set, const ham_state *state, co
 
 void ham_contact_load_basic(ham_contact_set *set, const ham_state *state)
 {
-    for (int c = 0; c < set->lcp.n; c++)
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++)
         if (set->lcp.role[c] != HAM_LCP_ABSENT)
             ham_contact_apply(set, ham_wall_of(state, c),
                               set->lcp.role[c] == HAM_LCP_BASIC ? HAM_TAKES_LOAD : HAM_SHEDS_LOAD);
@@ -99,7 +99,7 @@ typedef struct {
 static outlook outlook_of(const ham_contact_set *set, const ham_state *state, const ham_step *step,
                           int contact)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int wall = ham_wall_of(state, contact), is_loaded = set->state[wall] == HAM_LOADED;
     const ham_real half_square = step->request.unit * step->request.unit / 2;
     outlook view;
@@ -119,8 +119,8 @@ static int turns_negative(const outlook *view)
 /* Returns whether it has changed the load of a wall. */
 static int pivot(ham_contact_set *set, const ham_state *state, const ham_step *step)
 {
-    const struct ham_pivoting_law *pivoting = state->model->contacts->pivoting;
-    for (int c = 0; c < set->lcp.n; c++) {
+    const struct ham_pivoting_law *pivoting = ham_model_of(state)->contacts->pivoting;
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         if (set->lcp.role[c] == HAM_LCP_ABSENT)
             continue;
         const outlook view = outlook_of(set, state, step, c);
@@ -155,19 +155,20 @@ void ham_contact_follow(ham_contact_set *set, const ham_state *state, const ham_
     if (!is_loaded)
         ham_contact_apply(set, wall, HAM_DEPARTS);
     ham_step_find_root(step, view.p + view.lead, order - view.lead, view.lead == 0 ? view.rounding : 0, limit,
-                       is_loaded || wall >= state->model->nsurface ? HAM_BY_CONTACT : HAM_BY_CROSSING, wall);
+                       is_loaded || wall >= ham_model_of(state)->nsurface ? HAM_BY_CONTACT : HAM_BY_CROSSING,
+                       wall);
 }
 
 static int review(ham_contact_set *set, const ham_state *state, const ham_step *step, int plans,
                   ham_limit *limit)
 {
     int held = 0;
-    for (int c = 0; c < set->lcp.n; c++)
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++)
         held += set->lcp.role[c] != HAM_LCP_ABSENT;
     if (plans <= HAM_PLANS_PER_FUNCTION * (held + 1) && pivot(set, state, step))
         return 0;
     set->is_any_held = 0;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         if (set->lcp.role[c] != HAM_LCP_ABSENT)
             ham_contact_follow(set, state, step, c, limit);
         set->is_any_held |= (unsigned char)ham_is_held(set->state[ham_wall_of(state, c)]);
@@ -181,10 +182,10 @@ static int review(ham_contact_set *set, const ham_state *state, const ham_step *
 
 static void report_changes(ham_contact_set *set, const ham_state *state, ham_queue *queue)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     if (set->wait > 0)
         return;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = model->contacts->functions[c], is_held = ham_is_held(set->state[w]);
         if (is_held != set->is_reported[w] && w < model->nsurface)
             ham_queue_push(queue, is_held ? HAM_CONTACT : HAM_LIFTOFF, w);
@@ -200,7 +201,7 @@ static const ham_real *least_forces(ham_contact_set *set, const ham_state *state
         return set->forces;
     set->has_forces = !as_reported;
     int count = 0;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c),
                   is_chosen = as_reported ? set->is_reported[w] : ham_is_held(set->state[w]);
         set->lcp.role[c] = is_chosen ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
@@ -211,7 +212,7 @@ static const ham_real *least_forces(ham_contact_set *set, const ham_state *state
         return set->forces;
     if (solve_contact_forces(set, state, at)) {
         ham_delassus_share(set, state);
-        ham_copy(set->forces, set->lcp.z, set->lcp.n);
+        ham_copy(set->forces, set->lcp.z, ham_lcp_rows(&set->lcp));
     }
     return set->forces;
 }

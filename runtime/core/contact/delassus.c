@@ -7,7 +7,7 @@
 int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contact_state least)
 {
     int count = 0;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int is_chosen = set->state[ham_wall_of(state, c)] >= least;
         set->lcp.role[c] = is_chosen ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
         count += is_chosen;
@@ -18,8 +18,9 @@ int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contac
 ham_real *ham_delassus_respond(ham_contact_set *set, const ham_state *state, const ham_point *at,
                                const ham_real *impulse)
 {
-    ham_real *jump = state->scratch + 2 * state->model->nstate;
-    state->model->contacts->respond(at, impulse, jump, jump + state->model->nstate, set->lcp.ray);
+    ham_real *jump = state->scratch + 2 * ham_model_of(state)->nstate;
+    ham_model_of(state)->contacts->respond(at, impulse, jump, jump + ham_model_of(state)->nstate,
+                                           set->lcp.ray);
     return jump;
 }
 
@@ -32,7 +33,7 @@ ham_real *ham_delassus_probe(ham_contact_set *set, const ham_state *state, const
 
 void ham_delassus_find(ham_contact_set *set, const ham_state *state, const ham_point *at)
 {
-    const int n = set->lcp.n;
+    const int n = ham_lcp_rows(&set->lcp);
     for (int c = 0; c < n; c++) {
         set->is_known[c] = set->knows_matrix && set->is_known[c];
         if (set->lcp.role[c] == HAM_LCP_ABSENT || set->is_known[c])
@@ -41,19 +42,19 @@ void ham_delassus_find(ham_contact_set *set, const ham_state *state, const ham_p
         ham_copy(set->lcp.matrix + (long)c * n, set->lcp.ray, n);
         set->is_known[c] = 1;
     }
-    set->knows_matrix = (unsigned char)state->model->contacts->is_constant;
+    set->knows_matrix = (unsigned char)ham_model_of(state)->contacts->is_constant;
 }
 
 /* Redundant walls agree only to the rounding of their geometry, which their condition amplifies. So a problem
  * with no solution is tried again with more room, before it counts as one. */
 int ham_delassus_solve(ham_contact_set *set, const ham_state *state)
 {
-    const struct ham_pivoting_law *pivoting = state->model->contacts->pivoting;
+    const struct ham_pivoting_law *pivoting = ham_model_of(state)->contacts->pivoting;
     int (*const solve)(const ham_lcp *) = pivoting ? pivoting->solve : ham_lcp_solve_single;
     const ham_lcp *lcp = &set->lcp;
-    HAM_ASSERT(pivoting || lcp->n == 1);
+    HAM_ASSERT(pivoting || ham_lcp_rows(lcp) == 1);
     if (!solve(lcp)) {
-        for (int c = 0; c < lcp->n; c++)
+        for (int c = 0; c < ham_lcp_rows(lcp); c++)
             lcp->rounding[c] =
                 lcp->role[c] == HAM_LCP_ABSENT
                     ? 0
@@ -61,7 +62,7 @@ int ham_delassus_solve(ham_contact_set *set, const ham_state *state)
         if (!solve(lcp))
             return 0;
     }
-    return ham_all_finite(lcp->z, lcp->n);
+    return ham_all_finite(lcp->z, ham_lcp_rows(lcp));
 }
 
 void ham_delassus_solve_forces(void *set, const ham_real *acceleration, ham_real *force)
@@ -77,11 +78,11 @@ static ham_real read_errors(const ham_lcp *lcp, const ham_state *state, int of_r
                             ham_real roundings)
 {
     ham_real greatest = 0;
-    for (int c = 0; c < lcp->n; c++) {
+    for (int c = 0; c < ham_lcp_rows(lcp); c++) {
         if (lcp->role[c] != HAM_LCP_BASIC)
             continue;
         ham_sized reading[2];
-        state->model->evaluate(ham_wall_of(state, c), &state->at, &reading[0], &reading[1]);
+        ham_model_of(state)->evaluate(ham_wall_of(state, c), &state->at, &reading[0], &reading[1]);
         const ham_real error = reading[of_rate].value;
         if (is_first)
             lcp->rounding[c] = HAM_ROUNDING * (reading[of_rate].size + ham_abs(error));
@@ -106,7 +107,7 @@ void ham_delassus_move(const ham_real *move, int n, ham_real *x)
 
 static void correct(ham_contact_set *set, const ham_state *state, int of_rate, ham_real *x)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     ham_lcp_balance(&set->lcp, set->lcp.offset, set->lcp.z);
     ham_delassus_move(ham_delassus_respond(set, state, &state->at, set->lcp.z) + (of_rate ? 0 : n), n, x);
 }
@@ -114,7 +115,7 @@ static void correct(ham_contact_set *set, const ham_state *state, int of_rate, h
 int ham_delassus_project(ham_contact_set *set, const ham_state *state, ham_real *x)
 {
     const ham_lcp *lcp = &set->lcp;
-    const int is_curved = !state->model->contacts->is_constant;
+    const int is_curved = !ham_model_of(state)->contacts->is_constant;
     ham_delassus_choose(set, state, HAM_CLOSED);
     ham_delassus_find(set, state, &state->at);
     ham_lcp_factor(lcp);
@@ -141,17 +142,17 @@ int ham_delassus_check(const ham_contact_set *set, const ham_state *state, const
                        ham_function_state *functions)
 {
     ham_real gap = 0, rounding = 0;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         ham_function_state *f = &functions[w];
         ham_sized value, rate;
-        state->model->evaluate(w, &state->at, &value, &rate);
+        ham_model_of(state)->evaluate(w, &state->at, &value, &rate);
         const ham_real moved = ham_abs(value.value - f->value);
         f->value = value.value;
         if (ham_is_held(set->state[w])) {
             gap = ham_max(gap, ham_abs(f->value));
             rounding +=
-                f->rounding + ham_step_noise(step, state->model->nstate + w) + HAM_HALF_DIGITS * moved;
+                f->rounding + ham_step_noise(step, ham_model_of(state)->nstate + w) + HAM_HALF_DIGITS * moved;
         } else {
             f->rounding = ham_max(f->rounding, 2 * moved);
         }

@@ -6,14 +6,14 @@
 #include "event/functions.h"
 #include "numeric/lcp.h"
 
-static inline int ham_wall_of(const ham_state *state, int contact)
+HAM_FOLDED int ham_wall_of(const ham_state *state, int contact)
 {
-    return state->model->contacts->functions[contact];
+    return ham_model_of(state)->contacts->functions[contact];
 }
 
 HAM_COMMON ham_real ham_delassus_diagonal(const ham_contact_set *set, int contact)
 {
-    return set->lcp.matrix[(long)contact * set->lcp.n + contact];
+    return set->lcp.matrix[(long)contact * ham_lcp_rows(&set->lcp) + contact];
 }
 
 /* What only a problem of several rows needs. */
@@ -30,8 +30,8 @@ struct ham_redundancy_law {
  */
 static inline void ham_delassus_share(ham_contact_set *set, const ham_state *state)
 {
-    if (state->model->contacts->redundancy)
-        state->model->contacts->redundancy->share(&set->lcp, set->projector);
+    if (ham_model_of(state)->contacts->redundancy)
+        ham_model_of(state)->contacts->redundancy->share(&set->lcp, set->projector);
 }
 
 /* Makes the walls in at least this state basic and the rest absent, and returns their number. */
@@ -41,8 +41,8 @@ HAM_INTERNAL void ham_delassus_find(ham_contact_set *set, const ham_state *state
 /* The free accelerations become the problem's offset. */
 static inline void ham_delassus_pose_forces(ham_contact_set *set, const ham_state *state, const ham_point *at)
 {
-    state->model->contacts->acceleration(at, set->accelerations);
-    for (int c = 0; c < set->lcp.n; c++) {
+    ham_model_of(state)->contacts->acceleration(at, set->accelerations);
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         set->lcp.offset[c] = set->accelerations[c].value;
         set->lcp.rounding[c] = HAM_LENIENCE * HAM_ROUNDING * set->accelerations[c].size;
     }

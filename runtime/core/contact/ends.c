@@ -9,7 +9,7 @@
  * contact, the guard is that of the step to come, in which only the deferred kinks are ties. */
 static int exists(const ham_function_state *functions, const ham_state *state, int wall, int with_ties)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     ham_point at = state->at;
     for (int w = model->nsurface; w < ham_sided_count(model); w++) {
         const ham_function_state *f = &functions[w];
@@ -66,14 +66,14 @@ static int is_in_corner(const ham_function_state *functions, const ham_state *st
  * the other. So there, the walls go on until their ends are clearly passed. */
 static void defer_ends(ham_function_state *functions, const ham_state *state, ham_contact_set *set)
 {
-    for (int w = state->model->nsurface; w < ham_sided_count(state->model); w++) {
+    for (int w = ham_model_of(state)->nsurface; w < ham_sided_count(ham_model_of(state)); w++) {
         ham_function_state *f = &functions[w];
-        const unsigned flags = state->model->functions[w].flags;
+        const unsigned flags = ham_model_of(state)->functions[w].flags;
         f->is_deferred = 0;
         if ((flags & (HAM_ENDS_WALL | HAM_JUMPS)) != HAM_ENDS_WALL || !f->is_zero || f->side == 0)
             continue;
         ham_sized value, rate;
-        state->model->evaluate(w, &state->at, &value, &rate);
+        ham_model_of(state)->evaluate(w, &state->at, &value, &rate);
         f->is_deferred = ham_abs(value.value) < HAM_LENIENCE * HAM_ROUNDING * value.size &&
                          is_in_corner(functions, state, set);
     }
@@ -88,8 +88,8 @@ static void judge_ends(ham_function_state *functions, const ham_state *state, ha
                        int is_start)
 {
     defer_ends(functions, state, set);
-    for (int w = 0; w < state->model->nsurface; w++) {
-        const ham_event_function *info = &state->model->functions[w];
+    for (int w = 0; w < ham_model_of(state)->nsurface; w++) {
+        const ham_event_function *info = &ham_model_of(state)->functions[w];
         ham_function_state *f = &functions[w];
         f->is_absent = 0;
         if (info->kind != HAM_WALL || ham_is_solid(info))

@@ -47,7 +47,7 @@ static int solve_held(ham_contact_set *set, const ham_state *state, const ham_po
     choose_rows(set, state, 0, as_reported);
     ham_clear(set->forces, set->count);
     ham_delassus_find(set, state, at);
-    state->model->contacts->acceleration(at, set->accelerations);
+    ham_model_of(state)->contacts->acceleration(at, set->accelerations);
     return ham_coupled_solve(set, state, at);
 }
 
@@ -77,8 +77,8 @@ static ham_real forced_rate(ham_contact_set *set, const ham_state *state, int co
  * the forces in `probe`? */
 static int is_negligible(const ham_contact_set *set, const ham_state *state)
 {
-    const int n = state->model->nstate;
-    state->model->force_scales(&state->at, set->probe, 1, state->scratch + n);
+    const int n = ham_model_of(state)->nstate;
+    ham_model_of(state)->force_scales(&state->at, set->probe, 1, state->scratch + n);
     for (int i = 0; i < n; i++)
         if (ham_abs(state->scratch[i]) > HAM_HALF_DIGITS * state->scratch[n + i])
             return 0;
@@ -91,7 +91,7 @@ typedef enum { POWERLESS, REDUNDANT, UNDETERMINED, INDEPENDENT } switch_power;
  * switch's own rate but does change the motion, then many motions stay on all the switches. */
 static switch_power power_of(ham_contact_set *set, const ham_state *state, int contact)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     ham_real *own = state->scratch;
     ham_copy(own, ham_delassus_probe(set, state, &state->at, contact), n);
     const ham_real alone = set->lcp.ray[contact];
@@ -110,12 +110,12 @@ static switch_power power_of(ham_contact_set *set, const ham_state *state, int c
  * all. */
 static int is_affine_in(ham_contact_set *set, const ham_state *state, int contact)
 {
-    const int n = state->model->nstate, kink = ham_wall_of(state, contact);
+    const int n = ham_model_of(state)->nstate, kink = ham_wall_of(state, contact);
     for (int c = 0; c < set->count; c++)
         set->probe[c] = (ham_real)(c >= set->lcp.n && c != contact && set->lcp.role[c] == HAM_LCP_BASIC);
     ham_copy(state->scratch, ham_delassus_respond(set, state, &state->at, set->probe), n);
     const ham_point beyond =
-        ham_point_in_mode(state, state->at, kink, -state->at.mode[kink - state->model->nsurface]);
+        ham_point_in_mode(state, state->at, kink, -state->at.mode[kink - ham_model_of(state)->nsurface]);
     ham_add(state->scratch, ham_delassus_respond(set, state, &beyond, set->probe), -1, n);
     return is_negligible(set, state);
 }
@@ -244,7 +244,7 @@ static ham_choice choose_with_switches(ham_contact_set *set, const ham_state *st
 
 static ham_real *share_series(const ham_state *state, const ham_step *step, int contact)
 {
-    return ham_step_row(step, state->model->nstate + state->model->nfunction + contact);
+    return ham_step_row(step, ham_model_of(state)->nstate + ham_model_of(state)->nfunction + contact);
 }
 
 /* Lowers the limit to where the share reaches 0 or 1. One that is about to turn negative by a mere rounding
@@ -273,12 +273,12 @@ static void follow_share(const ham_contact_set *set, const ham_state *state, con
 static ham_real departure(const ham_contact_set *set, const ham_state *state, const ham_step *step,
                           int contact)
 {
-    const int kink = ham_wall_of(state, contact), row = state->model->nstate + kink;
+    const int kink = ham_wall_of(state, contact), row = ham_model_of(state)->nstate + kink;
     const ham_real *p = ham_step_row(step, row);
     const int lead = ham_step_leading(step, p, 2,
                                       rate_rounding(set, contact) * step->request.unit / step->reach +
                                           ham_step_noise(step, row));
-    return lead < 0 ? 0 : ham_sign(p[lead]) * state->at.mode[kink - state->model->nsurface];
+    return lead < 0 ? 0 : ham_sign(p[lead]) * state->at.mode[kink - ham_model_of(state)->nsurface];
 }
 
 /* Returns whether it has changed the role of a switch, whose share or argument turns negative at once. */
@@ -341,12 +341,12 @@ static int project_on_switches(ham_contact_set *set, const ham_state *state, ham
         const int kink = ham_wall_of(state, c);
         ham_sized value = {0, 0}, rate;
         if (ham_is_held(set->state[kink]))
-            state->model->evaluate(kink, &state->at, &value, &rate);
-        set->forces[c] = state->at.mode[kink - state->model->nsurface] * value.value;
+            ham_model_of(state)->evaluate(kink, &state->at, &value, &rate);
+        set->forces[c] = state->at.mode[kink - ham_model_of(state)->nsurface] * value.value;
         is_off |= ham_abs(value.value) > HAM_EPSILON * value.size;
     }
     if (is_off)
-        ham_delassus_move(correction(set, state, &state->at), state->model->nstate, x);
+        ham_delassus_move(correction(set, state, &state->at), ham_model_of(state)->nstate, x);
     return is_far;
 }
 
@@ -356,7 +356,7 @@ static int check_switches(const ham_contact_set *set, const ham_state *state, co
     for (int c = set->lcp.n; c < set->count; c++) {
         ham_function_state *f = &functions[ham_wall_of(state, c)];
         ham_sized value, rate;
-        state->model->evaluate(ham_wall_of(state, c), &state->at, &value, &rate);
+        ham_model_of(state)->evaluate(ham_wall_of(state, c), &state->at, &value, &rate);
         f->rounding = ham_max(f->rounding, ham_abs(value.value - f->value));
         f->value = value.value;
     }
@@ -366,7 +366,7 @@ static int check_switches(const ham_contact_set *set, const ham_state *state, co
 static void project_tangent(ham_contact_set *set, const ham_state *state, const ham_point *at,
                             const ham_tangent *along, ham_real *dx)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     ham_clear(set->forces, set->count);
     for (int c = set->lcp.n; c < set->count; c++) {
         const int kink = ham_wall_of(state, c);

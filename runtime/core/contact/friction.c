@@ -32,7 +32,7 @@ static void classify_frictions(ham_contact_set *set, const ham_state *state,
     restart_if_stalled(&rough);
     rough.own->is_chosen = 0;
     rough.own->unit = step ? ham_abs(step->request.unit) : rough.own->unit;
-    for (int c = 0; c < rough.problem.nwall && step && step->jets != state->model->contacts->jets; c++)
+    for (int c = 0; c < rough.problem.nwall && step && step->jets != ham_model_of(state)->contacts->jets; c++)
         rough.was_loaded[c] = 0;
     set->is_any_held |= rough.table->has_statement;
     set->has_news |= set->is_any_held;
@@ -71,8 +71,8 @@ static int take_out_slips(const ham_rough *rough, ham_real *x)
         ham_rough_find_matrix(rough, &state->at);
         ham_regimes_factor(&rough->problem, 0);
         ham_regimes_balance(&rough->problem, lcp->offset, lcp->z);
-        ham_delassus_move(ham_delassus_respond(rough->set, state, &state->at, lcp->z), state->model->nstate,
-                          x);
+        ham_delassus_move(ham_delassus_respond(rough->set, state, &state->at, lcp->z),
+                          ham_model_of(state)->nstate, x);
     }
     return count;
 }

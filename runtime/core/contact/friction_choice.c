@@ -205,7 +205,7 @@ static ham_regime regime_of(const ham_rough *rough, const ham_cone *cone)
  * and its direction or its bias. */
 static int take_regimes(const ham_rough *rough, ham_real *mode)
 {
-    const ham_model *model = rough->state->model;
+    const ham_model *model = ham_model_of(rough->state);
     const ham_lcp *lcp = &rough->set->lcp;
     int has_changed = 0;
     for (int c = 0; c < rough->problem.nwall; c++) {
@@ -253,7 +253,7 @@ static int solve_planned(const ham_rough *rough, const ham_point *at)
 /* The rates of surfaces and kinks that read a velocity have changed with the regimes. */
 static void renew_rates(const ham_rough *rough, ham_function_state *functions)
 {
-    const ham_model *model = rough->state->model;
+    const ham_model *model = ham_model_of(rough->state);
     for (int w = 0; w < ham_sided_count(model) && model->contacts->rate_in_contact; w++) {
         ham_sized rate = {HAM_NAN, 0};
         if (functions[w].is_zero)

@@ -71,7 +71,7 @@ static int gains_energy(const ham_rough *rough)
             continue;
         ham_sized gap, before;
         ham_real rounding;
-        rough->state->model->evaluate(ham_wall_of(rough->state, c), &rough->state->at, &gap, &before);
+        ham_model_of(rough->state)->evaluate(ham_wall_of(rough->state, c), &rough->state->at, &gap, &before);
         work += lcp->z[c] * (before.value + (ham_lcp_residual(lcp, c, &rounding) - lcp->offset[c]) / 2);
         size += ham_abs(lcp->z[c]) * rounding;
     }

@@ -15,12 +15,12 @@ typedef struct {
 
 static ham_real *series_of_function(const reviewer *self, int function)
 {
-    return ham_step_row(self->step, self->rough->state->model->nstate + function);
+    return ham_step_row(self->step, ham_model_of(self->rough->state)->nstate + function);
 }
 
 static ham_real *series_of_force(const reviewer *self, int contact)
 {
-    return series_of_function(self, self->rough->state->model->nfunction + contact);
+    return series_of_function(self, ham_model_of(self->rough->state)->nfunction + contact);
 }
 
 static int true_degree(const ham_real *p, int degree)
@@ -162,7 +162,7 @@ static void follow_slip(const reviewer *self, int friction)
     ham_clear(p, order + 1);
     for (int i = 0; i < cone->dimension; i++) {
         ham_add(p, series_of_function(self, function + i), cone->direction[i], order + 1);
-        rounding += ham_step_noise(self->step, rough->state->model->nstate + function + i);
+        rounding += ham_step_noise(self->step, ham_model_of(rough->state)->nstate + function + i);
     }
     if (p[0] > rough->slips[friction].rounding || (p[0] > 0 && !rough->slips[friction].goes_on))
         find_end(self, p, order, function);
@@ -178,7 +178,7 @@ static void follow_coefficient(const reviewer *self, int friction)
     const ham_rough *rough = self->rough;
     const int function = ham_slip_function(rough, friction, rough->table->each[friction].dimension);
     const int order = self->step->jets->order;
-    const ham_real noise = ham_step_noise(self->step, rough->state->model->nstate + function);
+    const ham_real noise = ham_step_noise(self->step, ham_model_of(rough->state)->nstate + function);
     for (int sign = 1; sign >= -1; sign -= 2) {
         ham_real *p = series_of_function(self, function);
         if (sign < 0 && p[0] != 0)

@@ -32,10 +32,10 @@ int ham_impact_choose(ham_contact_set *set, const ham_state *state, const ham_fu
                       int plastic)
 {
     int count = 0;
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         const int is_chosen = ham_is_touched(&functions[w]) && (plastic || functions[w].rate <= 0) &&
-                              takes_impulses(set, state->model, w, plastic);
+                              takes_impulses(set, ham_model_of(state), w, plastic);
         set->lcp.role[c] = is_chosen ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
         count += is_chosen;
     }
@@ -45,8 +45,8 @@ int ham_impact_choose(ham_contact_set *set, const ham_state *state, const ham_fu
 void ham_impact_pose(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
                      int plastic)
 {
-    const ham_model *model = state->model;
-    for (int c = 0; c < set->lcp.n; c++) {
+    const ham_model *model = ham_model_of(state);
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         if (set->lcp.role[c] == HAM_LCP_ABSENT)
             continue;
@@ -72,10 +72,10 @@ void ham_impact_widen_roundings(const ham_contact_set *set, const ham_state *sta
 {
     const ham_lcp *lcp = &set->lcp;
     ham_real hardest = 0;
-    for (int c = 0; c < lcp->n; c++)
+    for (int c = 0; c < ham_lcp_rows(lcp); c++)
         if (lcp->z[c] > 0)
             hardest = ham_max(hardest, lcp->z[c] * HAM_MATH(sqrt)(ham_delassus_diagonal(set, c)));
-    for (int c = 0; c < lcp->n; c++) {
+    for (int c = 0; c < ham_lcp_rows(lcp); c++) {
         const int w = ham_wall_of(state, c);
         ham_real rounding = 0;
         if (lcp->role[c] == HAM_LCP_ABSENT)
@@ -97,8 +97,8 @@ int ham_impact_queue(const ham_contact_set *set, const ham_state *state, const h
                      ham_queue *queue)
 {
     int count = 0;
-    for (int c = 0; c < set->lcp.n; c++) {
-        const int w = ham_wall_of(state, c), surface = surface_of(state->model, w);
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
+        const int w = ham_wall_of(state, c), surface = surface_of(ham_model_of(state), w);
         int is_new = is_struck(set, &functions[w], c);
         count += is_new;
         for (int i = 0; i < queue->count && w != surface; i++)
@@ -112,9 +112,9 @@ int ham_impact_queue(const ham_contact_set *set, const ham_state *state, const h
 int ham_impact_first(const ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
                      int plastic)
 {
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
-        if (ham_is_closing(&functions[w]) && takes_impulses(set, state->model, w, plastic))
+        if (ham_is_closing(&functions[w]) && takes_impulses(set, ham_model_of(state), w, plastic))
             return c;
     }
     return -1;
@@ -123,7 +123,7 @@ int ham_impact_first(const ham_contact_set *set, const ham_state *state, const h
 ham_impulse ham_impact_solve(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
                              int first, int plastic, ham_queue *queue)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     ham_impulse impulse = {HAM_OWN_MAP, ham_wall_of(state, first), 0};
     int has_own_map = !plastic && impulse.wall < model->nsurface && has_restitution(model, impulse.wall);
     if (ham_impact_choose(set, state, functions, plastic) == 1 && has_own_map)
@@ -151,7 +151,7 @@ ham_impulse ham_impact_solve(ham_contact_set *set, const ham_state *state, ham_f
 
 static int shares_sequence(const ham_state *state, const ham_zeno *zeno, int wall, int other)
 {
-    return other < state->model->nsurface && ham_intervals_share(&zeno->of[wall], &zeno->of[other]);
+    return other < ham_model_of(state)->nsurface && ham_intervals_share(&zeno->of[wall], &zeno->of[other]);
 }
 
 /* In the limit, the walls of the sequence are all closed. If no velocity then keeps the state out of them
@@ -160,7 +160,7 @@ static int shares_sequence(const ham_state *state, const ham_zeno *zeno, int wal
 static int can_give_way(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
                         const ham_zeno *zeno, int wall)
 {
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         const int takes_part = ham_is_held(set->state[w]) || shares_sequence(state, zeno, wall, w);
         set->lcp.role[c] = takes_part ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
@@ -173,7 +173,7 @@ int ham_impact_end_sequence(ham_contact_set *set, const ham_state *state, ham_fu
 {
     if (verdict == HAM_CONVERGES_SLOWLY)
         return can_give_way(set, state, functions, zeno, wall);
-    for (int c = 0; c < set->lcp.n; c++) {
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         ham_function_state *f = &functions[w];
         /* Only a wall that is closed already, as far as its gap can show, may be held. */

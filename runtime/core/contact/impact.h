@@ -33,8 +33,9 @@ HAM_INTERNAL int ham_impact_queue(const ham_contact_set *set, const ham_state *s
 /* Leaves the state after the impact in the working space. */
 static inline void ham_impact_apply(ham_contact_set *set, const ham_state *state)
 {
-    ham_copy(state->scratch, ham_delassus_respond(set, state, &state->at, set->lcp.z), state->model->nstate);
-    ham_add(state->scratch, state->at.x, 1, state->model->nstate);
+    ham_copy(state->scratch, ham_delassus_respond(set, state, &state->at, set->lcp.z),
+             ham_model_of(state)->nstate);
+    ham_add(state->scratch, state->at.x, 1, ham_model_of(state)->nstate);
 }
 
 #endif

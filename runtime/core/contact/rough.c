@@ -19,7 +19,7 @@ static void *take(ham_real **next, long length)
 
 ham_rough ham_rough_of(ham_contact_set *set, const ham_state *state)
 {
-    const ham_frictions *table = state->model->contacts->frictions;
+    const ham_frictions *table = ham_model_of(state)->contacts->frictions;
     const int n = set->lcp.n;
     ham_real *next = (ham_real *)ham_rough_marks(set) + n;
     ham_rough rough = {.set = set, .state = state, .table = table, .own = ham_rough_state(set)};

@@ -16,7 +16,7 @@ ham_real ham_slip_evaluate(const ham_rough *rough, int friction, const ham_point
     slip[1] = 0;
     for (int i = 0; i < dimension_of(rough, friction); i++) {
         ham_sized gap, rate;
-        rough->state->model->evaluate(ham_slip_function(rough, friction, i), at, &gap, &rate);
+        ham_model_of(rough->state)->evaluate(ham_slip_function(rough, friction, i), at, &gap, &rate);
         slip[i] = rate.value;
         size += rate.size;
     }
@@ -37,7 +37,7 @@ static slip_history history_of(const ham_rough *rough, int friction, const ham_s
     slip_history past = {0};
     ham_real noise = 0;
     for (int i = 0; i < dimension_of(rough, friction); i++) {
-        const int row = rough->state->model->nstate + ham_slip_function(rough, friction, i);
+        const int row = ham_model_of(rough->state)->nstate + ham_slip_function(rough, friction, i);
         const ham_real *p = ham_step_row(step, row);
         past.range += ham_poly_range(p, step->jets->order, s);
         past.rate[i] = ham_poly_slope(p, step->jets->order, s);
@@ -94,7 +94,7 @@ static void arrive(const ham_rough *rough, int friction, const ham_step *step)
     const int has_stopped = own->regime == HAM_SLIDING && ham_slip_has_stopped(rough, friction, step, rate);
     own->rounding = own->goes_on = 0;
     read_slip(rough, friction);
-    if (step->jets != rough->state->model->contacts->jets) {
+    if (step->jets != ham_model_of(rough->state)->contacts->jets) {
         own->regime = HAM_IDLE;
         own->bears = 0;
         return;

@@ -85,7 +85,7 @@ static void bound_bias_error(const ham_rough *rough, int friction, const ham_ste
     const ham_slip *own = &rough->slips[friction];
     const ham_real *direction = rough->problem.cones[friction].direction;
     const int order = step->jets->order,
-              row = rough->state->model->nstate + ham_slip_function(rough, friction, 0);
+              row = ham_model_of(rough->state)->nstate + ham_slip_function(rough, friction, 0);
     ham_real *across = rough->polynomials, s = limit->s;
     ham_clear(across, order + 1);
     ham_add(across, ham_step_row(step, row), -direction[1], order + 1);

@@ -35,13 +35,13 @@ static void find_next_tick(ham_clock *clock, const ham_state *state, ham_real ma
 
 static int set_clocks(ham_clock *clocks, const ham_state *state, int is_start)
 {
-    for (int w = 0; w < state->model->nsurface; w++) {
+    for (int w = 0; w < ham_model_of(state)->nsurface; w++) {
         ham_clock *clock = &clocks[w];
-        if (!is_clock(state->model, w))
+        if (!is_clock(ham_model_of(state), w))
             continue;
         if (is_start) {
             ham_real times[2];
-            state->model->schedule(w, &state->at, times);
+            ham_model_of(state)->schedule(w, &state->at, times);
             clock->period = times[0];
             clock->first = times[1];
         }
@@ -55,8 +55,8 @@ static int set_clocks(ham_clock *clocks, const ham_state *state, int is_start)
 static void limit_by_ticks(const ham_clock *clocks, const ham_state *state, const ham_step *step,
                            ham_limit *limit)
 {
-    for (int w = 0; w < state->model->nsurface; w++)
-        if (is_clock(state->model, w) && clocks[w].next.high >= 0)
+    for (int w = 0; w < ham_model_of(state)->nsurface; w++)
+        if (is_clock(ham_model_of(state), w) && clocks[w].next.high >= 0)
             ham_limit_lower(limit,
                             ham_max(time_to_tick(&clocks[w], step->start) / step->request.unit, step->from),
                             HAM_BY_TICK, w);
@@ -64,9 +64,9 @@ static void limit_by_ticks(const ham_clock *clocks, const ham_state *state, cons
 
 static void mark_ticks(ham_clock *clocks, const ham_state *state, ham_function_state *functions, int cause)
 {
-    for (int w = 0; w < state->model->nsurface; w++) {
+    for (int w = 0; w < ham_model_of(state)->nsurface; w++) {
         ham_clock *clock = &clocks[w];
-        if (!is_clock(state->model, w) || clock->next.high < 0)
+        if (!is_clock(ham_model_of(state), w) || clock->next.high < 0)
             continue;
         if (w == cause || state->direction * time_to_tick(clock, state->time) <= tie_of(clock, state)) {
             functions[w].is_due = 1;

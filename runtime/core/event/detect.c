@@ -28,7 +28,7 @@ static int departure_order(const ham_step *step, const ham_candidate *c)
  * start, so those are made to cross at once. Returns 0 then. */
 static int take_side(const ham_search *search, const ham_candidate *c, int side, ham_limit *limit)
 {
-    const int must_stop = c->function >= search->state->model->nsurface ? side != 0 : c->f->is_armed;
+    const int must_stop = c->function >= ham_model_of(search->state)->nsurface ? side != 0 : c->f->is_armed;
     c->f->side = (signed char)(must_stop ? -side : side);
     if (must_stop)
         stop_at_once(search->step, limit, HAM_BY_CROSSING, c->function);
@@ -62,7 +62,8 @@ int ham_detect_linger(const ham_search *search, const ham_candidate *c, int head
 {
     const ham_step *step = search->step;
     ham_function_state *f = c->f;
-    const int jumps = (search->state->model->functions[c->function].flags & (HAM_JUMPS | HAM_ENDS_WALL)) != 0;
+    const int jumps =
+        (ham_model_of(search->state)->functions[c->function].flags & (HAM_JUMPS | HAM_ENDS_WALL)) != 0;
     if (f->is_deferred || (search->is_tolerant && !jumps)) {
         /* Either mode is right until the kink is clearly passed. */
         c->p[0] += f->is_deferred ? 2 * HAM_LENIENCE * c->rounding : band_of(c) + c->noise;
@@ -82,7 +83,7 @@ int ham_detect_linger(const ham_search *search, const ham_candidate *c, int head
 static void leave_zero(const ham_search *search, const ham_candidate *c, ham_limit *limit)
 {
     const ham_step *step = search->step;
-    const ham_model *model = search->state->model;
+    const ham_model *model = ham_model_of(search->state);
     ham_function_state *f = c->f;
     const int lead = departure_order(step, c);
     const int heading = lead < 0 ? 0 : c->p[lead] > 0 ? 1 : -1;
@@ -115,7 +116,7 @@ static int drowns_in_time(const ham_step *step, const ham_candidate *c, ham_real
 static void examine(ham_function_state *f, const ham_search *search, int function, ham_limit *limit)
 {
     const ham_step *step = search->step;
-    const ham_model *model = search->state->model;
+    const ham_model *model = ham_model_of(search->state);
     const ham_real range = step->ranges[function], s = limit->s - step->from;
     ham_sized value, rate;
     model->evaluate(function, &search->state->at, &value, &rate);
@@ -153,9 +154,9 @@ static void examine(ham_function_state *f, const ham_search *search, int functio
 
 void ham_detect_polish(const ham_step *step, const ham_state *state, ham_limit *limit)
 {
-    const ham_point at = ham_step_point(step, state->model->nstate, limit->s, state->scratch);
+    const ham_point at = ham_step_point(step, ham_model_of(state)->nstate, limit->s, state->scratch);
     ham_sized value, rate;
-    state->model->evaluate(limit->which, &at, &value, &rate);
+    ham_model_of(state)->evaluate(limit->which, &at, &value, &rate);
     const ham_real move = -value.value / (rate.value * step->request.unit);
     if (ham_abs(move) < HAM_HALF_DIGITS * (limit->s - step->from))
         limit->s = ham_min(limit->s + move, step->reach);
@@ -164,7 +165,7 @@ void ham_detect_polish(const ham_step *step, const ham_state *state, ham_limit *
 void ham_detect(ham_function_state *functions, const ham_search *search, ham_limit *limit)
 {
     const ham_step *step = search->step;
-    const ham_model *model = search->state->model;
+    const ham_model *model = ham_model_of(search->state);
     const int count = ham_sided_count(model);
     if (count > 0)
         step->jets->bounds(step->series, limit->s, step->values, step->ranges);

@@ -19,7 +19,7 @@
 
 static ham_real held_at(const ham_state *state, int branch)
 {
-    return state->at.mode[branch - state->model->nsurface];
+    return state->at.mode[branch - ham_model_of(state)->nsurface];
 }
 
 /* An argument, and how far its rounding reaches. */
@@ -30,9 +30,9 @@ typedef struct {
 static argument argument_at(const ham_step *step, const ham_state *state, int branch, const ham_point *at)
 {
     ham_sized value, rate;
-    state->model->evaluate(branch, at, &value, &rate);
+    ham_model_of(state)->evaluate(branch, at, &value, &rate);
     const ham_real travel = ham_is_finite(rate.value) ? ham_abs(rate.value) * step->last : 0;
-    const ham_real own_size = state->model->functions[branch].flags & HAM_IS_FROM_ONE ? 1 : 0;
+    const ham_real own_size = ham_model_of(state)->functions[branch].flags & HAM_IS_FROM_ONE ? 1 : 0;
     return (argument){value.value,
                       HAM_ARGUMENT_ROUNDING(value.size + own_size, travel, ham_step_accuracy(step)),
                       rate.value, HAM_LENIENCE * HAM_ROUNDING * rate.size};
@@ -40,7 +40,7 @@ static argument argument_at(const ham_step *step, const ham_state *state, int br
 
 static int is_two_sided(const ham_state *state, int branch)
 {
-    return (state->model->functions[branch].flags & HAM_IS_TWO_SIDED) != 0;
+    return (ham_model_of(state)->functions[branch].flags & HAM_IS_TWO_SIDED) != 0;
 }
 
 /* HAM_BY_BRANCH if the argument is 0 within rounding, a failure if it is outside its domain, or else
@@ -65,7 +65,7 @@ static void keep_clear(const ham_step *step, const ham_state *state, int branch,
         ham_limit_lower(limit, step->from, standing, branch);
         return;
     }
-    const ham_real *p = ham_step_row(step, state->model->nstate + branch);
+    const ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + branch);
     ham_real s = limit->s - step->from;
     for (int count = 0; count < HAM_MOST_HALVINGS && !stays_clear(p, step->jets->order, s); count++)
         s *= HAM_BOUND_SHRINK;
@@ -81,10 +81,10 @@ static int admits_method(const ham_step *step, const ham_state *state, ham_real 
     const int order = step->jets->order;
     if (follows_series && ham_step_duration(step, reach) < HAM_HALF_DIGITS * ham_abs(state->at.t))
         return 0;
-    for (int w = ham_sided_count(state->model); w < ham_first_corner(state->model); w++) {
+    for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++) {
         if (standing_of(step, state, w) != HAM_BY_ACCURACY)
             return 0;
-        ham_real *p = ham_step_row(step, state->model->nstate + w);
+        ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + w);
         if (stays_clear(p, order, reach))
             continue;
         ham_limit zero = ham_limit_at(reach, HAM_BY_ACCURACY, -1);
@@ -101,12 +101,12 @@ static int admits_method(const ham_step *step, const ham_state *state, ham_real 
 /* Is the argument at s well beyond both its rounding and where it started, and moving away from 0? */
 static int is_clear(const ham_step *step, const ham_state *state, int branch, ham_real s)
 {
-    const ham_real *p = ham_step_row(step, state->model->nstate + branch);
+    const ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + branch);
     const ham_real value = ham_poly_value(p, step->jets->order, s);
     if (!(ham_abs(value) > 2 * ham_abs(p[0]) + HAM_UNDERFLOW) ||
         !(ham_sign(value) * ham_poly_slope(p, step->jets->order, s) > 0))
         return 0;
-    const ham_point at = ham_step_point(step, state->model->nstate, step->from + s, state->scratch);
+    const ham_point at = ham_step_point(step, ham_model_of(state)->nstate, step->from + s, state->scratch);
     const argument u = argument_at(step, state, branch, &at);
     return ham_abs(u.value) > 2 * u.rounding && (u.value > 0 || is_two_sided(state, branch));
 }
@@ -115,7 +115,7 @@ static int is_clear(const ham_step *step, const ham_state *state, int branch, ha
  * need not if the flow has a pole at the branch point. */
 static int passage_is_accurate(const ham_step *step, const ham_state *state, int branch, ham_real s)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const ham_point at = ham_point_in_mode(state, ham_step_point(step, model->nstate, s, state->scratch),
                                            branch, HAM_BRANCH_FREE);
     const ham_sized defect = ham_verify_state(step, state, &at, s);
@@ -124,7 +124,7 @@ static int passage_is_accurate(const ham_step *step, const ham_state *state, int
 
 static void follow_held(const ham_step *step, const ham_state *state, int branch, ham_limit *limit)
 {
-    const int row = state->model->nstate + branch, order = step->jets->order;
+    const int row = ham_model_of(state)->nstate + branch, order = step->jets->order;
     ham_real *p = ham_step_row(step, row);
     if (ham_step_leading(step, p, 1, ham_step_noise(step, row) + HAM_UNDERFLOW) < 0)
         return;
@@ -152,14 +152,14 @@ static void follow_held(const ham_step *step, const ham_state *state, int branch
 
 static void bound_by_branches(const ham_step *step, const ham_state *state, ham_limit *limit)
 {
-    for (int w = ham_sided_count(state->model); w < ham_first_corner(state->model); w++)
+    for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++)
         if (held_at(state, w) == HAM_BRANCH_FREE)
             keep_clear(step, state, w, limit);
 }
 
 static void follow_branches(const ham_step *step, const ham_state *state, ham_limit *limit)
 {
-    for (int w = ham_sided_count(state->model); w < ham_first_corner(state->model); w++)
+    for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++)
         if (held_at(state, w) != HAM_BRANCH_FREE && limit->s > step->from)
             follow_held(step, state, w, limit);
 }
@@ -177,7 +177,7 @@ static int state_explodes(const ham_step *step, int nstate)
 
 static ham_limit explain_by_branches(const ham_step *step, const ham_state *state, int has_series)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int may_vanish = has_series && !state_explodes(step, model->nstate);
     for (int w = ham_sided_count(model); w < ham_first_corner(model); w++) {
         if (held_at(state, w) != HAM_BRANCH_FREE)
@@ -197,7 +197,7 @@ static ham_limit explain_by_branches(const ham_step *step, const ham_state *stat
 static void find_surfaces_at_rest(ham_function_state *functions, const ham_state *state,
                                   const ham_point *held, ham_real time_left)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     for (int w = 0; w < model->nsurface; w++) {
         ham_sized value, rate, held_rate;
         model->evaluate(w, &state->at, &value, &rate);
@@ -214,16 +214,16 @@ static void compare_flows(const ham_state *state, const ham_point *at, int branc
                           ham_real *gap)
 {
     const ham_point held = ham_point_in_mode(state, *at, branch, 0);
-    state->model->rhs(at, flow);
-    state->model->rhs(&held, gap);
-    ham_add(gap, flow, -1, state->model->nstate);
+    ham_model_of(state)->rhs(at, flow);
+    ham_model_of(state)->rhs(&held, gap);
+    ham_add(gap, flow, -1, ham_model_of(state)->nstate);
 }
 
 /* Are the held equations the limit of the free ones? They are not for sqrt(h)/(h + h^2), whose divisor
  * vanishes with the root. If they are, the two differ more where the argument is greater. */
 static int is_limit(const ham_state *state, int branch, argument u)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     ham_real *flow = state->scratch, *near = flow + n, *far = near + n, *x = far + n;
     const ham_real duration =
         HAM_LIMIT_PROBE * (u.value + ham_sign(u.value) * u.rounding / HAM_LENIENCE) / u.rate;
@@ -246,7 +246,7 @@ static int is_limit(const ham_state *state, int branch, argument u)
 static ham_real held_value(ham_function_state *functions, const ham_step *step, const ham_state *state,
                            int branch)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const argument u = argument_at(step, state, branch, &state->at);
     const ham_real distance = ham_abs(u.value) + u.rounding;
     const ham_point held = ham_point_in_mode(state, state->at, branch, 0);
@@ -262,13 +262,13 @@ static ham_real held_value(ham_function_state *functions, const ham_step *step, 
 static void hold_argument(ham_function_state *functions, const ham_step *step, const ham_state *state,
                           int branch, ham_real *mode)
 {
-    mode[branch - state->model->nsurface] = held_value(functions, step, state, branch);
+    mode[branch - ham_model_of(state)->nsurface] = held_value(functions, step, state, branch);
 }
 
 /* The far side of a kink on a branch point may be outside the domain by rounding, so that stays held. */
 static void release_arguments(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     for (int w = ham_sided_count(model); w < ham_first_corner(model); w++)
         if (!at_kink || standing_of(step, state, w) != HAM_BY_BRANCH)
             mode[w - model->nsurface] = HAM_BRANCH_FREE;

@@ -23,7 +23,7 @@ struct ham_domain_law {
 
 static inline int ham_is_any_branch_held(const ham_state *state)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     for (int k = model->nkink; k < model->nkink + model->nbranch; k++)
         if (state->at.mode[k] != HAM_BRANCH_FREE)
             return 1;

@@ -7,9 +7,9 @@ static void evaluate_function(ham_function_state *f, const ham_state *state, int
                               const ham_real *force)
 {
     ham_sized value, rate;
-    state->model->evaluate(function, &state->at, &value, &rate);
+    ham_model_of(state)->evaluate(function, &state->at, &value, &rate);
     if (force)
-        state->model->contacts->rate_in_contact(function, &state->at, force, &rate);
+        ham_model_of(state)->contacts->rate_in_contact(function, &state->at, force, &rate);
     /* At a branch point the sizes, which are bounds of first order, are infinite and say nothing. */
     if (!ham_is_finite(value.size + rate.size))
         value.size = rate.size = 0;
@@ -24,7 +24,7 @@ static void evaluate_function(ham_function_state *f, const ham_state *state, int
 int ham_function_read(ham_function_state *f, const ham_state *state, int function, const ham_real *force,
                       ham_continuity continuity)
 {
-    const ham_function_kind kind = state->model->functions[function].kind;
+    const ham_function_kind kind = ham_model_of(state)->functions[function].kind;
     const ham_real before = f->value;
     evaluate_function(f, state, function, force);
     if (continuity == HAM_CONTINUOUS)
@@ -34,7 +34,7 @@ int ham_function_read(ham_function_state *f, const ham_state *state, int functio
     f->is_carried = 0;
     const int is_in_front = f->value >= -HAM_LENIENCE * f->rounding;
     f->is_zero = (kind == HAM_WALL && is_in_front ? f->value : ham_abs(f->value)) <= f->rounding;
-    if (ham_is_solid(&state->model->functions[function]))
+    if (ham_is_solid(&ham_model_of(state)->functions[function]))
         return is_in_front;
     if (!f->is_zero)
         f->side = f->value > 0 ? 1 : -1;
@@ -51,7 +51,7 @@ int ham_function_follow(ham_function_state *f, const ham_arrival *arrival, int f
     const int is_held = ham_is_held(arrival->contact_state[function]);
     if (ham_step_moves(step)) {
         const ham_real rounding = HAM_ROUNDING * step->ranges[function], s = step->to.s - step->from;
-        const ham_real noise = ham_step_noise(step, arrival->state->model->nstate + function);
+        const ham_real noise = ham_step_noise(step, ham_model_of(arrival->state)->nstate + function);
         if (!is_held && !f->is_carried)
             f->rounding = rounding;
         f->rate_rounding = 2 * (rounding + noise * s * s) / step->last + inherited;

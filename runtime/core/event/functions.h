@@ -52,7 +52,7 @@ static inline int ham_first_switch_mode(const ham_model *model)
 }
 
 /* Kinks come before surfaces, inner ones first, since a mode decides every function that holds it. */
-static inline int ham_function_in_order(const ham_model *model, int i)
+HAM_FOLDED int ham_function_in_order(const ham_model *model, int i)
 {
     return i < model->nkink ? model->nsurface + i : i - model->nkink;
 }
@@ -60,8 +60,8 @@ static inline int ham_function_in_order(const ham_model *model, int i)
 /* The point, with another mode for one function. Its modes lie in the working space. */
 static inline ham_point ham_point_in_mode(const ham_state *state, ham_point at, int function, ham_real mode)
 {
-    ham_copy(state->trial_mode, at.mode, state->model->nmode);
-    state->trial_mode[function - state->model->nsurface] = mode;
+    ham_copy(state->trial_mode, at.mode, ham_model_of(state)->nmode);
+    state->trial_mode[function - ham_model_of(state)->nsurface] = mode;
     at.mode = state->trial_mode;
     return at;
 }

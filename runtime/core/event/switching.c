@@ -35,12 +35,12 @@ static ham_real value_at(const ham_model *model, int function, const ham_point *
  * equations, since the kink there starts on the side that the motion comes from. */
 static ham_real enter_cell(ham_function_state *functions, const ham_state *state, int cell)
 {
-    const ham_real knot = state->model->nearest_knot(cell, &state->at);
+    const ham_real knot = ham_model_of(state)->nearest_knot(cell, &state->at);
     const ham_point at = ham_point_in_mode(state, state->at, cell, knot);
     ham_function_state *own = &functions[cell], *kink = own + 1;
-    own->value = value_at(state->model, cell, &at);
+    own->value = value_at(ham_model_of(state), cell, &at);
     own->is_zero = 0;
-    kink->value = value_at(state->model, cell + 1, &at);
+    kink->value = value_at(ham_model_of(state), cell + 1, &at);
     kink->rounding = ham_max(kink->rounding, ham_abs(kink->value));
     kink->side = (signed char)-kink->side;
     kink->is_zero = kink->is_due = 1;
@@ -51,7 +51,7 @@ static ham_real enter_cell(ham_function_state *functions, const ham_state *state
 static ham_real read_kink(ham_function_state *f, const ham_state *state, int kink, const ham_real *force,
                           ham_continuity continuity)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int was_moving = f->rate != 0;
     ham_function_read(f, state, kink, force, continuity);
     /* A jump has stopped the motion on the kink, so only the next series can say whether it passes. */
@@ -71,7 +71,7 @@ static ham_real read_kink(ham_function_state *f, const ham_state *state, int kin
 
 static ham_real next_mode(ham_function_state *functions, const ham_state *state, int kink, int is_crossed)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     if (model->functions[kink].flags & HAM_IS_CELL)
         return enter_cell(functions, state, kink);
     functions[kink].side = (signed char)-functions[kink].side;
@@ -96,7 +96,7 @@ static ham_real next_mode(ham_function_state *functions, const ham_state *state,
 static void flip_kink(ham_function_state *functions, const ham_state *state, int kink, int is_crossed,
                       ham_real *modes)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     modes[kink - model->nsurface] = next_mode(functions, state, kink, is_crossed);
     if (model->functions[kink].flags & HAM_IS_CELL)
         modes[kink + 1 - model->nsurface] = functions[kink + 1].side;
@@ -140,7 +140,7 @@ ham_status ham_kink_judge(ham_zeno *zeno, const ham_function_state *functions, c
 
 static void drop_touch(ham_function_state *functions, const ham_state *state, int surface)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     ham_point beyond = state->at;
     int passes_kink = 0;
     for (int w = model->nsurface; w < ham_sided_count(model); w++) {
@@ -163,7 +163,7 @@ static void drop_touch(ham_function_state *functions, const ham_state *state, in
 static void read_corner(ham_function_state *functions, const ham_state *state, int corner, int is_held_still)
 {
     ham_function_state *f = &functions[corner];
-    const ham_function_state *wall = &functions[state->model->functions[corner].wall];
+    const ham_function_state *wall = &functions[ham_model_of(state)->functions[corner].wall];
     f->rounding = wall->rounding;
     f->rate_rounding = ham_max(wall->rate_rounding, f->is_zero ? f->rate_rounding : 0);
     ham_function_read(f, state, corner, 0, HAM_UNRELATED);
@@ -192,7 +192,7 @@ static int kink_of_switch(const ham_model *model, int place)
 static void open_pieces(ham_function_state *functions, const ham_state *state,
                         const unsigned char *contact_state, int ends_step, ham_real *mode)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     for (int w = ham_first_corner(model); w < ham_first_corner(model) + model->ncorner; w++) {
         mode[w - model->nsurface] =
             corner_width(functions, &model->functions[w], ham_is_held(contact_state[w]));

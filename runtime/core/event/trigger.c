@@ -24,13 +24,13 @@ static int guard_holds(const ham_function_state *f, const ham_state *state, cons
     if (rate != 0 && is_reached) {
         const ham_real back = ham_min(4 * HAM_LENIENCE * f->rounding / ham_abs(rate),
                                       HAM_HALF_DIGITS * ham_max(step->last, ham_abs(at.t)));
-        ham_copy(state->scratch, at.x, state->model->nstate);
+        ham_copy(state->scratch, at.x, ham_model_of(state)->nstate);
         ham_add(state->scratch, ham_verify_flow(step, state, &at, step->to.s - step->from), -back,
-                state->model->nstate);
+                ham_model_of(state)->nstate);
         at.x = state->scratch;
         at.t -= back;
     }
-    return state->model->guard(surface, &at, (int)(heading * state->direction));
+    return ham_model_of(state)->guard(surface, &at, (int)(heading * state->direction));
 }
 
 static int has_lost_time(const ham_function_state *f, ham_real value_before)

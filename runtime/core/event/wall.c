@@ -34,8 +34,8 @@ static ham_real step_error(const ham_function_state *f, const ham_step *step, in
 int ham_wall_arrive(ham_function_state *f, const ham_arrival *arrival, int wall)
 {
     const ham_step *step = arrival->step;
-    const ham_event_function *info = &arrival->state->model->functions[wall];
-    const int row = arrival->state->model->nstate + wall, moves = ham_step_moves(step);
+    const ham_event_function *info = &ham_model_of(arrival->state)->functions[wall];
+    const int row = ham_model_of(arrival->state)->nstate + wall, moves = ham_step_moves(step);
     const int has_law = info->contact >= 0 && f->side > 0, is_cause = ham_step_ends_on(step, wall);
     /* A projection onto other walls may have left the state a rounding of theirs behind this one. */
     const ham_real least = ham_min(2 * f->value, 0);

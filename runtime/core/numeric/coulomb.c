@@ -32,7 +32,7 @@ static int is_balanced(const ham_coulomb *problem, int row, ham_real damping)
 static ham_real cone_excess(const ham_coulomb *problem, const ham_cone *cone, ham_real damping, ham_real *w)
 {
     ham_real sum = 0, rounding;
-    w[1] = 0;
+    ham_clear(w, 2);
     for (int i = 0; i < cone->dimension; i++) {
         w[i] = ham_regimes_excess(problem, cone->row + i, damping, &rounding);
         sum += rounding;

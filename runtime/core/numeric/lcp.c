@@ -13,14 +13,14 @@ static int is_basic(const ham_lcp *lcp, int row)
     return lcp->role[row] == HAM_LCP_BASIC;
 }
 
-static const ham_real *matrix_row(const ham_lcp *lcp, int row)
+HAM_FOLDED const ham_real *matrix_row(const ham_lcp *lcp, int row)
 {
-    return lcp->matrix + (long)row * lcp->n;
+    return lcp->matrix + (long)row * ham_lcp_rows(lcp);
 }
 
-static ham_real *factor_row(const ham_lcp *lcp, int row)
+HAM_FOLDED ham_real *factor_row(const ham_lcp *lcp, int row)
 {
-    return lcp->factor + (long)row * lcp->n;
+    return lcp->factor + (long)row * ham_lcp_rows(lcp);
 }
 
 /* The first column of a basic row's envelope. Code that is built for size keeps no envelope. */
@@ -53,19 +53,19 @@ static void eliminate(const ham_lcp *lcp, int i)
 
 void ham_lcp_factor(const ham_lcp *lcp)
 {
-    for (int i = 0; i < lcp->n; i++)
+    for (int i = 0; i < ham_lcp_rows(lcp); i++)
         if (is_basic(lcp, i))
             eliminate(lcp, i);
 }
 
 void ham_lcp_balance(const ham_lcp *lcp, const ham_real *offset, ham_real *z)
 {
-    for (int i = 0; i < lcp->n; i++)
+    for (int i = 0; i < ham_lcp_rows(lcp); i++)
         z[i] = is_basic(lcp, i) ? -offset[i] - ham_dot(factor_row(lcp, i), z, first_column(lcp, i), i) : 0;
-    for (int i = 0; i < lcp->n; i++)
+    for (int i = 0; i < ham_lcp_rows(lcp); i++)
         if (is_basic(lcp, i))
             z[i] /= factor_row(lcp, i)[i];
-    for (int i = lcp->n - 1; i > 0; i--)
+    for (int i = ham_lcp_rows(lcp) - 1; i > 0; i--)
         if (is_basic(lcp, i))
             for (int j = first_column(lcp, i); j < i; j++)
                 z[j] -= factor_row(lcp, i)[j] * z[i];
@@ -77,7 +77,7 @@ ham_real ham_lcp_residual(const ham_lcp *lcp, int row, ham_real *rounding)
 {
     const ham_real *a = matrix_row(lcp, row);
     ham_real sum = lcp->offset[row], size = ham_abs(sum);
-    for (int j = 0; j < lcp->n; j++) {
+    for (int j = 0; j < ham_lcp_rows(lcp); j++) {
         if (lcp->z[j] != 0 && (a[j] != 0 || matrix_row(lcp, j)[row] != 0)) {
             sum += a[j] * lcp->z[j];
             size += HAM_MATH(sqrt)(a[row]) * HAM_MATH(sqrt)(matrix_row(lcp, j)[j]) * ham_abs(lcp->z[j]);
@@ -92,7 +92,7 @@ static int first_to_leave(const ham_lcp *lcp, int entering, ham_real *distance)
 {
     const ham_real diagonal = matrix_row(lcp, entering)[entering];
     int leaving = -1;
-    for (int j = 0; j < lcp->n; j++) {
+    for (int j = 0; j < ham_lcp_rows(lcp); j++) {
         const ham_real ray = lcp->ray[j];
         if (ray < 0 &&
             ray * ray * matrix_row(lcp, j)[j] > HAM_DEPENDENT_PIVOT * HAM_DEPENDENT_PIVOT * diagonal &&
@@ -111,7 +111,7 @@ int ham_lcp_enter(const ham_lcp *lcp, int row)
         ham_real rounding;
         ham_lcp_balance(lcp, a, lcp->ray);
         ham_real pivot = a[row];
-        for (int j = 0; j < lcp->n; j++)
+        for (int j = 0; j < ham_lcp_rows(lcp); j++)
             if (is_basic(lcp, j))
                 pivot += a[j] * lcp->ray[j];
         const ham_real shortfall = ham_max(-ham_lcp_residual(lcp, row, &rounding), 0);
@@ -119,7 +119,7 @@ int ham_lcp_enter(const ham_lcp *lcp, int row)
         const int leaving = first_to_leave(lcp, row, &distance);
         if (!(distance < HAM_INFINITY))
             return 0;
-        for (int j = 0; j < lcp->n; j++)
+        for (int j = 0; j < ham_lcp_rows(lcp); j++)
             lcp->z[j] = ham_max(lcp->z[j] + distance * lcp->ray[j], 0);
         lcp->z[row] += distance;
         if (leaving < 0)
@@ -140,7 +140,7 @@ static void drop_negative(const ham_lcp *lcp)
         dropped = 0;
         ham_lcp_factor(lcp);
         ham_lcp_balance(lcp, lcp->offset, lcp->z);
-        for (int i = 0; i < lcp->n; i++) {
+        for (int i = 0; i < ham_lcp_rows(lcp); i++) {
             if (lcp->z[i] < 0) {
                 lcp->role[i] = HAM_LCP_IDLE;
                 dropped = 1;
@@ -153,7 +153,7 @@ static int most_violated(const ham_lcp *lcp)
 {
     ham_real worst = 0;
     int row = -1;
-    for (int i = 0; i < lcp->n; i++) {
+    for (int i = 0; i < ham_lcp_rows(lcp); i++) {
         if (lcp->role[i] != HAM_LCP_IDLE)
             continue;
         ham_real rounding;
@@ -180,7 +180,7 @@ int ham_lcp_solve(const ham_lcp *lcp)
     /* Only the first guess is solved anew. Later, rounding could make a z that has just entered negative
      * again, and the method would cycle. */
     drop_negative(lcp);
-    for (int count = 0; count < HAM_PIVOTS_PER_WALL * lcp->n; count++) {
+    for (int count = 0; count < HAM_PIVOTS_PER_WALL * ham_lcp_rows(lcp); count++) {
         const int row = most_violated(lcp);
         if (row < 0)
             return 1;
@@ -194,7 +194,7 @@ int ham_lcp_solve(const ham_lcp *lcp)
 static int has_redundant_rows(const ham_lcp *lcp)
 {
     int idle = 0;
-    for (int i = 0; i < lcp->n; i++) {
+    for (int i = 0; i < ham_lcp_rows(lcp); i++) {
         ham_real rounding;
         if (lcp->role[i] == HAM_LCP_IDLE) {
             lcp->role[i] = ham_lcp_residual(lcp, i, &rounding) > rounding ? HAM_LCP_ABSENT : HAM_LCP_BASIC;
@@ -204,7 +204,7 @@ static int has_redundant_rows(const ham_lcp *lcp)
     if (!idle)
         return 0;
     ham_lcp_factor(lcp);
-    for (int i = 0; i < lcp->n; i++)
+    for (int i = 0; i < ham_lcp_rows(lcp); i++)
         if (lcp->role[i] == HAM_LCP_IDLE)
             return 1;
     return 0;
@@ -213,7 +213,7 @@ static int has_redundant_rows(const ham_lcp *lcp)
 /* Adds to the projector the null vector that this redundant row stands for. */
 static void add_null_vector(const ham_lcp *lcp, int row, ham_real *projector)
 {
-    const int n = lcp->n;
+    const int n = ham_lcp_rows(lcp);
     ham_real *v = lcp->ray, *along = lcp->offset;
     ham_lcp_balance(lcp, matrix_row(lcp, row), v);
     v[row] = 1;
@@ -233,7 +233,7 @@ static void add_null_vector(const ham_lcp *lcp, int row, ham_real *projector)
  * conditions for the least norm are then a problem of the same kind, with P for A and the solution for w. */
 void ham_lcp_least_norm(const ham_lcp *lcp, ham_real *projector)
 {
-    const int n = lcp->n;
+    const int n = ham_lcp_rows(lcp);
     if (!has_redundant_rows(lcp))
         return;
     ham_real greatest = 0;

@@ -3,6 +3,7 @@
 #ifndef HAM_LCP_H
 #define HAM_LCP_H
 
+#include "ham_model.h"
 #include "ham_tolerances.h"
 #include "numeric/lcp_storage.h"
 
@@ -11,6 +12,13 @@ typedef enum {
     HAM_LCP_IDLE,   /* z = 0 */
     HAM_LCP_BASIC   /* w = 0; the basic rows are independent */
 } ham_lcp_role;
+
+/* The problems of a model with one wall have one row. If that is known, the compiler drops their loops. */
+HAM_FOLDED int ham_lcp_rows(const ham_lcp *lcp)
+{
+    const ham_contacts *contacts = ham_only_model() ? ham_only_model()->contacts : 0;
+    return contacts && contacts->count == 1 && contacts->nswitch == 0 ? 1 : lcp->n;
+}
 
 /* Factors the basic rows. One that depends on those before it becomes idle. */
 HAM_INTERNAL void ham_lcp_factor(const ham_lcp *lcp);

@@ -40,6 +40,14 @@ typedef double ham_real;
 #define HAM_COMMON static inline
 #endif
 
+/* For a short function that shrinks to a constant once the model is known; see ham_only_model. The compiler
+ * chooses what to inline before it can see that. */
+#if defined(HAM_ONLY_MODEL) && defined(__GNUC__)
+#define HAM_FOLDED static inline __attribute__((always_inline))
+#else
+#define HAM_FOLDED static inline
+#endif
+
 /* Marks what only the runtime's own files call. Where they are joined into one, it is `static`. */
 #ifndef HAM_INTERNAL
 #define HAM_INTERNAL

@@ -26,7 +26,7 @@ static ham_real slope_at_end(const ham_step *step, int row)
  */
 static ham_status align_with(const ham_tangents *all, ham_delay *delay, const friction_event *event)
 {
-    for (int i = 0; i < all->state->model->nstate; i++)
+    for (int i = 0; i < ham_model_of(all->state)->nstate; i++)
         all->rate[i] = slope_at_end(all->step, i);
     return ham_saltation_align(all, delay, event);
 }
@@ -39,8 +39,9 @@ static ham_real delay_of_stop(const ham_tangents *all, const void *context, cons
     ham_real change = 0;
     for (int i = 0; i < event->rough->table->each[event->friction].dimension; i++)
         change += event->rate[i] / speed *
-                  all->state->model->variations->rate(ham_slip_function(event->rough, event->friction, i),
-                                                      &all->state->at, along);
+                  ham_model_of(all->state)
+                      ->variations->rate(ham_slip_function(event->rough, event->friction, i), &all->state->at,
+                                         along);
     return -change / speed;
 }
 
@@ -66,7 +67,7 @@ static int bound_function(const friction_event *event)
 static ham_real delay_of_break(const ham_tangents *all, const void *context, const ham_tangent *along)
 {
     const friction_event *event = context;
-    const ham_variations *variations = all->state->model->variations;
+    const ham_variations *variations = ham_model_of(all->state)->variations;
     ham_real *forces = event->rough->problem.change;
     variations->friction->force(&all->state->at, along, all->contacts->lcp.z, forces);
     ham_regimes_balance(&event->rough->problem, forces, forces);
@@ -78,7 +79,7 @@ static ham_real delay_of_break(const ham_tangents *all, const void *context, con
 /* Is a friction that sticks at its bound, and about to drop to a lower one? Sets the rate of its margin. */
 static int breaks_loose(const ham_tangents *all, friction_event *event)
 {
-    const ham_model *model = all->state->model;
+    const ham_model *model = ham_model_of(all->state);
     const ham_coulomb *problem = &event->rough->problem;
     const ham_cone *cone = &problem->cones[event->friction];
     const ham_real *force = all->contacts->lcp.z + cone->row, size = ham_length(force, cone->dimension);
@@ -99,7 +100,7 @@ static ham_status pass_friction_events(const ham_tangents *all)
 {
     const ham_rough rough = ham_rough_of(all->contacts, all->state);
     ham_status status = HAM_OK;
-    if (all->step->jets != all->state->model->contacts->jets)
+    if (all->step->jets != ham_model_of(all->state)->contacts->jets)
         return HAM_OK;
     ham_friction_forces(all->contacts, all->state, &all->state->at, 1);
     for (int k = 0; k < rough.table->count && status == HAM_OK; k++) {
@@ -121,7 +122,7 @@ static ham_status pass_friction_events(const ham_tangents *all)
 /* Walls that are reached at once must be so by the neighbouring motions too. */
 static ham_status pass_rough_impact(const ham_tangents *all)
 {
-    const ham_model *model = all->state->model;
+    const ham_model *model = ham_model_of(all->state);
     const ham_rough rough = ham_rough_of(all->contacts, all->state);
     const ham_coulomb *problem = &rough.problem;
     for (int c = 0; c < problem->nwall; c++) {
@@ -157,10 +158,10 @@ static void project_tangent_on_slips(ham_contact_set *set, const ham_state *stat
     ham_regimes_factor(&rough.problem, 0);
     for (int c = 0; c < lcp->n; c++)
         lcp->offset[c] = lcp->role[c] == HAM_LCP_BASIC
-                             ? state->model->variations->rate(ham_wall_of(state, c), at, along)
+                             ? ham_model_of(state)->variations->rate(ham_wall_of(state, c), at, along)
                              : 0;
     ham_regimes_balance(&rough.problem, lcp->offset, lcp->z);
-    ham_add(dx, ham_delassus_respond(set, state, at, lcp->z), 1, state->model->nstate);
+    ham_add(dx, ham_delassus_respond(set, state, at, lcp->z), 1, ham_model_of(state)->nstate);
 }
 
 const struct ham_friction_saltation_law ham_friction_saltation = {pass_friction_events, pass_rough_impact,

@@ -12,18 +12,18 @@
 static void find_rate(const ham_tangents *all, int as_reported)
 {
     const ham_state *state = all->state;
-    const ham_contacts *contacts = state->model->contacts;
-    state->model->rhs(&state->at, all->rate);
+    const ham_contacts *contacts = ham_model_of(state)->contacts;
+    ham_model_of(state)->rhs(&state->at, all->rate);
     if (!contacts)
         return;
     const ham_real *forces = contacts->law->forces(all->contacts, state, &state->at, as_reported);
     ham_add(all->rate, ham_delassus_respond(all->contacts, state, &state->at, forces), 1,
-            state->model->nstate);
+            ham_model_of(state)->nstate);
 }
 
 void ham_saltation_unalign(const ham_tangents *all, ham_real *dx)
 {
-    const int n = all->state->model->nstate;
+    const int n = ham_model_of(all->state)->nstate;
     find_rate(all, 0);
     ham_copy(dx, all->dx, all->count * n);
     for (int which = 0; which < all->count; which++)
@@ -38,12 +38,13 @@ typedef struct {
 static ham_real delay_of_crossing(const ham_tangents *all, const void *context, const ham_tangent *along)
 {
     const crossing *event = context;
-    return -all->state->model->variations->value(event->function, &all->state->at, along) / event->rate;
+    return -ham_model_of(all->state)->variations->value(event->function, &all->state->at, along) /
+           event->rate;
 }
 
 ham_status ham_saltation_align(const ham_tangents *all, ham_delay *delay, const void *context)
 {
-    const int n = all->state->model->nstate, was_aligned = all->progress->is_aligned;
+    const int n = ham_model_of(all->state)->nstate, was_aligned = all->progress->is_aligned;
     ham_real greatest = 0, mismatch = 0;
     for (int which = 0; which < all->count; which++) {
         const ham_tangent along = ham_tangent_at(all, which, was_aligned ? all->dt[which] : 0);
@@ -73,8 +74,8 @@ ham_status ham_saltation_align_with(const ham_tangents *all, int function, ham_r
 static ham_status pass_branch(const ham_tangents *all, int branch)
 {
     ham_sized value, rate;
-    all->state->model->evaluate(branch, &all->state->at, &value, &rate);
-    const int is_two_sided = (all->state->model->functions[branch].flags & HAM_IS_TWO_SIDED) != 0;
+    ham_model_of(all->state)->evaluate(branch, &all->state->at, &value, &rate);
+    const int is_two_sided = (ham_model_of(all->state)->functions[branch].flags & HAM_IS_TWO_SIDED) != 0;
     const int is_inside = is_two_sided ? value.value != 0 : value.value > 0;
     const int is_transversal = ham_abs(rate.value) > HAM_HALF_DIGITS * rate.size && is_inside;
     return is_transversal && !all->progress->is_aligned ? ham_saltation_align_with(all, branch, rate.value)
@@ -84,7 +85,7 @@ static ham_status pass_branch(const ham_tangents *all, int branch)
 /* For a surface that follows a change of contact. Returns 0 if the time of that has no derivative. */
 static int align_with_last_event(const ham_tangents *all)
 {
-    const int n = all->state->model->nstate;
+    const int n = ham_model_of(all->state)->nstate;
     if (all->progress->is_aligned)
         return 1;
     ham_timing_find(all, HAM_CONTACT, all->dt);
@@ -99,7 +100,7 @@ static int align_with_last_event(const ham_tangents *all)
 static int is_idle_kink(const ham_tangents *all, int kink)
 {
     const ham_state *state = all->state;
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     if (kink < model->nsurface || (model->functions[kink].flags & HAM_IS_CELL) || all->contacts->is_any_held)
         return 0;
     const ham_point beyond =
@@ -114,7 +115,7 @@ static int is_idle_kink(const ham_tangents *all, int kink)
 
 ham_status ham_saltation_jump(const ham_tangents *all, int function)
 {
-    const ham_model *model = all->state->model;
+    const ham_model *model = ham_model_of(all->state);
     if (function >= ham_sided_count(model))
         return pass_branch(all, function);
     const ham_function_state *f = &all->functions[function];
@@ -139,7 +140,7 @@ ham_status ham_saltation_jump(const ham_tangents *all, int function)
 
 void ham_saltation_hold_event(const ham_tangents *all, ham_event event, ham_real *dt, ham_real *dx)
 {
-    const int n = all->state->model->nstate;
+    const int n = ham_model_of(all->state)->nstate;
     const int is_crossing = event.kind == HAM_CROSS || event.kind == HAM_TICK;
     const ham_real rate = is_crossing ? all->functions[event.surface].rate * all->state->direction : 0;
     if (!is_crossing)
@@ -161,9 +162,9 @@ void ham_saltation_hold_event(const ham_tangents *all, ham_event event, ham_real
 static ham_real find_touch(const ham_tangents *all, int surface, ham_real length)
 {
     const int order = all->step->jets->order;
-    ham_real *p = ham_step_row(all->step, all->state->model->nstate + surface);
+    ham_real *p = ham_step_row(all->step, ham_model_of(all->state)->nstate + surface);
     ham_sized value, rate;
-    all->state->model->evaluate(surface, &all->state->at, &value, &rate);
+    ham_model_of(all->state)->evaluate(surface, &all->state->at, &value, &rate);
     for (int k = 0; k <= order; k++)
         p[k] = all->functions[surface].side * p[k] - 2 * HAM_ROUNDING * ham_abs(p[k]);
     p[0] -= HAM_ROUNDING * value.size;
@@ -178,7 +179,7 @@ static ham_real find_touch(const ham_tangents *all, int surface, ham_real length
 /* A touch fires nothing, but some of its neighbours do. */
 void ham_saltation_find_graze(const ham_tangents *all, ham_limit *limit)
 {
-    const ham_model *model = all->state->model;
+    const ham_model *model = ham_model_of(all->state);
     const ham_step *step = all->step;
     if (model->nsurface > 0)
         step->jets->bounds(step->series, limit->s, step->values, step->ranges);

@@ -119,7 +119,7 @@ static ham_real second_derivative(const ham_step *step, int variable, ham_real s
 
 void ham_timing_note_arrival(const ham_tangents *all)
 {
-    const int n = all->state->model->nstate;
+    const int n = ham_model_of(all->state)->nstate;
     for (int i = 0; i < n; i++) {
         all->accelerations[i] = second_derivative(all->step, i, all->step->to.s);
         for (int which = 0; which < all->count; which++)
@@ -133,7 +133,7 @@ static int find_bend(const ham_tangents *all, ham_real *jump)
 {
     int found = -1;
     *jump = 0;
-    for (int i = 0; i < all->state->model->nstate; i++) {
+    for (int i = 0; i < ham_model_of(all->state)->nstate; i++) {
         const ham_real change = second_derivative(all->step, i, all->step->from) - all->accelerations[i];
         if (ham_abs(change) > ham_max(ham_abs(*jump), HAM_HALF_DIGITS * ham_abs(all->accelerations[i]))) {
             found = i;
@@ -146,7 +146,7 @@ static int find_bend(const ham_tangents *all, ham_real *jump)
 void ham_timing_find(const ham_tangents *all, ham_event_kind kind, ham_real *dt)
 {
     const ham_timing *timing = all->timing;
-    const int n = all->state->model->nstate;
+    const int n = ham_model_of(all->state)->nstate;
     const int is_at_jump = all->progress->is_aligned || is_now(all, timing->jump);
     const int has_limit = is_at_jump && is_at_limit(all, kind);
     ham_real jump = 0;

@@ -11,7 +11,7 @@
 /* Puts the tangents on the loaded walls, and leaves those factored for the jets. */
 static void project_tangents(const ham_tangents *all, const ham_point *at)
 {
-    const ham_model *model = all->state->model;
+    const ham_model *model = ham_model_of(all->state);
     const ham_lcp *lcp = &all->contacts->lcp;
     ham_delassus_choose(all->contacts, all->state, HAM_LOADED);
     ham_delassus_find(all->contacts, all->state, at);
@@ -41,7 +41,7 @@ static void project_tangents(const ham_tangents *all, const ham_point *at)
 /* Returns the least reach among the tangents. */
 static ham_real expand_tangents(const ham_tangents *all, ham_request *request)
 {
-    const ham_model *model = all->state->model;
+    const ham_model *model = ham_model_of(all->state);
     const int in_contact = all->contacts->is_any_held;
     const ham_jets *jets = in_contact ? model->variations->contact_jets : model->variations->jets;
     const int first_row = model->nstate + model->nfunction + (in_contact ? model->contacts->count : 0);
@@ -66,7 +66,7 @@ static void plan_tangent_step(const ham_tangents *all)
     ham_tangent_progress *progress = all->progress;
     const ham_real run_unit = ham_abs(all->step->request.unit);
     ham_request request = all->step->request;
-    request.at = ham_step_point(all->step, all->state->model->nstate, progress->from, all->x);
+    request.at = ham_step_point(all->step, ham_model_of(all->state)->nstate, progress->from, all->x);
     if (all->contacts->is_any_held)
         project_tangents(all, &request.at);
     progress->unit = ham_min(HAM_LONGEST_STEP / HAM_LONG_STEP * progress->unit, run_unit);
@@ -85,7 +85,7 @@ static void sum_tangents(const ham_tangents *all, ham_real s, ham_real *dx)
     const ham_tangent_progress *progress = all->progress;
     const ham_real place = (s - progress->from) * (ham_abs(all->step->request.unit) / progress->unit);
     const ham_real *row = all->rows;
-    for (long i = 0; i < (long)all->count * all->state->model->nstate; i++, row += all->order + 1) {
+    for (long i = 0; i < (long)all->count * ham_model_of(all->state)->nstate; i++, row += all->order + 1) {
         const ham_real value = row[0] + place * ham_poly_value(row + 1, all->order - 1, place);
         dx[i] = ham_abs(value) < HAM_TINY ? 0 : value;
     }
@@ -94,7 +94,7 @@ static void sum_tangents(const ham_tangents *all, ham_real s, ham_real *dx)
 void ham_variational_follow(const ham_tangents *all, ham_real s, ham_real *dx)
 {
     ham_tangent_progress *progress = all->progress;
-    const int values = all->count * all->state->model->nstate;
+    const int values = all->count * ham_model_of(all->state)->nstate;
     while (s > progress->to && !progress->overflows) {
         if (progress->to > progress->from)
             sum_tangents(all, progress->to, all->dx);
@@ -115,6 +115,7 @@ ham_real ham_variational_slope(const ham_tangents *all, int which, int variable,
     if (progress->to == progress->from)
         plan_tangent_step(all);
     const ham_real place = (s - progress->from) * (ham_abs(all->step->request.unit) / progress->unit);
-    const ham_real *row = all->rows + ((long)which * all->state->model->nstate + variable) * (all->order + 1);
+    const ham_real *row =
+        all->rows + ((long)which * ham_model_of(all->state)->nstate + variable) * (all->order + 1);
     return ham_poly_slope(row, all->order, place) / (progress->unit * all->state->direction);
 }

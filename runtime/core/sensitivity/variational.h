@@ -46,8 +46,8 @@ static inline ham_tangent ham_tangent_at(const ham_tangents *all, int which, ham
 {
     ham_tangent tangent;
     tangent.dt = dt;
-    tangent.dx = all->dx + (long)which * all->state->model->nstate;
-    tangent.dpar = all->dpar + (long)which * all->state->model->nparam;
+    tangent.dx = all->dx + (long)which * ham_model_of(all->state)->nstate;
+    tangent.dpar = all->dpar + (long)which * ham_model_of(all->state)->nparam;
     return tangent;
 }
 

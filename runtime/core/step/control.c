@@ -28,7 +28,7 @@ ham_point ham_step_point(const ham_step *step, int nstate, ham_real s, ham_real 
 
 int ham_step_sum(const ham_step *step, const ham_state *state, ham_real s, ham_real *x)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     const ham_real *base = step->base;
     ham_real *change = state->scratch;
     step->jets->change(step->series, s, change);
@@ -110,7 +110,7 @@ static void adapt_unit(ham_step *step)
 
 void ham_step_prepare(ham_step *step, const ham_state *state)
 {
-    const int count = 2 * state->model->nstate;
+    const int count = 2 * ham_model_of(state)->nstate;
     adapt_unit(step);
     ham_copy_long(step->base, state->at.x, count);
     step->start = state->time;

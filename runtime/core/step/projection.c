@@ -26,7 +26,7 @@ static void drop_remnants(int n, const ham_real *previous, ham_real *x)
 
 static ham_status project_on_invariants(const ham_state *state, ham_step *step, ham_real *x)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int n = model->nstate;
     ham_real *original = state->scratch, *previous = state->scratch + n;
     ham_copy(original, x, n);
@@ -49,12 +49,12 @@ static ham_status project_on_invariants(const ham_state *state, ham_step *step, 
 /* How far one projection would move a point, summed over the variables. */
 static ham_real distance_from_invariants(const ham_state *state, ham_point at)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     const ham_real *x = at.x;
     ham_real *projected = state->scratch + n, distance = 0;
     ham_copy(projected, x, n);
     at.x = projected;
-    state->model->project(&at, projected);
+    ham_model_of(state)->project(&at, projected);
     for (int i = 0; i < n; i++)
         distance += ham_abs(projected[i] - x[i]);
     return distance;
@@ -64,22 +64,22 @@ static ham_real distance_from_invariants(const ham_state *state, ham_point at)
 static ham_status project_after_map(const ham_state *state, const ham_real *before, ham_real *x)
 {
     ham_real size = 0;
-    for (int i = 0; i < state->model->nstate; i++)
+    for (int i = 0; i < ham_model_of(state)->nstate; i++)
         size += ham_abs(before[i]);
     const int is_off_by_rounding =
-        is_off_invariants(state->model, &state->at) &&
+        is_off_invariants(ham_model_of(state), &state->at) &&
         distance_from_invariants(state, state->at) <= HAM_LENIENCE * HAM_ROUNDING * size;
     return is_off_by_rounding ? project_on_invariants(state, 0, x) : HAM_OK;
 }
 
 static int strays(const ham_step *step, const ham_state *state, ham_real s, int has_shrunk)
 {
-    const ham_point at = ham_step_point(step, state->model->nstate, s, state->scratch);
-    if (!has_shrunk && !is_off_invariants(state->model, &at))
+    const ham_point at = ham_step_point(step, ham_model_of(state)->nstate, s, state->scratch);
+    if (!has_shrunk && !is_off_invariants(ham_model_of(state), &at))
         return 0;
     const ham_real share = HAM_DRIFT_ALLOWANCE * HAM_MATH(sqrt)(ham_step_accuracy(step));
     ham_real allowed = 0;
-    for (int i = 0; i < state->model->nstate; i++)
+    for (int i = 0; i < ham_model_of(state)->nstate; i++)
         allowed +=
             share * (ham_abs(at.x[i]) + ham_abs(step->base[i])) / 2 + ham_step_noise(step, i) * (1 + s * s);
     return distance_from_invariants(state, at) > allowed;

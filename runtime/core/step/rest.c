@@ -17,7 +17,7 @@ static ham_real *coefficient(const ham_step *step, int row, int order)
 
 static void find_noise(ham_step *step, const ham_state *state)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int rows = model->nstate + model->nfunction,
               ncontact = model->contacts ? model->contacts->count : 0;
     ham_real *force = step->noise + rows, greatest = 0;
@@ -49,13 +49,13 @@ static ham_real discount_noise(ham_step *step, const ham_state *state, ham_real 
     const ham_layout *layout = step->jets->layout;
     find_noise(step, state);
     int is_equilibrium = step->jets->timeless;
-    for (int i = 0; i < state->model->nstate; i++) {
+    for (int i = 0; i < ham_model_of(state)->nstate; i++) {
         is_equilibrium &= ham_abs(*coefficient(step, i, 1)) <= step->noise[i];
         straighten(step, i);
     }
     if (is_equilibrium) {
         ham_clear(step->series + layout->stride, layout->order * layout->stride);
-        ham_clear(step->noise, state->model->nstate + state->model->nfunction);
+        ham_clear(step->noise, ham_model_of(state)->nstate + ham_model_of(state)->nfunction);
         step->is_still = 1;
         return HAM_INFINITY;
     }
@@ -73,7 +73,7 @@ static void restrain(ham_step *step, const ham_state *state)
         return;
     ham_real moved = 0, size = 0;
     step->jets->change(step->series, step->to.s, state->scratch);
-    for (int i = 0; i < state->model->nstate; i++) {
+    for (int i = 0; i < ham_model_of(state)->nstate; i++) {
         moved += ham_abs(state->scratch[i]);
         size += ham_abs(state->at.x[i]);
     }

@@ -6,22 +6,22 @@
  * the rounding of the time and of each variable. */
 static void look_ahead(const ham_state *state, ham_real duration)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     ham_real *rate = state->scratch, *x = state->scratch + 2 * n;
     ham_point at = state->at;
-    state->model->rhs(&at, rate);
+    ham_model_of(state)->rhs(&at, rate);
     for (int i = 0; i < n; i++)
         x[i] = at.x[i] +
                state->direction * (duration * rate[i] + ham_sign(rate[i]) * HAM_ROUNDING * ham_abs(at.x[i]));
     at.x = x;
     at.t += state->direction * (duration + HAM_ROUNDING * ham_abs(at.t));
-    state->model->rhs(&at, rate + n);
+    ham_model_of(state)->rhs(&at, rate + n);
 }
 
 /* Does the flow change much this many steps ahead, and enough to matter in one? */
 static int flow_breaks(const ham_step *step, const ham_state *state, ham_real steps)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     const ham_real duration = ham_step_duration(step, step->reach), *rate = state->scratch;
     const ham_real unnoticed = HAM_NEAR_IN_STEPS * HAM_NEAR_IN_STEPS * HAM_EPSILON / duration;
     ham_real change = 0, size = 0;
@@ -52,7 +52,7 @@ ham_real ham_singularity_growth(const ham_step *step, int row, ham_real steps)
 
 static int loses_rank(const ham_step *step, const ham_state *state, int has_series)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int monitor = model->nfunction - 1;
     ham_sized value, rate;
     model->evaluate(monitor, &state->at, &value, &rate);
@@ -65,7 +65,7 @@ const struct ham_rank_law ham_rank_monitor = {loses_rank};
 
 ham_limit ham_singularity_judge(const ham_step *step, const ham_state *state, int has_series)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     if (model->rank && model->rank->is_lost(step, state, has_series))
         return ham_limit_at(step->from, HAM_E_RANK, model->nfunction - 1);
     ham_limit verdict = ham_limit_at(step->from, HAM_E_BLOW_UP, -1);

@@ -10,7 +10,7 @@
 
 ham_real *ham_verify_flow(const ham_step *step, const ham_state *state, const ham_point *at, ham_real s)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const int n = model->nstate;
     ham_real *rate = state->scratch + n;
     model->rhs(at, rate);
@@ -33,7 +33,7 @@ static ham_real beyond_noise(const ham_step *step, int row, ham_real s, ham_real
 
 ham_sized ham_verify_state(const ham_step *step, const ham_state *state, const ham_point *at, ham_real s)
 {
-    const int n = state->model->nstate;
+    const int n = ham_model_of(state)->nstate;
     const ham_real *rate = ham_verify_flow(step, state, at, s);
     const ham_real blur = step->jets->timeless ? 0 : HAM_TIME_BLUR(ham_abs(at->t / step->request.unit));
     ham_sized defect = {ham_all_finite(rate, n) ? 0 : HAM_INFINITY, 0};
@@ -74,7 +74,7 @@ static ham_real relative_size(ham_sized defect)
 /* The defect at s that is greatest beside its terms. Writes that ratio too. */
 static ham_real worst_defect(const ham_step *step, const ham_state *state, ham_real s, ham_real *ratio)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     const ham_point at = ham_step_point(step, model->nstate, s, state->scratch);
     ham_real worst = 0;
     /* The state comes before the functions. */
@@ -118,7 +118,7 @@ static int is_well_conditioned(const ham_real *p, int degree, ham_real s, ham_re
 
 ham_real ham_verify_cancellation(const ham_step *step, const ham_state *state)
 {
-    const ham_model *model = state->model;
+    const ham_model *model = ham_model_of(state);
     ham_real s = step->reach;
     /* In a crowd, it is mostly the gaps alone that have a high degree. */
     const int skips_state =
