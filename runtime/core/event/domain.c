@@ -65,6 +65,8 @@ static void keep_clear(const ham_step *step, const ham_state *state, int branch,
         ham_limit_lower(limit, step->from, standing, branch);
         return;
     }
+    if (step->ranges[branch] <= HAM_BRANCH_SHARE * ham_abs(step->values[branch]))
+        return;
     const ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + branch);
     ham_real s = limit->s - step->from;
     for (int count = 0; count < HAM_MOST_HALVINGS && !stays_clear(p, step->jets->order, s); count++)
@@ -150,8 +152,10 @@ static void follow_held(const ham_step *step, const ham_state *state, int branch
         *limit = ham_limit_at(step->from, HAM_E_BLOW_UP, branch);
 }
 
+/* The ranges over the whole series come for all arguments at once, and show most of them to be clear. */
 static void bound_by_branches(const ham_step *step, const ham_state *state, ham_limit *limit)
 {
+    step->jets->bounds(step->series, limit->s, step->values, step->ranges);
     for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++)
         if (held_at(state, w) == HAM_BRANCH_FREE)
             keep_clear(step, state, w, limit);

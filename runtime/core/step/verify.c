@@ -77,8 +77,12 @@ static ham_real worst_defect(const ham_step *step, const ham_state *state, ham_r
     const ham_model *model = ham_model_of(state);
     const ham_point at = ham_step_point(step, model->nstate, s, state->scratch);
     ham_real worst = 0;
-    /* The state comes before the functions. */
-    for (int w = -1; w < model->nsurface + model->nkink + model->nbranch; w++) {
+    /* The state comes before the functions. The argument of a root is checked through whatever reads that
+     * root, unless it is held, so that nothing reads it. */
+    const int first_branch = model->nsurface + model->nkink;
+    for (int w = -1; w < first_branch + model->nbranch; w++) {
+        if (w >= first_branch && at.mode[w - model->nsurface] == HAM_BRANCH_FREE)
+            continue;
         const ham_sized defect =
             w < 0 ? ham_verify_state(step, state, &at, s) : function_defect(step, model, w, &at, s);
         const ham_real own = relative_size(defect);
