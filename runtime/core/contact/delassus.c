@@ -155,6 +155,8 @@ int ham_delassus_check(const ham_contact_set *set, const ham_state *state, const
                 f->rounding + ham_step_noise(step, ham_model_of(state)->nstate + w) + HAM_HALF_DIGITS * moved;
         } else {
             f->rounding = ham_max(f->rounding, 2 * moved);
+            if (ham_is_closing(f))
+                f->rate_rounding = ham_max(f->rate_rounding, 2 * ham_abs(rate.value - f->rate));
         }
     }
     return gap <= HAM_BLUR_RANGE * rounding;

@@ -175,6 +175,30 @@ int ham_lcp_solve_single(const ham_lcp *lcp)
     return lcp->role[0] != HAM_LCP_IDLE || lcp->offset[0] >= -lcp->rounding[0];
 }
 
+/* The rounding of one z is an error in each w that it acts on, and so on along a chain of rows. A row whose
+ * own terms are all 0 has no other rounding than that. */
+static void spread_rounding(const ham_lcp *lcp)
+{
+    const int n = ham_lcp_rows(lcp);
+    ham_real *total = lcp->ray;
+    for (int i = 0; i < n; i++)
+        if (lcp->role[i] != HAM_LCP_ABSENT)
+            ham_lcp_residual(lcp, i, &total[i]);
+    for (int has_spread = 1; has_spread;) {
+        has_spread = 0;
+        for (int j = 0; j < n; j++) {
+            const ham_real *a = matrix_row(lcp, j);
+            for (int i = 0; i < n && lcp->role[j] != HAM_LCP_ABSENT; i++) {
+                if (a[i] != 0 && lcp->role[i] != HAM_LCP_ABSENT &&
+                    ham_abs(a[i]) * total[j] > HAM_LENIENCE * total[i] * a[j]) {
+                    lcp->rounding[i] = total[i] = ham_abs(a[i]) * total[j] / a[j];
+                    has_spread = 1;
+                }
+            }
+        }
+    }
+}
+
 int ham_lcp_solve(const ham_lcp *lcp)
 {
     /* Only the first guess is solved anew. Later, rounding could make a z that has just entered negative
@@ -182,8 +206,10 @@ int ham_lcp_solve(const ham_lcp *lcp)
     drop_negative(lcp);
     for (int count = 0; count < HAM_PIVOTS_PER_WALL * ham_lcp_rows(lcp); count++) {
         const int row = most_violated(lcp);
-        if (row < 0)
+        if (row < 0) {
+            spread_rounding(lcp);
             return 1;
+        }
         if (!ham_lcp_enter(lcp, row))
             break;
     }
