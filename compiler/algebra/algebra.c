@@ -67,15 +67,17 @@ const theorem *algebra_prove_zero(expr_pool *pool, const expr *condition, const 
     return asked.proved && theorem_conclusion(asked.proved)->kind != EXPR_FALSE ? asked.proved : NULL;
 }
 
+bool algebra_shows_zero(expr_pool *pool, const expr *f)
+{
+    return theorem_shows(algebra_prove_zero(pool, NULL, f), expr_truth(pool, true), f, is_zero(pool, f));
+}
+
 sign_set algebra_constant_signs(expr_pool *pool, const expr *f)
 {
     const sign_set sign = constant_sign(pool, f, LOW_PRECISION);
     if (sign != SIGN_ANY)
         return sign;
-    const expr *vanishes = is_zero(pool, f);
-    return theorem_shows(algebra_prove_zero(pool, NULL, f), expr_truth(pool, true), f, vanishes)
-               ? SIGN_ZERO
-               : constant_sign(pool, f, HIGH_PRECISION);
+    return algebra_shows_zero(pool, f) ? SIGN_ZERO : constant_sign(pool, f, HIGH_PRECISION);
 }
 
 /* As a sum over pairs of particles does over a common denominator. */

@@ -8,7 +8,9 @@
 #include "algebra/advice.h"
 #include "expr/signs.h"
 
-/* The proved sign of an expression without symbols, or SIGN_ANY. This one is not merely generic. */
+/* These two are proved, and not merely generic. The first says that f is 0 wherever it has a value. The
+ * second gives the sign of an expression without symbols, or SIGN_ANY. */
+bool algebra_shows_zero(expr_pool *pool, const expr *f);
 sign_set algebra_constant_signs(expr_pool *pool, const expr *f);
 
 /* The distinct irreducible factors of the numerator of f that are not known to be non-zero. */

@@ -171,9 +171,10 @@ static bool follow_impacts(request *self, motion *run, double end)
 static exit_status run_through_impacts(request *self, double end)
 {
     invocation *call = self->call;
-    const ham_model *model = cli_compile(call, call->system, "", (emit_options){0});
-    if (!model)
-        return STATUS_ENVIRONMENT;
+    const ham_model *model = NULL;
+    const exit_status compiled = cli_compile(call, call->system, "", (emit_options){0}, &model);
+    if (compiled != STATUS_DONE)
+        return compiled;
     motion run = motion_create(model, self->par);
     exit_status status = STATUS_DONE;
     if (motion_start(&run, self->time, self->start) && !follow_impacts(self, &run, end))
@@ -212,8 +213,7 @@ static exit_status describe(request *self, double end)
     return status;
 }
 
-/* Returns false after reporting that the environment has failed. */
-static bool compile_flows(const request *self, integrable_flows *made)
+static exit_status compile_flows(const request *self, integrable_flows *made)
 {
     invocation *call = self->call;
     const integral_flows *flows = &self->flows;
@@ -233,11 +233,11 @@ static bool compile_flows(const request *self, integrable_flows *made)
     text_printf(&variant, "%d walls\n", flows->derived.surfaces.count);
     LIST_EACH (const term, each, flows->integrals)
         text_printf(&variant, "flow of %s at %d\n", each->name, each->where.begin);
-    made->model = cli_compile(call, &flows->derived, text_finish(&variant, call->memory), (emit_options){0});
-    if (!made->model || (flows->derived.surfaces.count == 0 && call->system->constraints.count == 0))
-        return made->model != NULL;
-    made->system = cli_compile(call, call->system, "", (emit_options){.variations = true});
-    return made->system != NULL;
+    const exit_status status = cli_compile(call, &flows->derived, text_finish(&variant, call->memory),
+                                           (emit_options){0}, &made->model);
+    if (status != STATUS_DONE || (flows->derived.surfaces.count == 0 && call->system->constraints.count == 0))
+        return status;
+    return cli_compile(call, call->system, "", (emit_options){.variations = true}, &made->system);
 }
 
 static exit_status run_actions(invocation *call)
@@ -259,8 +259,9 @@ static exit_status run_actions(invocation *call)
     }
     integral_flows_derive(&self.flows);
     integrable_flows flows;
-    if (!compile_flows(&self, &flows))
-        return STATUS_ENVIRONMENT;
+    const exit_status compiled = compile_flows(&self, &flows);
+    if (compiled != STATUS_DONE)
+        return compiled;
     self.tori = chart_create(&flows);
     const exit_status status = describe(&self, end);
     chart_destroy(self.tori);

@@ -71,10 +71,10 @@ bool option_split(invocation *call, const char *name, const char *form, const ch
 bool cli_start(invocation *call, double t, double **par, double **x);
 
 /* Compiles a system, or finds it in the cache, and loads it. `variant` tells apart the systems that are
- * derived from one model text: "" for the model itself. Returns NULL after reporting STATUS_ENVIRONMENT. */
-const ham_model *cli_compile(invocation *call, const hybrid_system *system, const char *variant,
-                             emit_options options);
-/* emit_model, with a message if it gives no files. */
+ * derived from one model text: "" for the model itself. Any failure has been reported. */
+exit_status cli_compile(invocation *call, const hybrid_system *system, const char *variant,
+                        emit_options options, const ham_model **model);
+/* emit_model, with a message if it gives no files, or slow ones. */
 bool cli_emit(invocation *call, const hybrid_system *system, const emit_options *options,
               emitted_files *files);
 

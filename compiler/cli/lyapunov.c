@@ -92,9 +92,11 @@ static exit_status run_lyapunov(invocation *call)
     double *par, *x;
     if (!cli_load_model(call) || !read_times(call, &span_of) || !cli_start(call, span_of.from, &par, &x))
         return STATUS_BAD_INPUT;
-    const ham_model *model = cli_compile(call, call->system, "", (emit_options){.variations = true});
-    if (!model)
-        return STATUS_ENVIRONMENT;
+    const ham_model *model = NULL;
+    const exit_status compiled =
+        cli_compile(call, call->system, "", (emit_options){.variations = true}, &model);
+    if (compiled != STATUS_DONE)
+        return compiled;
 
     motion run = motion_create(model, par);
     if (motion_start(&run, span_of.from, x))

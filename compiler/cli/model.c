@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* From here on, code for each surface takes the C compiler some seconds. */
+enum { SLOW_SURFACES = 256 };
+
 static bool add_setting(invocation *call, const char *given)
 {
     const char *name = NULL, *value = NULL;
@@ -58,32 +61,40 @@ bool cli_start(invocation *call, double t, double **par, double **x)
 bool cli_emit(invocation *call, const hybrid_system *system, const emit_options *options,
               emitted_files *files)
 {
-    *files = emit_model(system, options);
-    return files->count > 0 ||
-           cli_error(
-               call,
-               "there are more surfaces and walls than the limit of %d; only 'run' and 'sweep' take more, by "
-               "the default method, with no sensitivities, and if all are plain walls",
-               LIMIT_FOLLOWED);
+    crowd_obstacle obstacle;
+    *files = emit_model(system, options, &obstacle);
+    const char *why = obstacle.why ? obstacle.why : "it has no more walls than state variables";
+    if (files->count == 0)
+        diagnose(&call->report, SEVERITY_ERROR, obstacle.where,
+                 "there are more surfaces and walls than the limit of %d; a crowd may have more, but this "
+                 "model is none: %s",
+                 LIMIT_FOLLOWED, why);
+    else if (obstacle.why && system->surfaces.count >= SLOW_SURFACES)
+        diagnose(&call->report, SEVERITY_NOTE, obstacle.where,
+                 "%d surfaces and walls are slow to compile, unless they are a crowd; this model is none: %s",
+                 system->surfaces.count, why);
+    return files->count > 0;
 }
 
-const ham_model *cli_compile(invocation *call, const hybrid_system *system, const char *variant,
-                             emit_options options)
+exit_status cli_compile(invocation *call, const hybrid_system *system, const char *variant,
+                        emit_options options, const ham_model **model)
 {
     toolchain tools;
     if (!toolchain_find(call->memory, &call->report, &tools))
-        return NULL;
+        return STATUS_ENVIRONMENT;
     const library_recipe recipe = {call->system, definitions_of(call), system, variant,
                                    library_options(options)};
     text key = library_key(&tools, &recipe);
     library found = library_find(call->memory, &key);
     emitted_files files;
-    if (!found.model && cli_emit(call, system, &recipe.options, &files)) {
+    const bool is_admitted = found.model || cli_emit(call, system, &recipe.options, &files);
+    if (!found.model && is_admitted) {
         library_close(found);
         found = library_build(&tools, &key, &files);
         emitted_files_clear(&files);
     }
     text_clear(&key);
     LIST_PUSH(call->memory, call->libraries, found);
-    return found.model;
+    *model = found.model;
+    return found.model ? STATUS_DONE : is_admitted ? STATUS_ENVIRONMENT : STATUS_BAD_INPUT;
 }

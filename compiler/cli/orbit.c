@@ -263,9 +263,11 @@ static exit_status run_orbit(invocation *call)
     if (branch && !branch_plan(branch, &request))
         return STATUS_BAD_INPUT;
 
-    const ham_model *model = cli_compile(call, call->system, "", (emit_options){.variations = true});
-    if (!model)
-        return STATUS_ENVIRONMENT;
+    const ham_model *model = NULL;
+    const exit_status compiled =
+        cli_compile(call, call->system, "", (emit_options){.variations = true}, &model);
+    if (compiled != STATUS_DONE)
+        return compiled;
     motion run = motion_create(model, request.par);
     const exit_status status = solve(call, &request, branch, &run);
     motion_destroy(&run);

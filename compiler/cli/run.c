@@ -59,8 +59,9 @@ static exit_status run_model(invocation *call)
     results *files = ARENA_NEW(call->memory, results, 1);
     if (!read_options(call, &setup, files) || !setup_try(call, &setup, NULL, &call->report))
         return STATUS_BAD_INPUT;
-    if (!setup_compile(call, &setup))
-        return STATUS_ENVIRONMENT;
+    const exit_status compiled = setup_compile(call, &setup);
+    if (compiled != STATUS_DONE)
+        return compiled;
     run_state *run = run_create(&setup.rules);
     exit_status status = STATUS_BAD_INPUT;
     if (setup_launch(&setup, NULL, run, &call->report)) {

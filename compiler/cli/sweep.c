@@ -128,7 +128,7 @@ static exit_status prepare(invocation *call, sweep *self)
     if (!plan_starts(call, self) || !check_shared_options(call, self) || !plan_job(call, self) ||
         !plan_results(call, self))
         return STATUS_BAD_INPUT;
-    return setup_compile(call, &self->setup) ? STATUS_DONE : STATUS_ENVIRONMENT;
+    return setup_compile(call, &self->setup);
 }
 
 /* The reason why a run could not start, which is a note here, though it is an error for that run alone. */

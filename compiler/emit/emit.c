@@ -32,11 +32,14 @@ static emitted_file emit_source(const plan *model, const emit_options *options, 
     return file;
 }
 
-emitted_files emit_model(const hybrid_system *system, const emit_options *options)
+emitted_files emit_model(const hybrid_system *system, const emit_options *options, crowd_obstacle *obstacle)
 {
     emitted_files files = {0};
     emitted_file as_crowd;
-    if (options->crowds && emit_crowd(&as_crowd, system, options)) {
+    *obstacle = (crowd_obstacle){0};
+    if (!options->crowds && system->surfaces.count > system->state.count)
+        obstacle->why = "only `run` and `sweep` make one, by the default method and with no sensitivities";
+    if (options->crowds && emit_crowd(&as_crowd, system, options, obstacle)) {
         LIST_PUSH(system->memory, files, as_crowd);
         return files;
     }

@@ -34,9 +34,15 @@ typedef struct {
 
 typedef LIST(emitted_file) emitted_files;
 
+/* What keeps a model from being a crowd. */
+typedef struct {
+    span where;
+    const char *why; /* NULL if it is one, or would gain nothing by it */
+} crowd_obstacle;
+
 /* The model's files; with for_run, just one. There are none if it has more than LIMIT_FOLLOWED surfaces and
  * is no crowd. The text depends on nothing but the arguments. */
-emitted_files emit_model(const hybrid_system *system, const emit_options *options);
+emitted_files emit_model(const hybrid_system *system, const emit_options *options, crowd_obstacle *obstacle);
 
 /* The sources and headers of runtime/core, which are built into the compiler. */
 emitted_files emit_runtime(arena *memory, bool single);

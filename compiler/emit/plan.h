@@ -75,6 +75,11 @@ typedef struct {
     bool serves_crowd;
 } plan;
 
+static inline bool is_configuration(const variable *each)
+{
+    return each->kind == VARIABLE_COORDINATE || each->kind == VARIABLE_QUATERNION;
+}
+
 const plan *plan_create(const hybrid_system *system); /* in the system's arena */
 
 int plan_contact_of(const plan *model, int function); /* or -1 */

@@ -18,11 +18,6 @@ static const expr *spread(const plan *model, const expr *f, const expr *const *s
     return expr_sum(pool, terms.items, terms.count);
 }
 
-static bool is_configuration(const variable *each)
-{
-    return each->kind == VARIABLE_COORDINATE || each->kind == VARIABLE_QUATERNION;
-}
-
 /* A friction is solved for together with the load of its wall, so it has the rounding of that load. */
 static const expr *with_loads_in_frictions(const plan *model, const expr *magnitude)
 {

@@ -9,7 +9,8 @@
 const expr **walls_response(const hybrid_system *system, const surface *wall);
 
 /* The same motion with other surfaces: a wall for each variable of the configuration, whose gap is that
- * variable. The force of any wall is a sum of the forces of these. It shares the system's pool. */
+ * variable. The force of any wall is a sum of the forces of these. It has no rank probe if its mass matrix is
+ * proved constant. It shares the system's pool. */
 const hybrid_system *walls_as_coordinates(const hybrid_system *system);
 
 #endif

@@ -19,11 +19,24 @@ static ham_crowd_store *crowd_store_of(ham_sim *sim)
     return (ham_crowd_store *)(void *)sim->own_series;
 }
 
+static int is_surface(const ham_sim *sim, int wall)
+{
+    return sim->model->functions[wall].kind == HAM_SURFACE;
+}
+
+/* The slots are in the order written, but with the surfaces last. So the number of a contact is its slot. */
+static int comes_before(const ham_sim *sim, int wall, int other)
+{
+    return is_surface(sim, wall) == is_surface(sim, other) ? wall < other : is_surface(sim, other);
+}
+
 static void count_slots(ham_sim *sim, int count)
 {
     ham_crowd_store *store = crowd_store_of(sim);
-    store->model.nsurface = store->model.nfunction = store->contacts.count = count;
-    sim->contacts.count = sim->contacts.lcp.n = count;
+    store->model.nsurface = store->model.nfunction = count;
+    while (count > 0 && is_surface(sim, store->slots[count - 1].wall))
+        count--;
+    sim->contacts.count = sim->contacts.lcp.n = store->contacts.count = count;
 }
 
 static void attach_crowd(ham_sim *sim, ham_real *place)
@@ -34,6 +47,7 @@ static void attach_crowd(ham_sim *sim, ham_real *place)
     store->model.functions = store->functions;
     store->model.evaluate = ham_slots_evaluate;
     store->model.map = ham_slots_map;
+    store->model.guard = ham_slots_guard;
     store->model.rest = &ham_crowd_rest;
     store->model.contacts = &store->contacts;
     store->contacts = *sim->model->contacts;
@@ -61,10 +75,10 @@ static int slot_of_wall(const ham_sim *sim, int wall)
 {
     const ham_crowd_store *store = ham_workspace_find(sim, sim->own_series);
     const ham_slot *slots = ham_workspace_find(sim, store->slots);
-    int low = 0, high = ham_slot_count(store);
+    int low = 0, high = wall < 0 ? 0 : ham_slot_count(store);
     while (low < high) {
         const int middle = (low + high) / 2;
-        if (slots[middle].wall < wall)
+        if (comes_before(sim, slots[middle].wall, wall))
             low = middle + 1;
         else
             high = middle;
@@ -108,15 +122,16 @@ static void wake_wall(ham_sim *sim, int slot, ham_status status)
 static int fill_slots(ham_sim *sim, int count, ham_status status)
 {
     ham_crowd_store *store = crowd_store_of(sim);
-    /* The last two are where the run first met a joint impact, and contact. */
-    int *const notes[] = {&sim->queue.last.surface, &sim->mapped, &sim->met_where[1], &sim->met_where[2]};
+    /* The last three are where the run first met a joint impact, contact, and a surface at its start. */
+    int *const notes[] = {&sim->queue.last.surface, &sim->mapped, &sim->met_where[1], &sim->met_where[2],
+                          &sim->met_where[4]};
     int walls[sizeof notes / sizeof *notes], is_touched = 0;
     for (size_t i = 0; i < sizeof notes / sizeof *notes; i++)
         walls[i] = *notes[i] < ham_slot_count(store) || *notes[i] >= store->capacity
                        ? wall_in_slot(sim, *notes[i])
                        : -1;
     for (int s = 0, old = 0; s < count; s++) {
-        while (old < ham_slot_count(store) && store->slots[old].wall < store->wanted[s])
+        while (old < ham_slot_count(store) && comes_before(sim, store->slots[old].wall, store->wanted[s]))
             old++;
         store->sources[s] =
             old < ham_slot_count(store) && store->slots[old].wall == store->wanted[s] ? old : -1;
@@ -126,6 +141,9 @@ static int fill_slots(ham_sim *sim, int count, ham_status status)
     move_slots(store, count, sim->zeno.of, sizeof *sim->zeno.of);
     move_slots(store, count, sim->contacts.state, 1);
     move_slots(store, count, sim->contacts.is_reported, 1);
+    for (int s = 0; s < count; s++)
+        if (store->sources[s] < 0)
+            store->slots[s] = ham_slot_for(store->crowd, store->wanted[s]);
     count_slots(sim, count);
     ham_slots_forget(store);
     ham_contacts_forget(&sim->contacts, 1);
@@ -133,11 +151,9 @@ static int fill_slots(ham_sim *sim, int count, ham_status status)
     sim->turn = 0;
     for (int s = 0; s < count; s++) {
         store->functions[s] = sim->model->functions[store->wanted[s]];
-        store->functions[s].contact = s;
-        store->functions[s].law = &ham_contact_walls;
+        store->functions[s].contact = s < store->contacts.count ? s : -1;
         if (store->sources[s] >= 0)
             continue;
-        store->slots[s] = ham_slot_for(store->crowd, store->wanted[s]);
         wake_wall(sim, s, status);
         is_touched |= sim->functions[s].is_zero;
     }
@@ -150,11 +166,11 @@ static int fill_slots(ham_sim *sim, int count, ham_status status)
 
 /* ---- Which walls are wanted ---- */
 
-/* The list is rising, and the walls of each family come in order, so few are passed. */
-static int want_wall(int *wanted, int count, int wall)
+/* The list is in the order of the slots. So are the walls of each family, and so few are passed. */
+static int want_wall(const ham_sim *sim, int *wanted, int count, int wall)
 {
     int place = count;
-    while (place > 0 && wanted[place - 1] > wall)
+    while (place > 0 && comes_before(sim, wall, wanted[place - 1]))
         place--;
     if (place > 0 && wanted[place - 1] == wall)
         return count;
@@ -196,7 +212,7 @@ static int choose_walls(ham_sim *sim, ham_real horizon, int keeps_all)
             ((keeps_all || has_recent_impact(sim, s, horizon)) && is_smooth_in_box(store, s)))
             store->wanted[count++] = store->slots[s].wall;
     for (int i = 0; i < near->count && count <= store->capacity; i++)
-        count = want_wall(store->wanted, count, store->crowd->walls[near->members[i]]);
+        count = want_wall(sim, store->wanted, count, store->crowd->walls[near->members[i]]);
     return count;
 }
 
@@ -229,7 +245,7 @@ static void adapt_horizon(ham_sim *sim)
 {
     ham_crowd_store *store = crowd_store_of(sim);
     int idle = 0;
-    for (int s = 0; s < ham_slot_count(store); s++)
+    for (int s = 0; s < store->contacts.count; s++)
         idle += !is_engaged(sim, s);
     if (2 * sim->step.last > store->horizon && !sim->has_jumped)
         store->horizon *= 2;

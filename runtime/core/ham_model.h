@@ -204,7 +204,7 @@ typedef struct {
 
 /* Many walls, of which a run follows only those that are near. The model then has no `evaluate` or `map`, its
  * jets are made of the five functions below, and its `contacts` count the walls that can be followed at once.
- */
+ * A surface counts as a wall here. It is near wherever its level is not positive. */
 typedef struct {
     const struct ham_crowd_law *law;
     /* The same motion with other walls: the gap of wall i is state variable i. */
@@ -216,6 +216,7 @@ typedef struct {
     void (*constants)(const ham_point *at, ham_real *values);
     /* Of the walls with no restitution; it moves no coordinate. NULL without such walls. */
     void (*map)(int wall, const ham_point *at, ham_real *x_after);
+    int (*guard)(int surface, const ham_point *at, int direction); /* NULL where no surface has one */
 } ham_crowd;
 
 extern const struct ham_crowd_law ham_crowds;

@@ -246,7 +246,7 @@ ham_status ham_sim_start(ham_sim *sim, const ham_model *model, ham_real *store, 
         sim->mode[k] = 1;
     turn(sim);
     if (model->triggers)
-        model->triggers->arm(sim->functions, model);
+        model->triggers->arm(sim->functions, ham_model_of(&sim->state));
     check_assumptions(sim);
     model->rhs(&sim->state.at, sim->state.scratch);
     if (sim->met || !ham_is_finite(t) || !ham_all_finite(sim->x, n) || !ham_all_finite(par, model->nparam) ||

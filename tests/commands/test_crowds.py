@@ -149,3 +149,49 @@ def test_more_walls_than_each_step_could_follow(hamc):
     assert end["x"] * end["py"] - end["y"] * end["px"] == pytest.approx(0.6, abs=13 * 2 * math.pi / 10001)
     assert math.hypot(end["x"], end["y"]) < 1
     assert "limit of 10000" in hamc("gen", path, "-o", "generated", status=2).stderr
+    path.write_text(path.read_text() + "\ndiscrete n = 0")
+    assert ":7:10: error: there are more" in hamc("run", path, "--to", 1, status=2).stderr
+
+
+def test_surfaces_fire_between_the_impacts(hamc):
+    """Between two events each ball flies straight, so the crossings there follow from the state at the first."""
+    lines = "for i in 1..N { surface middle: x[i] = K when rising }\n"
+    model = BALLS.format(side=4, pair=SQUARED).replace("for i in", lines + "for i in", 1)
+    rows, events = hamc.run(model + "surface out: y[1] = 30 { stop }", "--to", 1000)
+    assert events[-1]["kind"] == "stop" and events[-1]["y[1]"] == pytest.approx(30, abs=1e-12)
+    assert sum(event["kind"] == "cross" for event in events) > 20
+    for before, event in zip([rows[0], *events], events[:-1]):
+        t, q, v = state_of(before, 16)
+        crossings = [((4 - x) / speed, f"middle[{i + 1}]") for i, (x, speed) in enumerate(zip(q[:, 0], v[:, 0]))
+                     if x < 4 - 1e-12 and speed > 0]
+        delay, name = min([*crossings, Balls(4).next_impact(t, q, v)[:2]])
+        assert (event["surface"], event["t"]) == (name, pytest.approx(t + delay, abs=1e-10))
+
+
+def test_a_surface_fires_during_contact(hamc):
+    """From rest at the angle a on a sphere, the speed at the height y has the square 2 (cos a - y)."""
+    _, events = hamc.run("""
+        coords x[1..8], y[1..8]
+        lagrangian L = sum(i in 1..8, (x[i]'^2 + y[i]'^2)/2 - y[i])
+        surface mark: y[1] = 0.8
+        for i in 1..8 { wall sphere: x[i]^2 + y[i]^2 >= 1 restitution 0 }
+        for i in 1..8, k in 1..7 { wall far: x[i] >= -k restitution 1 }
+        init x[i in 1..8] = sin(i/8), y[i in 1..8] = cos(i/8)""", "--to", 10)
+    mark, = (event for event in events if event["surface"] == "mark")
+    assert mark["x[1]"] == pytest.approx(0.6, abs=1e-13)
+    assert mark["x[1]'"] ** 2 + mark["y[1]'"] ** 2 == pytest.approx(2 * (math.cos(1 / 8) - 0.8), abs=1e-13)
+
+
+def test_a_body_may_be_typed_by_its_masses(hamc):
+    """The rod flies lengthwise, and its end strikes the side that faces it at t = 1.5."""
+    path = hamc.model("""
+        const N = 129
+        coords x, y, a
+        let P(s) = [x, y] + s*[cos(a), sin(a)]/2
+        lagrangian L = (P(-1)'^2 + P(1)'^2)/2
+        for i in 1..N, s in 0..1 { wall side: P(2*s - 1)·[cos(2*pi*i/N), sin(2*pi*i/N)] <= 2 restitution 1 }
+        init x' = 1""")
+    done = hamc("run", path, "--to", 2, "--every", 2)
+    end = read_table(done.stdout)[-1]
+    assert (end["x"], end["x'"]) == pytest.approx((1, -1), abs=1e-12) and done.stderr == ""
+    assert "only `run` and `sweep` make one" in hamc("gen", path, "-o", "generated").stderr

@@ -134,13 +134,12 @@ void setup_add_event_columns(invocation *call, const run_setup *setup, column_li
     add_derivatives(call, setup, "t", columns);
 }
 
-bool setup_compile(invocation *call, run_setup *setup)
+exit_status setup_compile(invocation *call, run_setup *setup)
 {
     LIST_EACH (parameter_tangent, each, setup->parameters)
         each->start = start_derivative(setup->start, each->parameter);
     setup->emit.crowds = !HAM_SMALL && !setup->emit.variations && !setup->emit.features;
-    setup->rules.model = cli_compile(call, call->system, "", setup->emit);
-    return setup->rules.model != NULL;
+    return cli_compile(call, call->system, "", setup->emit, &setup->rules.model);
 }
 
 /* A parameter also moves the defaults and the start values that are written in terms of it. */

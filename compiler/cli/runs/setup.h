@@ -29,8 +29,8 @@ typedef struct {
 bool setup_read(invocation *call, run_setup *setup);
 void setup_add_columns(invocation *call, const run_setup *setup, column_list *columns);
 void setup_add_event_columns(invocation *call, const run_setup *setup,
-                             column_list *columns);     /* at their end */
-bool setup_compile(invocation *call, run_setup *setup); /* once `start` is final */
+                             column_list *columns);            /* at their end */
+exit_status setup_compile(invocation *call, run_setup *setup); /* once `start` is final */
 
 /* Gives the run its start and its schedule, ready for run_begin. `inputs` are as for start_evaluate.
  * Returns false after reporting why it cannot start. Threads may share a setup. */

@@ -2,17 +2,14 @@
  * NAME_model has the walls as they were written, and leaves them to runtime/core/crowd. */
 #include "emit/crowd/crowd.h"
 
-#include "emit/crowd/families.h"
+#include "emit/crowd/admission.h"
 #include "emit/parts/parts.h"
 #include "emit/spell.h"
 #include "expr/calculus.h"
-#include "model/walls.h"
-#include "syntax/limits.h"
 
-/* Following all walls is as fast if they are fewer than the first number, or no more than the state
- * variables. No more walls can bear forces than the state has rates. The slots have room for as many again,
- * and for the second number in any case. */
-enum { FEWEST_WALLS = 64, FEWEST_SLOTS = 512 };
+/* No more walls can bear forces than the state has rates. The slots have room for as many again, and for this
+ * many in any case. */
+enum { FEWEST_SLOTS = 512 };
 
 static const char *integers(c_unit *unit, const int *numbers, int count)
 {
@@ -218,13 +215,19 @@ static void write_walls(c_unit *unit, const hybrid_system *system)
     for (int i = 0; i < capacity; i++)
         slots[i] = i;
     text_append(&unit->out,
-                "\n#define WALL(number, law, text) \\\n    {.name = text, .kind = HAM_WALL, .flags = "
-                "HAM_HAS_MAP | (law), .contact = number}\n"
+                "\n#define WALL(number, own_flags, text) \\\n    {.name = text, .kind = HAM_WALL, .flags = "
+                "own_flags, .contact = number, .law = &ham_contact_walls}\n"
+                "#define SURFACE(own_flags, text) \\\n    {.name = text, .kind = HAM_SURFACE, .flags = "
+                "own_flags, .contact = -1, .law = &ham_surfaces}\n"
                 "static const ham_event_function walls[] = {\n");
     for (int i = 0; i < system->surfaces.count; i++) {
-        text_printf(&unit->out, "    WALL(%d, %s, ", i,
-                    system->surfaces.items[i].restitution.value ? "HAM_HAS_RESTITUTION" : "0");
-        spell_string(&unit->out, system->surfaces.items[i].name);
+        const surface *each = &system->surfaces.items[i];
+        if (each->is_wall)
+            text_printf(&unit->out, "    WALL(%d, ", i);
+        else
+            text_append(&unit->out, "    SURFACE(");
+        text_printf(&unit->out, "%s, ", function_flags(unit, &(event_function){0}, each));
+        spell_string(&unit->out, each->name);
         text_append(&unit->out, "),\n");
     }
     text_append(&unit->out, "};\n");
@@ -246,7 +249,7 @@ static const char *write_maps(c_unit *unit, const hybrid_system *system)
             routine_store_map(&function, "x_after", &wall->map);
         }
     }
-    routine_finish(&function, "What an impact changes, on a wall with a map of its own.",
+    routine_finish(&function, "What an impact changes, on a wall or a surface with a map of its own.",
                    "static void wall_map(int wall, const ham_point *at, %s *x_after)", unit->real);
     return "wall_map";
 }
@@ -254,6 +257,7 @@ static const char *write_maps(c_unit *unit, const hybrid_system *system)
 static void write_crowd(c_unit *unit, const hybrid_system *system, const wall_families *found, text *shared)
 {
     const char *map = found->map_count > 0 ? write_maps(unit, system) : "NULL";
+    const char *guard = write_guard(unit, system, NULL);
     routine constants = {.unit = unit};
     routine_store_all(&constants, "values", found->constants.items, found->constants.count);
     routine_finish(&constants, "The parts of the gaps that do not move, and the restitutions.",
@@ -262,34 +266,22 @@ static void write_crowd(c_unit *unit, const hybrid_system *system, const wall_fa
     spell_line(&unit->out, 0,
                "static const ham_crowd crowd = {.law = &ham_crowds, .motion = &motion, .nfamily = %d, "
                ".nconstant = %d, .is_polynomial = %d, .families = families, .members = member_of_wall, "
-               ".walls = wall_of_member, .constants = constants, .map = %s};",
-               found->families.count, found->constants.count, degree_of_gaps(found, 1) >= 0, map);
+               ".walls = wall_of_member, .constants = constants, .map = %s, .guard = %s};",
+               found->families.count, found->constants.count, degree_of_gaps(found, 1) >= 0, map,
+               guard ? guard : "NULL");
     text_printf(&unit->out,
                 "\nconst ham_model %s_model = {\n%s    .nsurface = %d,\n    .nfunction = %d,\n"
                 "    .functions = walls,\n    .jets = &crowd_jets,\n    .contacts = &crowd_contacts,\n"
-                "    .crowd = &crowd,\n};\n",
+                "    .triggers = &ham_triggers,\n    .crowd = &crowd,\n};\n",
                 unit->options->prefix, text_string(shared), system->surfaces.count, system->surfaces.count);
 }
 
-/* ---- Which models ---- */
-
-static bool has_plain_motion(const hybrid_system *system)
-{
-    LIST_EACH (const quantity, each, system->quantities)
-        if (each->term.formula.value->content & HAS_AUXILIARY) /* the force of a wall */
-            return false;
-    return (system->form == FORM_CANONICAL || system->form == FORM_LAGRANGIAN) &&
-           system->constraints.count == 0 && system->frictions.count == 0 && system->lookups.count == 0;
-}
-
-bool emit_crowd(emitted_file *file, const hybrid_system *system, const emit_options *options)
+bool emit_crowd(emitted_file *file, const hybrid_system *system, const emit_options *options,
+                crowd_obstacle *obstacle)
 {
     wall_families found;
-    if (system->surfaces.count < FEWEST_WALLS || system->surfaces.count <= system->state.count ||
-        !has_plain_motion(system) || !families_find(&found, system) || found.map_count > LIMIT_FOLLOWED)
-        return false;
-    plan motion = *plan_create(walls_as_coordinates(system));
-    if (motion.functions.count > found.coordinate_count)
+    plan motion;
+    if (!crowd_admits(system, &found, &motion, obstacle))
         return false;
     motion.serves_crowd = true;
     emit_options single_runs = *options;

@@ -4,8 +4,8 @@
 
 #include "emit/emit.h"
 
-/* The file for a run. Returns false, with nothing written, if the model has few walls or is of another kind.
- */
-bool emit_crowd(emitted_file *file, const hybrid_system *system, const emit_options *options);
+/* The file for a run. Returns false, with nothing written, if the model is no crowd. */
+bool emit_crowd(emitted_file *file, const hybrid_system *system, const emit_options *options,
+                crowd_obstacle *obstacle);
 
 #endif

@@ -60,9 +60,10 @@ static const expr *shape_of_many(sorter *pass, const expr *node)
 static const expr *shape_anew(sorter *pass, const expr *node)
 {
     expr_pool *pool = pass->system->pool;
-    if (node->kind == EXPR_SYMBOL)
-        return placeholder(pass, false,
-                           node == pass->system->time ? pass->found->coordinate_count : node->symbol->index);
+    if (node == pass->system->time)
+        return placeholder(pass, false, pass->found->coordinate_count);
+    if (node->kind == EXPR_SYMBOL && node->symbol->index < pass->found->coordinate_count)
+        return placeholder(pass, false, node->symbol->index);
     if ((node->kind == EXPR_SUM || node->kind == EXPR_PRODUCT) && node->count <= MOST_NODES)
         return shape_of_many(pass, node);
     if (node->kind == EXPR_POWER && node->operands[1]->kind == EXPR_NUMBER)
@@ -107,23 +108,9 @@ static wall_family *family_for(sorter *pass, const expr *shape)
     return &found->families.items[found->families.count - 1];
 }
 
-/* A map that moved a coordinate could put the state behind a wall that sleeps. */
-static bool is_plain_wall(const sorter *pass, const surface *each)
-{
-    const expr *restitution = each->restitution.value;
-    LIST_EACH (const assignment, entry, each->map)
-        if (entry->variable < pass->found->coordinate_count)
-            return false;
-    return surface_is_solid(each) && each->force && each->has_map &&
-           !(restitution && (restitution->content & HAS_MOTION)) && !each->friction &&
-           each->given.count == 0 && !each->stops;
-}
-
 static bool add_wall(sorter *pass, int wall)
 {
     const surface *each = &pass->system->surfaces.items[wall];
-    if (!is_plain_wall(pass, each))
-        return false;
     pass->counts[0] = pass->counts[1] = 0;
     const expr *shape = shape_of(pass, expr_inline_functions(pass->system->pool, each->level.value));
     expr_map_clear(&pass->shapes);
@@ -141,14 +128,11 @@ static bool add_wall(sorter *pass, int wall)
     return true;
 }
 
-bool families_find(wall_families *found, const hybrid_system *system)
+const surface *families_find(wall_families *found, const hybrid_system *system)
 {
     *found = (wall_families){0};
-    LIST_EACH (const variable, each, system->state) {
-        found->coordinate_count += each->kind == VARIABLE_COORDINATE || each->kind == VARIABLE_QUATERNION;
-        if (each->kind == VARIABLE_PLAIN || each->kind == VARIABLE_DISCRETE)
-            return false;
-    }
+    LIST_EACH (const variable, each, system->state)
+        found->coordinate_count += is_configuration(each);
     sorter pass = {.system = system, .found = found};
     for (int i = 0; i < HAM_MOST_GAP_INPUTS; i++) {
         pass.placeholders[0][i] =
@@ -161,5 +145,5 @@ bool families_find(wall_families *found, const hybrid_system *system)
         sorted++;
     expr_map_clear(&pass.family_of);
     expr_map_clear(&pass.constant_of);
-    return sorted == system->surfaces.count;
+    return sorted < system->surfaces.count ? &system->surfaces.items[sorted] : NULL;
 }

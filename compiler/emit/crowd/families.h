@@ -2,8 +2,7 @@
 #ifndef EMIT_CROWD_FAMILIES_H
 #define EMIT_CROWD_FAMILIES_H
 
-#include "ham_model.h"
-#include "model/system.h"
+#include "emit/plan.h"
 
 typedef LIST(int) index_list;
 
@@ -29,9 +28,8 @@ typedef struct {
     expr_list constants;
 } wall_families;
 
-/* Returns false unless every surface is a smooth wall with no guard and with a constant restitution or a map
- * of the velocities, whose gap is made of the operations of numeric/gap.h. */
-bool families_find(wall_families *found, const hybrid_system *system);
+/* Returns NULL, or the first surface whose level is not made of the operations of numeric/gap.h. */
+const surface *families_find(wall_families *found, const hybrid_system *system);
 
 /* Fills in a family's partials and operations. Returns false if it has no such program. */
 bool family_compile(wall_family *family, expr_pool *pool);

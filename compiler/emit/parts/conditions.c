@@ -96,10 +96,9 @@ static const expr *relax(tolerance within, const expr *condition)
 
 static const expr *guard_test(c_unit *unit, const surface *on, const event_function *planned)
 {
-    if (on->is_wall)
-        return planned->guard;
-    return on->guard.value->kind == EXPR_TRUE ? NULL
-                                              : relax((tolerance){unit, ROUNDING, false}, on->guard.value);
+    if (on->guard.value->kind == EXPR_TRUE)
+        return NULL;
+    return on->is_wall ? planned->guard : relax((tolerance){unit, ROUNDING, false}, on->guard.value);
 }
 
 static const expr *given_test(c_unit *unit, const surface *on, const event_function *planned)
@@ -114,12 +113,11 @@ static const expr *given_test(c_unit *unit, const surface *on, const event_funct
 }
 
 /* Returns false if no surface has such a test. */
-static bool switch_on_tests(routine *function, const plan *model,
+static bool switch_on_tests(routine *function, const hybrid_system *system, const event_function *planned,
                             const expr *(*test_of)(c_unit *, const surface *, const event_function *))
 {
-    const hybrid_system *system = function->unit->system;
     for (int i = 0; i < system->surfaces.count; i++) {
-        const expr *test = test_of(function->unit, &system->surfaces.items[i], &model->functions.items[i]);
+        const expr *test = test_of(function->unit, &system->surfaces.items[i], planned ? &planned[i] : NULL);
         if (test) {
             routine_case(function, "surface", i, system->surfaces.items[i].name);
             routine_return(function, test);
@@ -132,20 +130,20 @@ static bool switch_on_tests(routine *function, const plan *model,
     return true;
 }
 
-const char *write_guard(c_unit *unit, const plan *model)
+const char *write_guard(c_unit *unit, const hybrid_system *system, const event_function *planned)
 {
     routine function = {.unit = unit};
-    if (!switch_on_tests(&function, model, guard_test))
+    if (!switch_on_tests(&function, system, planned, guard_test))
         return NULL;
     routine_finish(&function, "Does the surface's guard hold? Sides within rounding of each other are equal.",
                    "static int guard(int surface, const ham_point *at, int direction)");
     return "guard";
 }
 
-const char *write_given(c_unit *unit, const plan *model)
+const char *write_given(c_unit *unit)
 {
     routine function = {.unit = unit};
-    if (!switch_on_tests(&function, model, given_test))
+    if (!switch_on_tests(&function, unit->system, NULL, given_test))
         return NULL;
     routine_finish(&function, "Do the surface's `given` equations hold, within the errors of a run?",
                    "static int given(int surface, const ham_point *at)");

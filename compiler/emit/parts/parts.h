@@ -19,6 +19,8 @@ typedef struct {
 table_sizes write_table(c_unit *unit, const plan *model);
 /* The same as the static table `motion`. `shared` gets those of its entries that hold for any walls. */
 table_sizes write_motion_table(c_unit *unit, const plan *model, text *shared);
+/* The flags of an event function, as C. `on` is its surface, or NULL. */
+const char *function_flags(c_unit *unit, const event_function *function, const surface *on);
 
 /* interface.c: the public functions. */
 void write_equations(c_unit *unit);
@@ -49,8 +51,9 @@ emitted_file emit_python(const plan *model, const emit_options *options);
 /* conditions.c: each returns the name of its function, or NULL if the model needs none. */
 const char *write_schedule(c_unit *unit);
 const char *write_nearest_knot(c_unit *unit, const plan *model);
-const char *write_guard(c_unit *unit, const plan *model);
-const char *write_given(c_unit *unit, const plan *model);
+const char *write_guard(c_unit *unit, const hybrid_system *system,
+                        const event_function *planned); /* by surface; needed only for walls with a guard */
+const char *write_given(c_unit *unit);
 const char *write_has_valid_mode(c_unit *unit);
 const char *write_broken_assumption(c_unit *unit);
 const char *write_broken_invariant(c_unit *unit, const plan *model);

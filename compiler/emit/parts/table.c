@@ -349,8 +349,8 @@ static const char *function_law(const event_function *function, bool is_contact)
     }
 }
 
-/* `on` is the function's surface, or NULL. A corner has the restitution of its wall. */
-static const char *function_flags(c_unit *unit, const event_function *function, const surface *on)
+/* A corner has the restitution of its wall. */
+const char *function_flags(c_unit *unit, const event_function *function, const surface *on)
 {
     const surface *wall = function->kind == HAM_CORNER ? &unit->system->surfaces.items[function->wall] : on;
     const bool has_guard = on && on->guard.value->kind != EXPR_TRUE;
@@ -455,9 +455,9 @@ static table fill_table(c_unit *unit, const plan *model)
     add_entry(shared, "quantities", write_quantities(unit, model));
     const char *evaluate = write_evaluate(unit, model);
     add_entry(entries, "evaluate", evaluate);
-    add_entry(entries, "guard", write_guard(unit, model));
+    add_entry(entries, "guard", write_guard(unit, unit->system, model->functions.items));
     add_switching(unit, model, entries);
-    add_entry(entries, "given", write_given(unit, model));
+    add_entry(entries, "given", write_given(unit));
     add_entry(entries, "map", write_map(unit, model));
     add_entry(entries, "has_valid_mode", write_has_valid_mode(unit));
     add_entry(shared, "broken_assumption", write_broken_assumption(unit));

@@ -1,5 +1,6 @@
 /* What the forces of walls add to the motion and to the reactions. No claim covers lasting contact, so no
  * verdict rests on this. */
+#include "algebra/algebra.h"
 #include "model/mechanics/parts.h"
 #include "model/walls.h"
 
@@ -36,6 +37,27 @@ const expr **walls_response(const hybrid_system *system, const surface *wall)
     return response_to_gap(system, wall->level.value, NULL);
 }
 
+/* A body that is typed by the positions of its masses has a mass matrix that only looks as if it varied. */
+static bool has_constant_mass(const hybrid_system *system)
+{
+    expr_pool *pool = system->pool;
+    expr_map origin = {0};
+    bool is_constant = true;
+    expr_map_put(&origin, system->time, expr_integer(pool, 0));
+    LIST_EACH (const variable, each, system->state)
+        expr_map_put(&origin, each->symbol, expr_integer(pool, 0));
+    for (int row = 0; row < system->mechanics->count; row++) {
+        LIST_EACH (const sparse_entry, entry, system->mechanics->mass[row]) {
+            if (!is_constant || !(entry->value->content & HAS_MOTION))
+                continue;
+            const expr *change = expr_sub(pool, entry->value, expr_replace(pool, entry->value, &origin));
+            is_constant = change->kind != EXPR_UNDEFINED && algebra_shows_zero(pool, change);
+        }
+    }
+    expr_map_clear(&origin);
+    return is_constant;
+}
+
 const hybrid_system *walls_as_coordinates(const hybrid_system *system)
 {
     arena *memory = system->memory;
@@ -44,6 +66,8 @@ const hybrid_system *walls_as_coordinates(const hybrid_system *system)
     copy->mechanics = arena_copy(memory, system->mechanics, 1, sizeof *system->mechanics);
     copy->state.items =
         arena_copy(memory, system->state.items, (size_t)system->state.count, sizeof(variable));
+    if (system->rank_probe && has_constant_mass(system))
+        copy->rank_probe = NULL;
     copy->surfaces.items = NULL;
     copy->surfaces.count = 0;
     expr_list work = {0};

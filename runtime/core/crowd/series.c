@@ -40,8 +40,8 @@ static ham_real *next_loaded(const contact_expansion *work, int *slot, ham_real 
     rows = rows ? rows + store->slots[*slot].family->program.ntotal * store->length : store->value_rows;
     do
         ++*slot;
-    while (*slot < ham_slot_count(store) && work->role[*slot] != HAM_LCP_BASIC);
-    return *slot < ham_slot_count(store) ? rows : 0;
+    while (*slot < store->contacts.count && work->role[*slot] != HAM_LCP_BASIC);
+    return *slot < store->contacts.count ? rows : 0;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `rows` is declared here */
@@ -125,7 +125,7 @@ static void solve_coordinate_forces(void *context, const ham_real *acceleration,
     HAM_EACH_LOADED (work, s, rows)
         residuals[s] = rows[store->slots[s].family->program.gap * store->length + k + 2] / share;
     work->request->solve_forces(work->request->context, residuals, wall_forces);
-    for (s = 0; s < ham_slot_count(store); s++)
+    for (s = 0; s < store->contacts.count; s++)
         store->force_rows[s * store->length + k] = wall_forces[s];
     add_wall_forces(work, k, k + 1, acceleration, force);
     work->order++;
@@ -254,7 +254,7 @@ ham_real ham_crowd_expand_gaps(ham_crowd_store *store, const ham_step *step)
         if (!step->jets->exact)
             reach = reach_of_arguments(store, &store->slots[s].family->program,
                                        ham_min(reach, row_reach(store, step, gap, first + s)));
-        if (store->jets->layout->is_held)
+        if (store->jets->layout->is_held && s < store->contacts.count)
             reach = ham_min(reach,
                             row_reach(store, step, store->force_rows + s * store->length, first + count + s));
     }
@@ -266,7 +266,7 @@ ham_real ham_crowd_expand_gaps(ham_crowd_store *store, const ham_step *step)
 static ham_real greatest_wall_force(const ham_crowd_store *store)
 {
     ham_real greatest = 0;
-    for (int s = 0; s < ham_slot_count(store); s++)
+    for (int s = 0; s < store->contacts.count; s++)
         greatest = ham_max(greatest, ham_abs(store->force_rows[s * store->length]));
     return greatest;
 }
@@ -279,7 +279,7 @@ static void scale_motion(const ham_point *at, const ham_real *unused, ham_real d
     ham_real *sizes = scales + store->model.nstate + store->ncoordinate, greatest = 0;
     (void)unused;
     ham_clear(sizes, store->ncoordinate);
-    for (int s = 0; s < ham_slot_count(store); s++)
+    for (int s = 0; s < store->contacts.count; s++)
         ham_slots_weigh(at, s, store->force_rows[s * store->length], sizes);
     store->crowd->motion->force_scales(at, sizes, duration, scales);
     for (int i = 0; i < store->ncoordinate; i++)

@@ -54,7 +54,7 @@ void ham_slots_accelerate(const ham_point *at, ham_sized *accelerations)
     const ham_crowd_store *store = ham_crowd_at(at);
     const ham_sized none = {0, 0}, *of_coordinates = store->forces->accelerations;
     store->crowd->motion->contacts->acceleration(at, store->forces->accelerations);
-    for (int s = 0; s < ham_slot_count(store); s++) {
+    for (int s = 0; s < store->contacts.count; s++) {
         const ham_slot *slot = &store->slots[s];
         wall_inputs inputs;
         ham_real second[HAM_MOST_GAP_INPUTS], sizes[HAM_MOST_GAP_INPUTS];
@@ -87,7 +87,7 @@ static const ham_real *all_gradients(const ham_point *at)
     if (forces->has_gradients && forces->gradients_at[n] == at->t &&
         memcmp(forces->gradients_at, at->x, (size_t)n * sizeof *at->x) == 0)
         return forces->gradients;
-    for (int s = 0; s < ham_slot_count(store); s++)
+    for (int s = 0; s < store->contacts.count; s++)
         find_gradient(&store->slots[s], at, forces->gradients + (long)s * HAM_MOST_GAP_INPUTS);
     ham_copy(forces->gradients_at, at->x, n);
     forces->gradients_at[n] = at->t;
@@ -152,12 +152,12 @@ void ham_slots_respond(const ham_point *at, const ham_real *impulse, ham_real *v
 {
     const ham_crowd_store *store = ham_crowd_at(at);
     const ham_real *gradients = all_gradients(at);
-    for (int s = 0; s < ham_slot_count(store); s++)
+    for (int s = 0; s < store->contacts.count; s++)
         if (impulse[s] != 0)
             push_along(&store->slots[s], gradients + (long)s * HAM_MOST_GAP_INPUTS, impulse[s],
                        store->forces->pushes);
     const ham_real *rates = respond_to_pushes(at, velocity_jump, position_correction);
-    for (int s = 0; s < ham_slot_count(store); s++)
+    for (int s = 0; s < store->contacts.count; s++)
         rate_jump[s] = rate_along(&store->slots[s], gradients + (long)s * HAM_MOST_GAP_INPUTS, rates);
 }
 
@@ -184,4 +184,10 @@ void ham_slots_map(int slot, const ham_point *at, ham_real *x_after)
         apply_restitution(slot, at, x_after);
     else
         store->crowd->map(store->slots[slot].wall, at, x_after);
+}
+
+int ham_slots_guard(int slot, const ham_point *at, int direction)
+{
+    const ham_crowd_store *store = ham_crowd_at(at);
+    return store->crowd->guard(store->slots[slot].wall, at, direction);
 }

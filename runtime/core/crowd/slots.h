@@ -7,6 +7,7 @@
 /* Members of ham_model and ham_contacts. */
 HAM_INTERNAL void ham_slots_evaluate(int slot, const ham_point *at, ham_sized *value, ham_sized *rate);
 HAM_INTERNAL void ham_slots_map(int slot, const ham_point *at, ham_real *x_after);
+HAM_INTERNAL int ham_slots_guard(int slot, const ham_point *at, int direction);
 HAM_INTERNAL ham_real ham_slots_restitution(int slot, const ham_point *at);
 HAM_INTERNAL void ham_slots_respond(const ham_point *at, const ham_real *impulse, ham_real *velocity_jump,
                                     ham_real *position_correction, ham_real *rate_jump);

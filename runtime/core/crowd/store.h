@@ -36,7 +36,7 @@ typedef struct {
     /* Owner: crowd.c. */
     ham_model model;
     ham_contacts contacts;
-    ham_slot *slots;               /* by rising wall; `model` has their number */
+    ham_slot *slots; /* `model` has their number, and `contacts` that of the first, which are no surfaces */
     ham_event_function *functions; /* of `model` */
     ham_real *constants;
     ham_real horizon; /* a duration */
