@@ -15,7 +15,7 @@ from measure import HAMC, HERE, MODELS, PEERS, SCRATCH, run
 
 ROUNDS = 3
 STANDARD = ["disk", "double_pendulum", "henon_heiles", "kepler", "pendulum", "planets", "toda"]
-FURTHER = ["bowl", "fpu", "spring", "top"]
+FURTHER = ["bowl", "fpu", "spring", "top", "oblate", "three_body", "elastic_pendulum", "dipole", "cluster", "morse"]
 WITH_IMPACTS = ["disk", "pendulum"]
 CHAOTIC_IMPACTS = ["bowl"]  # no two tools need count the same
 CHOSEN = os.environ.get("BENCH_MODELS", "").split() or STANDARD + FURTHER

@@ -151,6 +151,115 @@ static model spring()
             [](double s) { return state{0.5 + s / 1000, 0, -1.3, 0, 0.4, 0}; }};
 }
 
+static model oblate()
+{
+    const auto v = variables(6);
+    const auto z2 = square(v[2]), r2 = hy::sum({square(v[0]), square(v[1]), z2});
+    const auto cube = pow(r2, -1.5), fifth = cube / r2, slant = z2 / r2;
+    const auto pull = fifth * (0.0075 * slant - 0.0015) - cube;
+    return {50000,
+            v,
+            {v[3], v[4], v[5], v[0] * pull, v[1] * pull, v[2] * (pull - 0.003 * fifth)},
+            (square(v[3]) + square(v[4]) + square(v[5])) / 2. - 1. / sqrt(r2) +
+                (3. * slant - 1.) * cube / 2000.,
+            [](double s) { return state{0.8, 0, 0, 0, 1 + s / 1000, 0.6}; }};
+}
+
+static model three_body()
+{
+    constexpr double mu = 0.01;
+    const auto v = variables(4);
+    const auto x = v[0], y = v[1], px = v[2], py = v[3], a = x + mu, b = x - (1 - mu);
+    const auto a2 = square(a) + square(y), b2 = square(b) + square(y);
+    const auto sun = (1 - mu) * pow(a2, -1.5), planet = mu * pow(b2, -1.5), both = sun + planet;
+    return {20000,
+            v,
+            {px + y, py - x, py - a * both + planet, -px - y * both},
+            (px * px + py * py) / 2. + y * px - x * py - (1 - mu) / sqrt(a2) - mu / sqrt(b2),
+            [](double s) {
+                return state{0.45, 0, 0, 1.4 + s / 1000};
+            }};
+}
+
+static model elastic_pendulum()
+{
+    const auto v = variables(8);
+    const auto dx = v[2] - v[0], dy = v[3] - v[1];
+    const auto a2 = square(v[0]) + square(v[1]), b2 = square(dx) + square(dy);
+    const auto upper = 20. * pow(a2, -0.5) - 20., lower = 20. * pow(b2, -0.5) - 20.;
+    return {5000,
+            v,
+            {v[4], v[5], v[6], v[7], v[0] * upper - dx * lower, v[1] * upper - dy * lower - 1., dx * lower,
+             dy * lower - 1.},
+            hy::sum({square(v[4]), square(v[5]), square(v[6]), square(v[7])}) / 2. +
+                10. * (square(sqrt(a2) - 1.) + square(sqrt(b2) - 1.)) + v[1] + v[3] + 4.,
+            [](double s) { return state{0.5 + s / 1000, -1, 0.8, -2, 0, 0, 0, 0}; }};
+}
+
+static model dipole()
+{
+    const auto v = variables(6);
+    const auto r2 = hy::sum({square(v[0]), square(v[1]), square(v[2])}), cube = pow(r2, -1.5);
+    const auto ax = v[1] * cube, ay = v[0] * cube, vx = v[3] + ax, vy = v[4] - ay;
+    const auto pull = 3. * (vx * ax - vy * ay) / r2;
+    return {20000,
+            v,
+            {vx, vy, v[5], v[0] * pull + vy * cube, v[1] * pull - vx * cube, v[2] * pull},
+            (square(vx) + square(vy) + square(v[5])) / 2.,
+            [](double s) { return state{1, 0, 0, 0.05 + s / 1000, 1, 0.04}; }};
+}
+
+// Unit masses, whose positions are listed axis by axis. Both functions take the square of a distance; `push`
+// is the force divided by the distance.
+static model atoms(double duration, int count, int axes, expression (*potential)(const expression &),
+                   expression (*push)(const expression &), std::function<state(double)> start)
+{
+    const int n = count * axes;
+    const auto v = variables(2 * n);
+    expressions rates(v.begin() + n, v.end()), terms;
+    std::vector<expressions> forces(n);
+    for (int i = 0; i < count; i++)
+        for (int j = i + 1; j < count; j++) {
+            expressions squares;
+            for (int at = 0; at < n; at += count)
+                squares.push_back(square(v[at + i] - v[at + j]));
+            terms.push_back(potential(hy::sum(squares)));
+            for (int at = 0; at < n; at += count) {
+                const auto force = (v[at + i] - v[at + j]) * push(hy::sum(squares));
+                forces[at + i].push_back(force);
+                forces[at + j].push_back(-force);
+            }
+        }
+    for (int i = 0; i < n; i++) {
+        rates.push_back(hy::sum(forces[i]));
+        terms.push_back(square(v[n + i]) / 2.);
+    }
+    return {duration, v, rates, hy::sum(terms), std::move(start)};
+}
+
+static model cluster()
+{
+    return atoms(
+        2000, 4, 3, [](const expression &r2) { return (pow(r2, -6.) - 2. * pow(r2, -3.)) / 10.; },
+        [](const expression &r2) { return 1.2 * (pow(r2, -7.) - pow(r2, -4.)); },
+        [](double s) {
+            state x = {0, 1, 0.5, 0.5, 0, 0, 0.9, 0.3, 0, 0, 0, 0.85 + s / 1000, 0, 0, 0, 0, 0.1, -0.1};
+            x.resize(24);
+            return x;
+        });
+}
+
+static model morse()
+{
+    return atoms(
+        5000, 3, 2, [](const expression &r2) { return square(1. - exp(1. - sqrt(r2))); },
+        [](const expression &r2) {
+            const auto decay = exp(1. - sqrt(r2));
+            return 2. * (square(decay) - decay) / sqrt(r2);
+        },
+        [](double s) { return state{0, 1.2, 0.5, 0, 0, 0.9 + s / 1000, 0, 0, 0, 0.2, -0.2, 0}; });
+}
+
 constexpr int BODIES = 5;
 
 static state planets_start(double s)
@@ -349,11 +458,23 @@ static void first(const model &system)
 
 int main(int argc, char **argv)
 {
-    const std::map<std::string, model (*)()> models = {
-        {"bowl", bowl},         {"disk", disk},       {"double_pendulum", double_pendulum},
-        {"fpu", fpu},           {"kepler", kepler},   {"henon_heiles", henon_heiles},
-        {"pendulum", pendulum}, {"planets", planets}, {"spring", spring},
-        {"toda", toda},         {"top", top}};
+    const std::map<std::string, model (*)()> models = {{"bowl", bowl},
+                                                       {"disk", disk},
+                                                       {"double_pendulum", double_pendulum},
+                                                       {"fpu", fpu},
+                                                       {"kepler", kepler},
+                                                       {"henon_heiles", henon_heiles},
+                                                       {"pendulum", pendulum},
+                                                       {"planets", planets},
+                                                       {"spring", spring},
+                                                       {"toda", toda},
+                                                       {"top", top},
+                                                       {"oblate", oblate},
+                                                       {"three_body", three_body},
+                                                       {"elastic_pendulum", elastic_pendulum},
+                                                       {"dipole", dipole},
+                                                       {"cluster", cluster},
+                                                       {"morse", morse}};
     const std::map<std::string, void (*)(const model &)> tasks = {
         {"single", single},
         {"ensemble", [](const model &system) { ensemble(system, hy::recommended_simd_size<double>()); }},
