@@ -84,6 +84,8 @@ const plan *plan_create(const hybrid_system *system); /* in the system's arena *
 
 int plan_contact_of(const plan *model, int function); /* or -1 */
 int plan_count(const plan *model, ham_function_kind kind);
+/* The condition that the argument of this event function, a HAM_BRANCH, is not held at its branch point. */
+const expr *plan_is_free(const plan *model, int branch);
 /* A surface that is never crossed has the value 1, and this rate: that of a clock's phase, in ticks, or else
  * 0. The runtime takes the phase for its function where it needs a derivative. */
 const expr *plan_clock_rate(expr_pool *pool, const surface *each);

@@ -85,10 +85,20 @@ static void find_points(holder *pass, expr_list roots)
     expr_sort_by_age(pass->operands.items, pass->operands.count);
 }
 
+static const expr *is_free(expr_pool *pool, const expr *mode)
+{
+    return expr_compare(pool, EXPR_LESS, mode, expr_integer(pool, 0));
+}
+
+const expr *plan_is_free(const plan *model, int branch)
+{
+    return is_free(model->pool, model->modes.items[branch - model->system->surfaces.count]);
+}
+
 /* The node while this mode is free, and else `held`. */
 static const expr *unless_held(expr_pool *pool, const expr *mode, const expr *node, const expr *held)
 {
-    return expr_if(pool, expr_compare(pool, EXPR_LESS, mode, expr_integer(pool, 0)), node, held);
+    return expr_if(pool, is_free(pool, mode), node, held);
 }
 
 /* Negative powers of a held base are held with it, or they would still have their pole. */

@@ -308,3 +308,43 @@ def test_inertial_forces_in_velocities(hamc, coupling):
         return [u, v, *numpy.linalg.solve([[2, c], [c, 1]], force)]
 
     assert (rows[-1]["x"], rows[-1]["y"]) == pytest.approx(tuple(solve(rates, [1, -0.5, 0, 0], 5)[:2]), abs=1e-11)
+
+
+def test_lanes_leave_a_held_root_to_its_run(hamc):
+    """An argument that is within rounding of 0 is held there. Taken as it is, it would add 4e-7 to y."""
+    model = hamc.model("state h, y, u\nflow h' = 0, y' = sqrt(h - 1) + cos(u), u' = 1\ninit h = 2")
+    held, free = read_table(hamc("sweep", model, "--to", 30, "--vary", f"h={1 + 2**-52!r}:2:2").stdout)
+    assert (held["y"], free["y"]) == pytest.approx((numpy.sin(30), 30 + numpy.sin(30)), abs=1e-13)
+
+
+@pytest.mark.parametrize("verb, n, flags", [("run", 5, ""), ("run", 5, "-Os"), ("sweep", 3, "")])
+def test_central_forces(hamc, verb, n, flags):
+    """Each pair has a quotient by a root, a real power and a steep whole one. Ten pairs are enough for loops, and
+    three for lanes to form their differences anew."""
+    model = hamc.model(f"""const N = {n}
+        coords x[1..N], y[1..N]
+        momenta px[1..N], py[1..N]
+        let r[i in 1..N, j in 1..N] = sqrt((x[i] - x[j])^2 + (y[i] - y[j])^2)
+        hamiltonian H = (px^2 + py^2)/2 + sum(i in 1..N, sum(j in i + 1..N, cos(r[i, j]) - 1/r[i, j] + 1/r[i, j]^6))
+        init x[i in 1..N] = cos(i)*sqrt(i), y[i in 1..N] = sin(i)*sqrt(i)""")
+
+    def rates(_, state):
+        gaps = state[:2 * n].reshape(2, n, 1) - state[:2 * n].reshape(2, 1, n)
+        r = numpy.hypot(*gaps) + numpy.eye(n)
+        return [*state[2 * n:], *(gaps * (numpy.sin(r) - r**-2 + 6 * r**-7) / r).sum(axis=2).flat]
+
+    index = numpy.arange(1, n + 1)
+    expected = solve(rates, [*numpy.cos(index) * index**0.5, *numpy.sin(index) * index**0.5, *[0] * 2 * n], 3)
+    words = ["--every", 3] if verb == "run" else ["--vary", "px[1]=0:0:1"]
+    end = read_table(hamc(verb, model, "--to", 3, *words, env={"HAMC_CFLAGS": flags}).stdout)[-1]
+    assert [end[f"{axis}[{i}]"] for axis in "xy" for i in index] == pytest.approx(expected[:2 * n], abs=1e-10)
+
+
+def test_lanes_see_the_pole_of_a_power_that_underflows(hamc):
+    """The oscillator keeps the steps plain, and knows nothing of the pulse."""
+    model = hamc.model("""state y, u, a, b
+        flow y' = 10^12/(1 + (10^12*u)^2)^14, u' = 1, a' = b, b' = -a
+        init a = 1""")
+    area = float(mpmath.beta(0.5, 13.5))
+    for row in read_table(hamc("sweep", model, "--to", 40, "--vary", "u=-30:-20:3").stdout):
+        assert row["y"] == pytest.approx(area, rel=1e-12)

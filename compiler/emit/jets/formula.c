@@ -178,6 +178,11 @@ static double common_number(const printer *print, const group *members, int slot
     return layout_is_uniform(operands) && layout_is_numbers(operands) ? operands.items[0]->number : NAN;
 }
 
+static bool is_product(const printer *print, const group *members, int slot)
+{
+    return fabs(common_number(print, members, slot)) != 1 && common_number(print, members, slot + 1) != 1;
+}
+
 static void append_term(printer *print, text *sum, const group *members, int slot)
 {
     const double number = common_number(print, members, slot);
@@ -201,8 +206,11 @@ static const char *print_sum(printer *print, const group *members)
     for (int slot = 0; slot < count; slot++)
         is_scalar &= (print->lanes ? layout_is_numbers
                                    : layout_is_uniform)(group_operands(print->memory, members, slot));
+    /* In a*b + c*d, compilers fuse the first product with the sum, and multiply the second before that. The
+     * later terms are the ones that arrive later, so the second goes first. */
+    const bool swaps = count == 5 && is_product(print, members, 1) && is_product(print, members, 3);
     for (int slot = 1; slot < count; slot += 2)
-        append_term(print, &terms, members, slot);
+        append_term(print, &terms, members, swaps ? count - 1 - slot : slot);
     const char *sum = text_finish(&terms, print->memory);
     if (common_number(print, members, 0) != 1)
         sum = arena_printf(print->memory, strchr(sum, ' ') ? "%s * (%s)" : "%s * %s",

@@ -13,6 +13,7 @@
 
 enum {
     SHORT_POWER = 8,  /* order 0 of a half-integer power up to this is a root and products */
+    STEEP_POLE = 4,   /* below minus this exponent, a power may well underflow */
     EXPONENT_BITS = 5 /* a parameter's value below 2^5 is recognised as an integer exponent */
 };
 
@@ -131,7 +132,7 @@ static series real_power(series_algebra *algebra, series a, value *p, value *fir
     value_graph *graph = algebra->graph;
     const bool has_pole = p->kind == VALUE_NUMBER && p->number < 0;
     series c = series_of(algebra, first, NULL);
-    if (series_begin_recurrence(algebra, "pow", a, series_constant(algebra, first), &c.rest)) {
+    if (series_begin_recurrence(algebra, "pow", a, series_of(algebra, first, p), &c.rest)) {
         value *inverse = value_div(graph, graph->one, a.first);
         value *slope = value_mul(graph, value_mul(graph, p, inverse), first);
         if (!has_pole) {
@@ -148,6 +149,24 @@ static series real_power(series_algebra *algebra, series a, value *p, value *fir
                   series_select(algebra, negative, c, series_constant(algebra, graph->zero)));
     }
     return c;
+}
+
+/* A steep negative power underflows far from its pole, and the pole must still show there. So its series
+ * starts from 1, and the true first term is the factor. */
+static series steep_power(series_algebra *algebra, series a, value *p, value *first)
+{
+    return series_scale(algebra, first, real_power(algebra, a, p, algebra->graph->one));
+}
+
+series series_reciprocal_power(series_algebra *algebra, series base, unsigned long exponent)
+{
+    value_graph *graph = algebra->graph;
+    base = series_plain(algebra, base);
+    const series inverse = series_constant(algebra, value_div(graph, graph->one, base.first));
+    const series first = series_integer_power(algebra, inverse, exponent);
+    return series_is_constant(base)
+               ? first
+               : steep_power(algebra, base, value_number(graph, -(double)exponent), first.first);
 }
 
 /* A parameter may turn out to be a small integer, and the base may then pass through 0. */
@@ -183,6 +202,8 @@ series series_power(series_algebra *algebra, series base, series exponent)
         return power_by_parameter(algebra, base, p);
     if (p->number == -0.5 && !algebra->has_weights) /* a square and a product, instead of two products */
         return series_quotient(algebra, series_constant(algebra, algebra->graph->one), root(algebra, base));
+    if (p->number < -STEEP_POLE)
+        return steep_power(algebra, base, p, first);
     return p->number == 0.5 ? root(algebra, base) : real_power(algebra, base, p, first);
 }
 

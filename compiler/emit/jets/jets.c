@@ -1,7 +1,7 @@
 /* The passes from a plan to C:
  *
  *     ode         the equations of one kind of jets, and their degrees in time
- *     simplify    the same with fewer products, perhaps; so do regroup, velocities and momenta
+ *     simplify    the same with fewer products, perhaps; so do regroup, roots, velocities and momenta
  *     recurrence  their Taylor recurrences, as a graph of values
  *     group       like operations, for vectors, and bundles of the other Cauchy products
  *     layout      where values are stored
@@ -143,9 +143,9 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     arena *memory = arena_create();
     const ode_list forms = forms_of(memory, model, kind, options->single);
     const ode *equations = forms.items[0];
-    const recurrence program = tuning_cheapest_recurrence(forms, options->single);
-    const layout places =
-        layout_create(&program, group_values(&program, false), options->single ? SINGLE_PACK : DOUBLE_PACK);
+    recurrence program = tuning_cheapest_recurrence(forms, options->single);
+    const grouping groups = tuning_groups(&program, options->single);
+    const layout places = layout_create(&program, groups, options->single ? SINGLE_PACK : DOUBLE_PACK);
     printer print = printer_create(&places, names[kind], options->single);
     print.exact = equations->degree != NO_DEGREE;
     const bool lanes = options->lanes && kind == JETS_FREE && suits_lanes(&print, model);

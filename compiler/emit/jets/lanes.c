@@ -53,12 +53,11 @@ static void write_arguments(writer *pass)
         if (each->flags & HAM_IS_FROM_ONE)
             sized[1] = expr_add(model->pool, sized[1], expr_integer(model->pool, 1));
         LIST_PUSH(pass->jets->memory, formulas, each->rate);
-        LIST_PUSH(pass->jets->memory, formulas, model->modes.items[i - model->system->surfaces.count]);
     }
     spell_line(&pass->entries, 1, ".nbranch = %d,", plan_count(model, HAM_BRANCH));
+    spell_line(&pass->entries, 1, ".nsurface = %d,", model->system->surfaces.count);
     write_formulas(pass, "arguments", "arguments",
-                   "For each branch point: the distance from it, the size and rate of that, and its mode.",
-                   formulas);
+                   "For each branch point: the distance from it, and the size and rate of that.", formulas);
 }
 
 static void write_equations(writer *pass)

@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPREAD_FROM = 8 }; /* vectors in a line */
+enum {
+    SPREAD_FROM = 8,   /* vectors in a line */
+    MANY_IN_LANES = 24 /* Cauchy products */
+};
 
 static arena *memory_of(const layout *storage)
 {
@@ -18,6 +21,11 @@ static arena *memory_of(const layout *storage)
 int layout_padded(const layout *storage, int count)
 {
     return (count + storage->pack - 1) / storage->pack * storage->pack;
+}
+
+bool layout_has_other_rows(const layout *storage)
+{
+    return storage->role_end[ROLE_ROW] > storage->role_start[ROLE_BOUNDED];
 }
 
 bool layout_is_uniform(value_list values)
@@ -157,6 +165,22 @@ static const bool *find_gathered(const layout *storage)
     return is_gathered;
 }
 
+/* Many runs have series that outgrow the cache. The difference of two unknowns, such as the distance of two
+ * bodies, is then cheaper to form again than to keep. Returns the unknown with this sign in it, or NULL. */
+static const value *term_of_difference(const layout *storage, const group *cauchy_products,
+                                       const value *operand, int sign)
+{
+    if (storage->pack > 1 || cauchy_products->wide || storage->program->cauchy_count < MANY_IN_LANES ||
+        operand->kind != VALUE_SUM || operand->count != 5 || !value_is(operand->operands[0], 1))
+        return NULL;
+    value *const *terms = operand->operands + 1;
+    if (terms[1]->kind != VALUE_STATE || terms[3]->kind != VALUE_STATE)
+        return NULL;
+    return value_is(terms[0], sign) && value_is(terms[2], -sign)   ? terms[1]
+           : value_is(terms[0], -sign) && value_is(terms[2], sign) ? terms[3]
+                                                                   : NULL;
+}
+
 /* Keeps every order of a group whose members are a Cauchy product's operands, if that saves copying them. A
  * lone value that is gathered stays out, since it must be in one array with its like. */
 static void keep_in_columns(layout *storage, value_list operands, const bool *is_gathered)
@@ -201,14 +225,24 @@ static int operand_columns(layout *storage, value_list operands)
 static void find_operands(layout *storage, const group *cauchy_products)
 {
     const int sets = storage->pack == 1 ? cauchy_products->members.count : 1;
-    int *columns = ARENA_NEW(memory_of(storage), int, 2 * sets);
+    convolution *own = &storage->convolutions[cauchy_products->serial];
+    int *columns = own->columns = ARENA_NEW(memory_of(storage), int, 2 * sets);
+    int *less = ARENA_NEW(memory_of(storage), int, 2 * sets);
     for (int side = 0; side < 2; side++) {
         const value_list operands = group_operands(memory_of(storage), cauchy_products, side);
-        for (int i = 0; i < sets; i++)
-            columns[2 * i + side] =
-                operand_columns(storage, (value_list){operands.items + i, operands.count / sets, 0});
+        for (int i = 0, at = side; i < sets; i++, at += 2) {
+            const value *added = term_of_difference(storage, cauchy_products, operands.items[i], 1);
+            if (!added) {
+                columns[at] =
+                    operand_columns(storage, (value_list){operands.items + i, operands.count / sets, 0});
+                continue;
+            }
+            const value *taken = term_of_difference(storage, cauchy_products, operands.items[i], -1);
+            columns[at] = storage->places[added->id].index;
+            less[at] = storage->places[taken->id].index - columns[at];
+            own->less = less;
+        }
     }
-    storage->convolutions[cauchy_products->serial].columns = columns;
 }
 
 static void place_cauchy_products(layout *storage, const group *cauchy_products, const bool *is_gathered)
@@ -220,7 +254,8 @@ static void place_cauchy_products(layout *storage, const group *cauchy_products,
         const value_list operands = group_operands(memory_of(storage), cauchy_products, side);
         const int size = cauchy_products->wide ? operands.count : 1;
         for (int i = 0; i < operands.count; i += size)
-            keep_in_columns(storage, (value_list){operands.items + i, size, 0}, is_gathered);
+            if (!term_of_difference(storage, cauchy_products, operands.items[i], 1))
+                keep_in_columns(storage, (value_list){operands.items + i, size, 0}, is_gathered);
     }
 }
 

@@ -26,6 +26,9 @@ typedef struct {
     int result;
     /* In lanes, two for each member. Otherwise where either operand starts, or where a packed set does. */
     int *columns;
+    /* In lanes, for each of those: how far on the column is that must be subtracted from it, or 0. NULL if
+     * none. */
+    int *less;
     value_list factors; /* of a packed set, in the order of taylor/packed.h */
 } convolution;
 
@@ -50,6 +53,8 @@ typedef struct {
 layout layout_create(const recurrence *program, grouping groups, int pack);
 
 int layout_padded(const layout *storage, int count);
+/* Has the runtime any rows to read besides the unknowns? */
+bool layout_has_other_rows(const layout *storage);
 bool layout_is_uniform(value_list values);
 bool layout_is_numbers(value_list values);
 /* Can these values, which are in one array, be loaded as whole vectors from the place of the first? */

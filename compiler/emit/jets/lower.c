@@ -46,6 +46,8 @@ static series lower_power(lowering *pass, const expr *base, const expr *exponent
         const series lowered = lower(pass, base);
         return series_power(algebra, lowered, lower(pass, exponent));
     }
+    if (algebra->has_weights && power < -2 && power > -STEEP_POWER)
+        return series_reciprocal_power(algebra, lower(pass, base), (unsigned long)-power);
     const series factor =
         power < 0 ? series_quotient(algebra, number(pass, 1), lower(pass, base)) : lower(pass, base);
     const series result = series_integer_power(
@@ -64,6 +66,15 @@ static const expr *divisor(const expr *factor)
     return divides ? factor->operands[0] : NULL;
 }
 
+/* Such a divisor, from roots.c, is not 0 within a step. So dividing early makes no pole that a later factor
+ * would have cancelled. */
+static bool divides_by_root(const expr *factor)
+{
+    const expr *choice = divisor(factor);
+    return choice && choice->kind == EXPR_IF && choice->operands[1]->kind == EXPR_POWER &&
+           expr_is_root(choice->operands[1]);
+}
+
 typedef struct {
     const expr *node;
     int users;
@@ -72,7 +83,10 @@ typedef struct {
 static int compare_factors(const void *left, const void *right)
 {
     const ranked_factor *a = left, *b = right;
-    return a->users != b->users ? b->users - a->users : a->node->id - b->node->id;
+    if (a->users != b->users)
+        return b->users - a->users;
+    const int by_kind = divides_by_root(a->node) - divides_by_root(b->node);
+    return by_kind ? by_kind : a->node->id - b->node->id;
 }
 
 /* The commonest factors are multiplied first, so that products share their beginnings. */
@@ -83,11 +97,18 @@ static series lower_product(lowering *pass, const expr *node)
         factors[i] = (ranked_factor){node->operands[i], expr_map_get_index(&pass->users, node->operands[i])};
     qsort(factors, (size_t)node->count, sizeof *factors, compare_factors);
     series product = number(pass, 1);
+    for (int i = 0; i < node->count; i++) {
+        const expr *factor = factors[i].node;
+        if (!divisor(factor))
+            product = series_product(&pass->algebra, product, lower(pass, factor));
+        else if (divides_by_root(factor) && !series_is_constant(product))
+            product = series_quotient(&pass->algebra, product, lower(pass, divisor(factor)));
+        else
+            continue;
+        factors[i].node = NULL;
+    }
     for (int i = 0; i < node->count; i++)
-        if (!divisor(factors[i].node))
-            product = series_product(&pass->algebra, product, lower(pass, factors[i].node));
-    for (int i = 0; i < node->count; i++)
-        if (divisor(factors[i].node))
+        if (factors[i].node)
             product = series_quotient(&pass->algebra, product, lower(pass, divisor(factors[i].node)));
     return product;
 }

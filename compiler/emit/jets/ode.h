@@ -72,6 +72,9 @@ void ode_find_degrees(ode *equations, int limit);
  */
 ode *ode_regroup(const ode *equations);
 
+/* The same motion, with a division by a square root in place of a product with its reciprocal. */
+ode *ode_divide_by_roots(const ode *equations);
+
 /* The same motion, with the inertial forces of a Hamiltonian written in the velocities; or NULL. */
 ode *ode_in_velocities(const ode *equations);
 

@@ -44,8 +44,7 @@ static bool has_role(const printer *print, output_role role)
 /* Turn k gives order k + 1 of the unknowns, but only order k of the other rows. */
 static int last_turn(const printer *print)
 {
-    return has_role(print, ROLE_BOUNDED) || has_role(print, ROLE_ROW) || print->order == 1 ? print->order
-                                                                                           : print->order - 1;
+    return layout_has_other_rows(print->storage) || print->order == 1 ? print->order : print->order - 1;
 }
 
 static bool has_local_work(const printer *print)

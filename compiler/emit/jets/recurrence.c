@@ -31,6 +31,17 @@ static void define_inputs(builder *build)
         define_input(build, model->modes.items[i], "mode", i);
 }
 
+/* No step in a lane is taken while the argument of a root is held, so nothing there chooses by those modes.
+ */
+static void free_branches(builder *build)
+{
+    const plan *model = build->equations->model;
+    for (int i = 0; i < model->functions.count; i++)
+        if (model->functions.items[i].kind == HAM_BRANCH)
+            lower_define(&build->pass, plan_is_free(model, i),
+                         series_constant(&build->pass.algebra, build->graph->one));
+}
+
 static void define_time(builder *build)
 {
     value_graph *graph = build->graph;
@@ -218,7 +229,7 @@ static void find_values(recurrence *program)
     program->cauchy_count = found.cauchy_products.count;
 }
 
-static recurrence create(const ode *unscaled, bool single, bool has_weights)
+static recurrence create(const ode *unscaled, bool single, bool has_weights, bool in_lanes)
 {
     const ode *equations = ode_rescale(unscaled);
     value_graph *graph = value_graph_create(equations->memory);
@@ -228,6 +239,8 @@ static recurrence create(const ode *unscaled, bool single, bool has_weights)
                      {.equations = unscaled, .graph = graph}};
     build.pass.algebra.has_weights = has_weights;
     define_inputs(&build);
+    if (in_lanes)
+        free_branches(&build);
     define_time(&build);
     define_unknowns(&build);
     define_momenta(&build);
@@ -245,12 +258,17 @@ static recurrence create(const ode *unscaled, bool single, bool has_weights)
 
 recurrence recurrence_create(const ode *equations, bool single)
 {
-    return create(equations, single, false);
+    return create(equations, single, false, false);
+}
+
+recurrence recurrence_with_weights(const recurrence *plain)
+{
+    return create(plain->equations, false, true, false);
 }
 
 recurrence recurrence_for_lanes(const recurrence *single_run)
 {
-    return create(single_run->equations, false, true);
+    return create(single_run->equations, false, true, true);
 }
 
 recurrence recurrence_of_formulas(arena *memory, const plan *model, expr_list formulas, const expr *duration)
@@ -268,6 +286,7 @@ recurrence recurrence_of_formulas(arena *memory, const plan *model, expr_list fo
                      graph,
                      {.graph = graph}};
     define_inputs(&build);
+    free_branches(&build);
     define_input(&build, model->system->time, "t", -1);
     for (int i = 0; i < model->system->state.count; i++)
         define_input(&build, model->state[i], "x", i);

@@ -35,7 +35,10 @@ typedef struct {
 } recurrence;
 
 recurrence recurrence_create(const ode *equations, bool single);
-/* The same motion and the same rows, for the kernels of lanes. */
+/* The same motion and the same rows, in double, with one weighted Cauchy product for each real power. */
+recurrence recurrence_with_weights(const recurrence *plain);
+/* The same motion and the same rows, for the kernels of lanes. This and the next hold only while no argument
+ * of a root is held. */
 recurrence recurrence_for_lanes(const recurrence *single_run);
 /* Formulas at one point, in double: nothing in them varies. `duration` stands for the length of the unit. */
 recurrence recurrence_of_formulas(arena *memory, const plan *model, expr_list formulas, const expr *duration);

@@ -115,10 +115,16 @@ series series_quotient(series_algebra *algebra, series numerator, series denomin
 
 series series_select(const series_algebra *algebra, value *condition, series then, series otherwise)
 {
-    then = series_plain(algebra, then);
-    otherwise = series_plain(algebra, otherwise);
-    return series_of(algebra, value_select(algebra->graph, condition, then.first, otherwise.first),
-                     value_select(algebra->graph, condition, then.rest, otherwise.rest));
+    value_graph *graph = algebra->graph;
+    if (condition->kind == VALUE_NUMBER)
+        return value_is(condition, 0) ? otherwise : then;
+    /* A sign stays outside, so that x and 1 - x still share their products. */
+    value *sign = value_is(then.factor, -1) && series_is_constant(otherwise) ? then.factor : graph->one;
+    then = series_plain(algebra, series_scale(algebra, sign, then));
+    otherwise = series_plain(algebra, series_scale(algebra, sign, otherwise));
+    return series_scale(algebra, sign,
+                        series_of(algebra, value_select(graph, condition, then.first, otherwise.first),
+                                  value_select(graph, condition, then.rest, otherwise.rest)));
 }
 
 /* By products, since the recurrence for a real power divides by a base that may be 0. */

@@ -16,7 +16,7 @@ typedef LIST(series) series_list;
 typedef struct {
     value_graph *graph;
     bool single;
-    bool has_weights; /* the kernels can weight a Cauchy product, as those of lanes can */
+    bool has_weights; /* the kernels can weight a Cauchy product, as all can but those of packed sets */
     /* What may be too small to show in the state's series and yet grow within a step. The functions add to
      * these lists: series that have poles, and arguments on which a function depends exponentially. */
     series_list poles, exponents;
@@ -40,6 +40,8 @@ series series_integer_power(const series_algebra *algebra, series base, unsigned
 bool series_begin_recurrence(series_algebra *algebra, const char *name, series a, series b, value **rest);
 
 series series_power(series_algebra *algebra, series base, series exponent);
+/* 1/base^exponent as one Cauchy product, which needs weights. */
+series series_reciprocal_power(series_algebra *algebra, series base, unsigned long exponent);
 series series_call(series_algebra *algebra, builtin call, const series *arguments);
 
 #endif

@@ -146,8 +146,10 @@ void print_cauchy_products(printer *print, text *out, const group *cauchy_produc
         arena_printf(print->memory, "%s, series, %d", sums_of(print, own), print->storage->stride);
     const int count = cauchy_products->members.count;
     if (!print->lanes) {
-        spell_line(out, 2, "ham_convolve(%s, %d, %d, %d, k - 1);", places, own->columns[0], own->columns[1],
-                   count);
+        const double power = cauchy_products->members.items[0]->number;
+        spell_line(out, 2, "ham_convolve%s(%s, %d, %d, %d, %sk - 1);", power != 0 ? "_weighted" : "", places,
+                   own->columns[0], own->columns[1], count,
+                   power != 0 ? arena_printf(print->memory, "%s, ", print_number(print, power)) : "");
         return;
     }
     const char *pairs = print_integers(print, "factor_columns", own->columns, 2 * count);
@@ -156,7 +158,9 @@ void print_cauchy_products(printer *print, text *out, const group *cauchy_produc
         spell_line(out, 2, "ham_lanes_convolve_many(%s, %s, %s, %d, %d, k - 1);", places, pairs, powers,
                    count, value_is_square(cauchy_products->members.items[0]));
     else
-        spell_line(out, 2, "ham_lanes_convolve(%s, %s, %s, %d, k - 1);", places, pairs, powers, count);
+        spell_line(out, 2, "ham_lanes_convolve(%s, %s, %s, %s, %d, k - 1);", places, pairs,
+                   own->less ? print_integers(print, "less_columns", own->less, 2 * count) : "NULL", powers,
+                   count);
 }
 
 void print_factors(printer *print, text *out, const group *packed, int number)

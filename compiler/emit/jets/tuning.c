@@ -5,6 +5,7 @@
 enum {
     HIGH_ORDER = 2 * HAM_TAPS,
     MIDDLE_ORDER = 32,
+    LATTICE_ORDER = 30,
     LOW_ORDER = 26,
     LANE_ORDER = 24,
     SMALL_LANE_ORDER = 28,
@@ -12,6 +13,7 @@ enum {
     SINGLE_ORDER = 10,
 
     FEW_VECTORS = 2, /* of Cauchy products */
+    SEVERAL_VECTORS = 4,
     SOME_VECTORS = 8,
     NARROW_COLUMNS = 12,
     CACHED_IN_LANES = 48, /* columns */
@@ -64,25 +66,65 @@ recurrence tuning_cheapest_recurrence(ode_list forms, bool single)
         if (!ode_is_same(regrouped, *each))
             try_instead(&best, regrouped, single, &proved);
     }
+    const ode *divided = ode_divide_by_roots(best.equations);
+    if (!ode_is_same(divided, best.equations))
+        try_instead(&best, divided, single, &proved);
     expr_map_clear(&proved);
     return best;
+}
+
+static bool packs_weights(grouping groups)
+{
+    LIST_EACH (group *const, packed, groups.packed_sets)
+        LIST_EACH (value *const, each, (*packed)->members)
+            if ((*each)->number != 0)
+                return true;
+    return false;
+}
+
+/* Like powers, as of the pairs of a cluster, can be weighted. A packed set cannot. */
+grouping tuning_groups(recurrence *program, bool single)
+{
+    const grouping plain = group_values(program, false);
+    if (single || plain.cauchy_products.count == 0)
+        return plain;
+    const recurrence weighted = recurrence_with_weights(program);
+    if (count_halves(&weighted) >= count_halves(program))
+        return plain;
+    const grouping groups = group_values(&weighted, false);
+    if (packs_weights(groups))
+        return plain;
+    *program = weighted;
+    return groups;
 }
 
 /* A step of order p is about 2^(-55/p) of the radius of convergence. Its cost is p times a part that waits on
  * the order before and a part that grows with p, for each vector of Cauchy products; so few Cauchy products
  * want a high order. */
-int tuning_order(const layout *storage, bool single, bool in_lanes)
+static int even_order(const layout *storage, bool in_lanes)
 {
     const int vectors = storage->cauchy_count / storage->pack;
+    if (in_lanes)
+        return vectors <= FEW_VECTORS       ? SMALL_LANE_ORDER
+               : vectors <= SEVERAL_VECTORS ? LOW_ORDER
+                                            : LANE_ORDER;
+    if (vectors > SOME_VECTORS)
+        return LOW_ORDER;
+    if (storage->groups.cauchy_products.count > 0)
+        return LATTICE_ORDER;
+    return vectors <= FEW_VECTORS ? HIGH_ORDER : MIDDLE_ORDER;
+}
+
+int tuning_order(const layout *storage, bool single, bool in_lanes)
+{
     if (single)
         return SINGLE_ORDER;
-    if (vectors == 0)
+    if (storage->cauchy_count == 0)
         return LINEAR_ORDER;
-    if (in_lanes)
-        return vectors <= FEW_VECTORS ? SMALL_LANE_ORDER : LANE_ORDER;
-    if (storage->groups.cauchy_products.count > 0 || vectors > SOME_VECTORS)
-        return LOW_ORDER;
-    return vectors <= FEW_VECTORS ? HIGH_ORDER : MIDDLE_ORDER;
+    /* Orders are convolved in pairs, 2 and 3, 4 and 5, and so on. The unknowns need the products up to one
+     * order below their own, and other rows up to theirs. The last pair should not be half wasted. */
+    const int order = even_order(storage, in_lanes);
+    return order < HIGH_ORDER && layout_has_other_rows(storage) ? order + 1 : order;
 }
 
 typedef struct {

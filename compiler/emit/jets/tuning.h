@@ -9,6 +9,9 @@
  * the written one, and end with the simplest. */
 recurrence tuning_cheapest_recurrence(ode_list forms, bool single);
 
+/* The groups for one run. It may replace the program by one with weights. */
+grouping tuning_groups(recurrence *program, bool single);
+
 /* These take the layout for one run. */
 int tuning_order(const layout *storage, bool single, bool in_lanes);
 bool tuning_prefers_lanes(const layout *storage);

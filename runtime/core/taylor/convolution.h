@@ -31,6 +31,9 @@ typedef struct {
     int is_half;
     int paired;     /* so many of b's first lanes change places with their neighbours */
     ham_real power; /* the p of the weights, or 0 for none */
+    /* A factor may be the difference of two columns. These say how far on the second is, or are 0. Only lanes
+     * have such factors, and those are never run without vectors. */
+    int a_less, b_less;
 } ham_pairing;
 
 HAM_KERNEL int ham_partner(int lane, int paired)
@@ -51,9 +54,15 @@ typedef struct {
     ham_pack a, b;
 } ham_factors;
 
+HAM_KERNEL ham_pack ham_factor_at(const ham_real *entry, int less)
+{
+    return HAM_WIDTH > 1 && less ? ham_load(entry) - ham_load(entry + less) : ham_load(entry);
+}
+
 HAM_KERNEL ham_factors ham_factors_at(const ham_real *line, ham_pairing of)
 {
-    const ham_factors factors = {ham_load(line + of.a), ham_mirrored(ham_load(line + of.b), of.paired)};
+    const ham_factors factors = {ham_factor_at(line + of.a, of.a_less),
+                                 ham_mirrored(ham_factor_at(line + of.b, of.b_less), of.paired)};
     return factors;
 }
 
@@ -86,16 +95,16 @@ HAM_KERNEL ham_pack ham_partial_total(ham_partial all, ham_pairing of, int order
 {
     if (of.power == 0)
         return all.sum;
-    const ham_pack moment = (ham_real)(order - 2) * (all.sum - all.other_half) - 2 * all.swept;
-    return (of.power - 1) / 2 * (ham_real)order * (all.sum + all.other_half) + (of.power + 1) / 2 * moment;
+    const ham_pack k = ham_splat((ham_real)(order - 1));
+    return (of.power * k - 1) * all.sum + (of.power - k) * all.other_half - (of.power + 1) * all.swept;
 }
 
 /* Adds the terms that pair order k with order 1. */
 HAM_KERNEL ham_pack ham_add_newest(ham_pack sum, ham_factors high, ham_factors low, ham_pairing of, int k)
 {
     if (of.power != 0)
-        return sum + high.a * ((of.power * (ham_real)k - 1) * low.b) +
-               high.b * ((of.power - (ham_real)k) * low.a);
+        return sum + high.a * ((of.power * ham_splat((ham_real)k) - 1) * low.b) +
+               high.b * ((of.power - ham_splat((ham_real)k)) * low.a);
     sum += high.a * low.b;
     return of.is_half ? sum : sum + high.b * low.a;
 }
@@ -172,12 +181,12 @@ static inline ham_real ham_convolve_plainly(const ham_real *a, const ham_real *b
 }
 
 HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real *series, long stride, int a,
-                                 int b, int vectors, int k)
+                                 int b, int vectors, ham_real power, int k)
 {
     ham_pairing of[HAM_RUN];
     HAM_UNROLL_ALL
     for (long i = 0; i < vectors; i++) {
-        const ham_pairing pairing = {a + i * HAM_WIDTH, b + i * HAM_WIDTH, a == b, 0, 0};
+        const ham_pairing pairing = {a + i * HAM_WIDTH, b + i * HAM_WIDTH, a == b, 0, power, 0, 0};
         of[i] = pairing;
     }
     ham_convolve_bundle(sums, ahead, series, stride, of, vectors, k);
@@ -194,9 +203,30 @@ HAM_KERNEL void ham_convolve(ham_real *sums, ham_real *ahead, const ham_real *se
         return;
     }
     for (int i = 0; i < whole; i += HAM_RUN * HAM_WIDTH)
-        ham_convolve_run(sums + i, ahead + i, series + i, stride, a, b, HAM_RUN, k);
+        ham_convolve_run(sums + i, ahead + i, series + i, stride, a, b, HAM_RUN, 0, k);
     if (vectors % HAM_RUN)
-        ham_convolve_run(sums + whole, ahead + whole, series + whole, stride, a, b, vectors % HAM_RUN, k);
+        ham_convolve_run(sums + whole, ahead + whole, series + whole, stride, a, b, vectors % HAM_RUN, 0, k);
+}
+
+/* The same with weights, whose running sums take so many registers that a run is half as long. */
+HAM_KERNEL void ham_convolve_weighted(ham_real *sums, ham_real *ahead, const ham_real *series, long stride,
+                                      int a, int b, int count, ham_real power, int k)
+{
+    enum { RUN = HAM_RUN < 4 ? 1 : 2 };
+    const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH, whole = vectors / RUN * RUN * HAM_WIDTH;
+    if (HAM_SMALL) {
+        for (int i = 0; i < vectors * HAM_WIDTH; i++) {
+            sums[i] = 0;
+            for (int j = 1; j <= k; j++)
+                sums[i] += (power * (ham_real)j - (ham_real)(k + 1 - j)) * series[a + i + j * stride] *
+                           series[b + i + (k + 1 - j) * stride];
+        }
+        return;
+    }
+    for (int i = 0; i < whole; i += RUN * HAM_WIDTH)
+        ham_convolve_run(sums + i, ahead + i, series + i, stride, a, b, RUN, power, k);
+    if (vectors % RUN)
+        ham_convolve_run(sums + whole, ahead + whole, series + whole, stride, a, b, 1, power, k);
 }
 
 #endif

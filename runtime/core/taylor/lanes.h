@@ -32,37 +32,43 @@ HAM_KERNEL ham_pack ham_lanes_share(ham_pack unit, int k)
 typedef enum { HAM_NO_SQUARES, HAM_ALL_SQUARES, HAM_SOME_SQUARES } ham_squares;
 
 HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
-                                        const int *pairs, const ham_real *powers, int count,
+                                        const int *pairs, const int *less, const ham_real *powers, int count,
                                         ham_squares squares, int k)
 {
     ham_pairing of[HAM_BUNDLE];
     HAM_UNROLL_ALL
     for (long i = 0; i < count; i++) {
         const long a = pairs[2 * i], b = squares == HAM_ALL_SQUARES ? a : pairs[2 * i + 1];
-        const ham_pairing pairing = {a * HAM_WIDTH, b * HAM_WIDTH, squares != HAM_NO_SQUARES && a == b, 0,
-                                     powers ? powers[i] : 0};
+        const int a_less = less ? less[2 * i] : 0, b_less = less ? less[2 * i + 1] : 0;
+        const int is_square = squares != HAM_NO_SQUARES && a == b && a_less == b_less;
+        const ham_pairing pairing = {a * HAM_WIDTH,          b * HAM_WIDTH,      is_square,         0,
+                                     powers ? powers[i] : 0, a_less * HAM_WIDTH, b_less * HAM_WIDTH};
         of[i] = pairing;
     }
     ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of,
                         count, k);
 }
 
-/* The products of up to eight pairs of columns, from a table that is a constant. So is `powers`, which gives
- * the weights of each; it is NULL if there are none. */
+/* The products of up to eight pairs of columns, from a table that is a constant. So are `less`, which has the
+ * a_less and b_less of each, and `powers`, which gives its weights. Either is NULL if it would be all 0. */
 HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
-                                   const int *pairs, const ham_real *powers, int count, int k)
+                                   const int *pairs, const int *less, const ham_real *powers, int count,
+                                   int k)
 {
     if (HAM_WIDTH == 1) {
         for (long i = 0; i < count; i++)
             ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i,
-                                    powers ? powers + i : NULL, 1, HAM_SOME_SQUARES, k);
+                                    less ? less + 2 * i : NULL, powers ? powers + i : NULL, 1,
+                                    HAM_SOME_SQUARES, k);
         return;
     }
     const long first = HAM_RUN < 4 && count > HAM_RUN ? count / 2 : 0; /* with half as many registers */
     if (first > 0)
-        ham_lanes_convolve_some(sums, ahead, series, stride, pairs, powers, (int)first, HAM_SOME_SQUARES, k);
+        ham_lanes_convolve_some(sums, ahead, series, stride, pairs, less, powers, (int)first,
+                                HAM_SOME_SQUARES, k);
     ham_lanes_convolve_some(sums + first, ahead + first, series, stride, pairs + 2 * first,
-                            powers ? powers + first : NULL, count - (int)first, HAM_SOME_SQUARES, k);
+                            less ? less + 2 * first : NULL, powers ? powers + first : NULL,
+                            count - (int)first, HAM_SOME_SQUARES, k);
 }
 
 /* The same of many pairs, in a loop. Their powers are all equal. */
@@ -73,10 +79,10 @@ HAM_KERNEL void ham_lanes_convolve_many(ham_pack *sums, ham_pack *ahead, const h
     const long whole = count - count % HAM_RUN;
     const ham_squares squares = are_squares ? HAM_ALL_SQUARES : HAM_NO_SQUARES;
     for (long i = 0; i < whole; i += HAM_RUN)
-        ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, powers, HAM_RUN, squares,
-                                k);
+        ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, NULL, powers, HAM_RUN,
+                                squares, k);
     if (count > whole)
-        ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole, powers,
+        ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole, NULL, powers,
                                 count % HAM_RUN, squares, k);
 }
 

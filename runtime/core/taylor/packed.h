@@ -27,7 +27,7 @@ HAM_KERNEL void ham_convolve_halves(ham_real *sums, ham_real *ahead, ham_real *p
     ham_pack newest[HAM_BUNDLE], halves[HAM_BUNDLE];
     HAM_UNROLL_ALL
     for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH) {
-        const ham_pairing pairing = {at, at, 1, paired - at, 0};
+        const ham_pairing pairing = {at, at, 1, paired - at, 0, 0, 0};
         of[i] = pairing;
         newest[i] = ham_pack_of(factors + at, count - at);
         ham_store(packed + k * stride + at, newest[i]);
@@ -158,9 +158,9 @@ HAM_KERNEL void ham_convolve_packed(ham_real *sums, ham_real *ahead, ham_real *p
         if (HAM_SMALL)
             sums[i] = ham_convolve_plainly(packed + i, packed + ham_partner(i, paired), stride, k);
         else if (i < paired)
-            ham_convolve_run(sums + i, ahead + i, packed + i, stride, 0, 1, 1, k);
+            ham_convolve_run(sums + i, ahead + i, packed + i, stride, 0, 1, 1, 0, k);
         else
-            ham_convolve_run(sums + i, ahead + i, packed + i, stride, 0, 0, 1, k);
+            ham_convolve_run(sums + i, ahead + i, packed + i, stride, 0, 0, 1, 0, k);
 }
 
 typedef struct {

@@ -18,7 +18,8 @@ typedef struct {
     int is_timeless;
     int room; /* after so many entries of a series come the next state, its low parts, and any results */
 
-    int nbranch;                   /* the last of the bounded functions */
+    int nsurface;                  /* the first of the bounded functions, which have no modes */
+    int nbranch;                   /* the last of them */
     ham_lanes_formulas *arguments; /* a ham_lanes_argument for each of those */
     ham_lanes_formulas *equations; /* the flow as written, then the value and size of each bounded function */
 
@@ -29,7 +30,7 @@ typedef struct {
 } ham_lanes_model;
 
 typedef struct {
-    ham_pack distance, size, rate, mode; /* the distance is from the branch point, into the domain */
+    ham_pack distance, size, rate; /* the distance is from the branch point, into the domain */
 } ham_lanes_argument;
 
 HAM_KERNEL const ham_real *ham_lanes_row(const ham_layout *layout, const ham_batch *batch, long row)
@@ -69,7 +70,17 @@ HAM_KERNEL ham_pack ham_lanes_accuracy(const ham_lanes_request *request)
     return ham_pack_max(request->tolerance, ham_splat(HAM_EPSILON));
 }
 
-/* No argument is held, is within rounding of its branch point, or comes near it on the way to s. */
+/* The lanes in which no argument is held. The generated formulas are valid only there. */
+HAM_KERNEL ham_mask ham_lanes_are_free(const ham_lanes_model *model, const ham_lanes_request *request)
+{
+    const int end = model->layout->nbounded - model->nsurface;
+    ham_mask are_free = HAM_WHERE(ham_splat(0) == 0);
+    for (int i = end - model->nbranch; i < end; i++)
+        are_free &= HAM_WHERE(request->at.mode[i] < 0);
+    return are_free;
+}
+
+/* No argument is within rounding of its branch point, or comes near it on the way to s. */
 HAM_KERNEL ham_mask ham_lanes_avoid_branches(const ham_lanes_model *model, const ham_batch *batch,
                                              const ham_lanes_request *start, ham_pack s)
 {
@@ -84,9 +95,9 @@ HAM_KERNEL ham_mask ham_lanes_avoid_branches(const ham_lanes_model *model, const
             ham_lanes_row(layout, batch, layout->nstate + layout->nbounded - model->nbranch + i);
         const ham_pack rounding =
             HAM_ARGUMENT_ROUNDING(u->size, ham_pack_abs(u->rate) * last, ham_lanes_accuracy(start));
-        avoids &= HAM_WHERE(u->mode < 0) & HAM_WHERE(u->distance > rounding) &
-                  HAM_WHERE(ham_sum_terms(layout, column, s, HAM_SIZES) <=
-                            HAM_BRANCH_SHARE * ham_size_at(layout, column, 0));
+        avoids &=
+            HAM_WHERE(u->distance > rounding) & HAM_WHERE(ham_sum_terms(layout, column, s, HAM_SIZES) <=
+                                                          HAM_BRANCH_SHARE * ham_size_at(layout, column, 0));
     }
     return avoids;
 }
@@ -245,10 +256,13 @@ HAM_KERNEL long ham_lanes_stride(const ham_lanes_model *model, ham_batch *batch,
     request.at.mode = (const ham_pack *)batch->mode;
     request.tolerance = ham_load(batch->tolerance);
     request.is_active = HAM_WHERE(ham_load(batch->is_active) != 0);
+    const ham_mask are_free = ham_lanes_are_free(model, &request);
     for (long count = 1;; count++) {
         request.at.t = ham_load(batch->time);
         request.unit = ham_load(batch->unit);
-        const ham_pack reach = model->expand(&request, (ham_pack *)batch->series);
+        /* Without a reach, a run expands its series by itself. */
+        const ham_pack reach =
+            ham_blend(are_free, model->expand(&request, (ham_pack *)batch->series), ham_splat(HAM_NAN));
         const ham_mask halts = request.is_active ^ ham_lanes_step(model, batch, &request, reach);
         if (ham_any(halts) || count == most) {
             ham_store(batch->reach, reach);
