@@ -31,8 +31,7 @@ const expr *expr_own_domain(expr_pool *pool, const expr *node);
 const expr *expr_call_domain(expr_pool *pool, builtin call, const expr *const *u);
 /* For abs, sign, min, max or a comparison: the expression whose sign picks the branch. Else NULL. */
 const expr *expr_switch(expr_pool *pool, const expr *node);
-/* For a root or an inverse function: an expression that is 0 where it has a value, but where the formula for
- * its derivative may have none. Else NULL. */
-const expr *expr_branch_point(expr_pool *pool, const expr *node);
+/* An expression that is 0 wherever this one operation has a kink, a branch point or a jump; or NULL. */
+const expr *expr_edge(expr_pool *pool, const expr *node);
 
 #endif

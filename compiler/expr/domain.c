@@ -53,12 +53,12 @@ const expr *expr_switch(expr_pool *pool, const expr *node)
     return NULL;
 }
 
-const expr *expr_branch_point(expr_pool *pool, const expr *node)
+const expr *expr_edge(expr_pool *pool, const expr *node)
 {
+    if (expr_is_call(node, CALL_MOD) || expr_is_call(node, CALL_FLOOR))
+        return node->call == CALL_MOD ? node : expr_template(pool, "mod(u, 1)", "u", node->operands);
     if (!expr_is_root(node))
-        return NULL;
-    const expr *u = node->operands[0];
-    return node->kind == EXPR_POWER || node->call == CALL_CBRT
-               ? u
-               : expr_sub(pool, expr_integer(pool, 1), expr_powi(pool, u, 2));
+        return expr_is_call(node, CALL_ATAN2) ? node->operands[0] : expr_switch(pool, node);
+    const bool is_radical = node->kind == EXPR_POWER || node->call == CALL_CBRT;
+    return expr_template(pool, is_radical ? "u" : "1 - u^2", "u", node->operands);
 }

@@ -29,6 +29,9 @@ bool mechanics_lift(hybrid_system *system, symmetry *field, diagnostics *report)
 /* Stage 3, once all surfaces stand as written: their speeds, contact laws and the maps of `restitution`. */
 bool mechanics_derive_impacts(hybrid_system *system, diagnostics *report);
 
+/* The change of the state by a unit impulse on a wall with this gap. `reaction` may be NULL. */
+const expr **mechanics_response_to_gap(const hybrid_system *system, const expr *gap, const expr **reaction);
+
 /* After stage 3, for outputs: state[index].reaction with the share that the contact forces add to it. */
 const expr *mechanics_reaction_in_contact(hybrid_system *system, int index);
 

@@ -70,14 +70,6 @@ void system_rates(const hybrid_system *system, const expr *const *f, int count, 
     derive_all(system, f, count, NULL, rates);
 }
 
-/* An expression that is 0 wherever this operation has a kink, a branch point or a jump; or NULL. */
-static const expr *edge_of(expr_pool *pool, const expr *node)
-{
-    if (expr_is_call(node, CALL_MOD) || expr_is_call(node, CALL_ATAN2))
-        return node->call == CALL_MOD ? node : node->operands[0];
-    return expr_is_root(node) ? expr_branch_point(pool, node) : expr_switch(pool, node);
-}
-
 const expr *system_off_kinks(const hybrid_system *system, const expr *f, const expr *by)
 {
     expr_pool *pool = system->pool;
@@ -86,7 +78,7 @@ const expr *system_off_kinks(const hybrid_system *system, const expr *f, const e
     const expr_list nodes = expr_nodes(scratch, &f, 1);
     expr_map uses = f->content & HAS_BRANCH ? expr_uses(pool, &f, 1) : (expr_map){0};
     LIST_EACH (const expr *, node, nodes) {
-        const expr *s = edge_of(pool, *node), *use = expr_map_get(&uses, *node);
+        const expr *s = expr_edge(pool, *node), *use = expr_map_get(&uses, *node);
         if (!s || !(by ? expr_contains(s, by) : s->content & HAS_MOTION))
             continue;
         const bool is_by_motion = !by || (by->content & HAS_MOTION && system->invariants.count == 0);

@@ -1,5 +1,4 @@
-/* What the forces of walls add to the motion and to the reactions. No claim covers lasting contact, so no
- * verdict rests on this. */
+/* What the forces of walls add to the motion and to the reactions. No verdict rests on this. */
 #include "algebra/algebra.h"
 #include "model/mechanics/parts.h"
 #include "model/walls.h"
@@ -9,7 +8,7 @@ void derive_contact(hybrid_system *system, const expr *work)
     mechanics *parts = system->mechanics;
     if (system->form == FORM_LAGRANGIAN)
         parts->contact_reaction = ARENA_NEW(system->memory, const expr *, parts->count);
-    const expr **kick = response_to_gap(system, work, parts->contact_reaction);
+    const expr **kick = mechanics_response_to_gap(system, work, parts->contact_reaction);
     const expr **shift =
         system->form == FORM_POISSON ? system_hamiltonian_field(system, system_rate(system, work)) : NULL;
     for (int i = 0; i < system->state.count; i++) {
@@ -34,7 +33,7 @@ const expr *mechanics_reaction_in_contact(hybrid_system *system, int index)
 
 const expr **walls_response(const hybrid_system *system, const surface *wall)
 {
-    return response_to_gap(system, wall->level.value, NULL);
+    return mechanics_response_to_gap(system, wall->level.value, NULL);
 }
 
 /* A body that is typed by the positions of its masses has a mass matrix that only looks as if it varied. */

@@ -59,7 +59,7 @@ const expr **response_to(const hybrid_system *system, const expr *const *impulse
     return rate_field(system, implicit_solve(&system->mechanics->block, impulse, NULL, reaction));
 }
 
-const expr **response_to_gap(const hybrid_system *system, const expr *gap, const expr **reaction)
+const expr **mechanics_response_to_gap(const hybrid_system *system, const expr *gap, const expr **reaction)
 {
     return system->form == FORM_POISSON ? system_hamiltonian_field(system, expr_neg(system->pool, gap))
                                         : response_to(system, configuration_gradient(system, gap), reaction);
@@ -77,7 +77,7 @@ static const expr **response_to_friction(const hybrid_system *system, const surf
 static bool derive_newton_map(const hybrid_system *system, surface *wall, diagnostics *report)
 {
     expr_pool *pool = system->pool;
-    const expr **unit = response_to_gap(system, wall->level.value, NULL);
+    const expr **unit = mechanics_response_to_gap(system, wall->level.value, NULL);
     const expr *yield = wall->yield = system_derive_along(system, wall->speed, unit);
     if (expr_is_zero(yield)) {
         diagnose(report, SEVERITY_ERROR, wall->where, "no impulse can change the gap of '%s'", wall->name);

@@ -44,7 +44,6 @@ bool has_kink_in_rates(const hybrid_system *system, const expr *f);
 const char *contact_objection(hybrid_system *system);
 /* The change of the state by a generalised impulse. `reaction` may be NULL. */
 const expr **response_to(const hybrid_system *system, const expr *const *impulse, const expr **reaction);
-const expr **response_to_gap(const hybrid_system *system, const expr *gap, const expr **reaction);
 /* The derivatives of a slip by the velocities. */
 const expr **slip_gradient(const hybrid_system *system, const expr *slip);
 const expr *friction_power(expr_pool *pool, const friction *each,

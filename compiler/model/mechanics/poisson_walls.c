@@ -46,7 +46,7 @@ static const char *field_objection(const hybrid_system *system, const surface *w
 /* The walls may act together, so the field is that of all their forces. */
 bool check_poisson_walls(const hybrid_system *system, const expr *work, diagnostics *report)
 {
-    const expr *const *field = response_to_gap(system, work, NULL);
+    const expr *const *field = mechanics_response_to_gap(system, work, NULL);
     LIST_EACH (const surface, wall, system->surfaces) {
         const char *objection = wall->force ? field_objection(system, wall, field) : NULL;
         if (objection) {
@@ -62,7 +62,7 @@ bool check_poisson_walls(const hybrid_system *system, const expr *work, diagnost
 bool derive_curved_map(hybrid_system *system, surface *wall)
 {
     expr_pool *pool = system->pool;
-    const expr *const *field = response_to_gap(system, wall->level.value, NULL);
+    const expr *const *field = mechanics_response_to_gap(system, wall->level.value, NULL);
     const expr *yield = system_derive_along(system, wall->speed, field);
     const expr *rebound = expr_add(pool, expr_integer(pool, 1), wall->restitution.value);
     const expr *impulse = expr_neg(pool, expr_div(pool, expr_mul(pool, rebound, wall->speed), yield));

@@ -108,18 +108,16 @@ outcome claim_conserved(prover *work, const expr *condition, const term *f)
     const char *subject = arena_printf(work->memory, "rate(%s)", f->name);
     if (system_reads_friction(system, value))
         return outcome_undecided(work, "%s reads a force of friction", f->name);
-    expr_list differentiated = kinks_generators(work);
-    LIST_PUSH(work->memory, differentiated, value);
     condition =
         expr_and(work->pool, expr_and(work->pool, condition, system->flow_defined), f->formula.defined);
-    estimate where = kinks_of(work, condition, differentiated.items, differentiated.count);
-    where.inner = expr_and(work->pool, where.inner, kinks_off_jumps_of_flow(work, value));
-    const outcome found =
+    const estimate where = kinks_of_rate(work, condition, value);
+    outcome found =
         is_hamiltonian(system) && !(value->content & HAS_TIME)
             ? prover_bracket_zero(work, where, value, system->generator.formula.value, subject)
             : firing_confirmed(work, prover_zero(work, where, system_rate(system, value), subject));
     if (found.verdict != VERDICT_PROVED)
         return found;
+    found = sliding_kept_on_roots(work, condition, value);
     term alone = *f;
     return sliding_covered(work, &(claim){CLAIM_INTEGRAL, .terms = {&alone, 1, 0}}, condition, found);
 }

@@ -5,9 +5,6 @@
 #include "model/system.h"
 #include "prove/obligations/shape.h"
 
-#define ALL_OF(pool, ...) \
-    all_of(pool, (expr_list){(const expr *[]){__VA_ARGS__}, COUNT_OF(((const expr *[]){__VA_ARGS__})), 0})
-
 expr_list vector_of(expr_pool *pool, const expr *const *entries, int count);
 const expr *vector_dot(expr_pool *pool, expr_list a, expr_list b);
 const expr *vector_cross(expr_pool *pool, expr_list a, expr_list b); /* of two entries each */

@@ -13,10 +13,12 @@
 #include "prove/obligations/invariance.h"
 
 #include "expr/calculus.h"
+#include "model/mechanics.h"
 #include "prove/obligations/firing.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
+#include "prove/obligations/sliding.h"
 
 /* The ambient's equations that shared variables tie to the functions, and then the functions. Those on the
  * velocities leave the configuration free. */
@@ -83,11 +85,9 @@ static bool is_lipschitz_on(prover *work, const expr *set, const expr *f)
 {
     expr_list edges = shape_jump_edges(work->pool, f, HAS_MOTION, true);
     const expr_list nodes = expr_nodes(work->memory, &f, 1);
-    LIST_EACH (const expr *, node, nodes) {
-        const expr *edge = (*node)->content & HAS_MOTION ? expr_branch_point(work->pool, *node) : NULL;
-        if (edge)
-            LIST_PUSH(work->memory, edges, edge);
-    }
+    LIST_EACH (const expr *, node, nodes)
+        if ((*node)->content & HAS_MOTION && expr_is_root(*node))
+            LIST_PUSH(work->memory, edges, expr_edge(work->pool, *node));
     LIST_EACH (const expr *, edge, edges)
         if (!prover_shows_nonzero(work, set, *edge))
             return false;
@@ -167,6 +167,21 @@ static bool holds_by_sticking(prover *work, const expr *ambient, expr_list funct
     return flow && !(zeros->content & HAS_TIME) && invariance_holds(work, ambient, functions, flow);
 }
 
+/* In lasting contact, a wall adds a multiple of its field to the flow. It has no need to if its gap has the
+ * rate 0 throughout the set, behind the walls too. */
+static bool holds_in_contact(prover *work, const expr *ambient, expr_list functions, const surface *wall)
+{
+    expr_pool *pool = work->pool;
+    const expr *zeros = all_zero(pool, functions);
+    const expr *contact = ALL_OF(pool, ambient, is_zero(pool, wall->level.value), is_zero(pool, wall->speed),
+                                 wall->guard.value);
+    return prover_shows_zero(work, expr_and(pool, without_boundaries(work, ambient), zeros), wall->speed) ||
+           prover_is_empty(work, expr_and(pool, contact, zeros)) ||
+           (!wall->friction &&
+            invariance_holds(work, contact, functions,
+                             mechanics_response_to_gap(work->system, wall->level.value, NULL)));
+}
+
 /* A free motion leaves the set at once from a point where a rate is not 0. */
 static outcome invariance_of_set(prover *work, const expr *ambient, expr_list functions)
 {
@@ -176,10 +191,7 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
     outcome whole = OUTCOME_PROVED;
     LIST_EACH (const expr *, g, functions) {
         const char *name = present_short(work, *g);
-        expr_list differentiated = kinks_generators(work);
-        LIST_PUSH(work->memory, differentiated, *g);
-        estimate set =
-            kinks_of(work, expr_and(pool, allowed, zeros), differentiated.items, differentiated.count);
+        estimate set = kinks_of_rate(work, expr_and(pool, allowed, zeros), *g);
         set.inner = expr_and(pool, set.inner, off_surfaces(work));
         /* An integral needs none of the set's equations, which may be hard to solve. */
         const expr *rate = system_rate(work->system, *g);
@@ -187,6 +199,7 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
             !outcome_require(&whole,
                              prover_zero(work, set, rate, arena_printf(work->memory, "rate(%s)", name))))
             return whole;
+        outcome_require(&whole, sliding_kept_on_roots(work, expr_and(pool, allowed, zeros), *g));
         const term named = {name, {*g, expr_truth(pool, true)}, {0}};
         LIST_EACH (const surface, on, work->system->surfaces) {
             const expr *where = expr_and(pool, ambient, zeros), *after = NULL;
@@ -207,6 +220,11 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
         !holds_by_sticking(work, all_of(pool, conjuncts), functions))
         return outcome_undecided(work, "the rates are 0 on the set, but its equations are not shown to be "
                                        "regular there, or the flow to be Lipschitz");
+    LIST_EACH (const surface, wall, work->system->surfaces)
+        if (whole.verdict == VERDICT_PROVED && wall->force && functions.count > 0 &&
+            !holds_in_contact(work, all_of(pool, conjuncts), functions, wall))
+            return outcome_undecided(work, "lasting contact with %s is not shown to keep the set",
+                                     wall->name);
     return whole;
 }
 

@@ -158,10 +158,12 @@ bool kinks_hold_domain(prover *work, const expr *condition, const expr *const *f
 }
 
 /* The edge of a record is a function with no body. A witness takes a smooth function for the record. */
-const expr *kinks_off_jumps_of_flow(prover *work, const expr *f)
+estimate kinks_of_rate(prover *work, const expr *condition, const expr *f)
 {
     expr_pool *pool = work->pool;
-    const expr *off = expr_truth(pool, true);
+    expr_list differentiated = kinks_generators(work);
+    LIST_PUSH(work->memory, differentiated, f);
+    estimate where = kinks_of(work, condition, differentiated.items, differentiated.count);
     const expr_list symbols = expr_symbols(work->memory, &f, 1, HAS_STATE);
     LIST_EACH (const expr *, symbol, symbols) {
         const expr *flow = work->system->state.items[(*symbol)->symbol->index].flow;
@@ -171,9 +173,9 @@ const expr *kinks_off_jumps_of_flow(prover *work, const expr *f)
         LIST_EACH (const expr *, edge, edges)
             if (((*edge)->kind != EXPR_FUNCTION || (*edge)->function->body) &&
                 !friction_makes_edge(work, *edge))
-                off = expr_and(pool, off, is_nonzero(pool, *edge));
+                where.inner = expr_and(pool, where.inner, is_nonzero(pool, *edge));
     }
-    return off;
+    return where;
 }
 
 expr_list kinks_generators(const prover *work)

@@ -12,9 +12,9 @@ estimate kinks_of(prover *work, const expr *condition, const expr *const *formul
 /* Whether the domain is shown to lie on thin kinks alone. There the chain rule need not give the derivative:
  * for cbrt(x^3) at x = 0 it gives 0. */
 bool kinks_hold_domain(prover *work, const expr *condition, const expr *const *formulas, int count);
-/* Leaves out the jumps of the flows that the rate of f reads. A motion that crosses one spends no time there,
- * so the value of the flow on it refutes nothing. */
-const expr *kinks_off_jumps_of_flow(prover *work, const expr *f);
+/* Where the rate of f tells how f changes along a motion. The inner set also leaves out the jumps of the
+ * flow: a motion that crosses one spends no time there, so the value of the flow on it refutes nothing. */
+estimate kinks_of_rate(prover *work, const expr *condition, const expr *f);
 /* The formulas that the equations of motion differentiate. */
 expr_list kinks_generators(const prover *work);
 const expr *kinks_ignored(prover *work, const expr *condition); /* without its marks */

@@ -148,12 +148,9 @@ static const expr *at_every_node(expr_pool *pool, const expr *const *roots, int 
     return all;
 }
 
-/* What is 0 where this mod or floor jumps; NULL for any other node. */
-static const expr *staircase_edge(expr_pool *pool, const expr *node)
+static bool is_step(const expr *node)
 {
-    if (expr_is_call(node, CALL_FLOOR))
-        return expr_call2(pool, CALL_MOD, node->operands[0], expr_integer(pool, 1));
-    return expr_is_call(node, CALL_MOD) ? node : NULL;
+    return expr_is_call(node, CALL_SIGN) || expr_is_call(node, CALL_FLOOR) || expr_is_call(node, CALL_MOD);
 }
 
 /* As max(u, 0)^(3/2), which is constant where u < 0. */
@@ -168,13 +165,8 @@ static bool is_clamped_power(const expr *node)
 
 const expr *shape_own_smoothness(expr_pool *pool, const expr *node)
 {
-    const expr *argument = expr_switch(pool, node);
-    if (argument)
-        return is_nonzero(pool, argument);
-    if (expr_is_call(node, CALL_CBRT))
-        return is_nonzero(pool, node->operands[0]);
-    if (staircase_edge(pool, node))
-        return is_nonzero(pool, staircase_edge(pool, node));
+    if (expr_switch(pool, node) || is_step(node) || expr_is_call(node, CALL_CBRT))
+        return is_nonzero(pool, expr_edge(pool, node));
     if (expr_is_call(node, CALL_ATAN2))
         return expr_or(pool, is_nonzero(pool, node->operands[0]), is_positive(pool, node->operands[1]));
     if (is_clamped_power(node))
@@ -222,8 +214,8 @@ const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles)
         const expr *node = nodes.items[i];
         if (node->kind == EXPR_IF
                 ? node->operands[0]->content & roles
-                : node->content & roles && (expr_is_call(node, CALL_SIGN) || staircase_edge(pool, node) ||
-                                            expr_is_call(node, CALL_ATAN2) || record_edge(pool, node)))
+                : node->content & roles &&
+                      (is_step(node) || expr_is_call(node, CALL_ATAN2) || record_edge(pool, node)))
             return node;
     }
     return NULL;
@@ -264,12 +256,10 @@ expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles, bool 
         } else if (expr_is_call(node, CALL_ATAN2)) {
             LIST_PUSH(memory, edges, node->operands[0]);
             LIST_PUSH(memory, edges, expr_dot(pool, node->operands, node->operands, 2));
-        } else if (expr_is_call(node, CALL_SIGN) || is_pole) {
-            LIST_PUSH(memory, edges, node->operands[0]);
+        } else if (is_step(node) || is_pole) {
+            LIST_PUSH(memory, edges, is_pole ? node->operands[0] : expr_edge(pool, node));
         } else if (record_edge(pool, node)) {
             LIST_PUSH(memory, edges, record_edge(pool, node));
-        } else if (staircase_edge(pool, node)) {
-            LIST_PUSH(memory, edges, staircase_edge(pool, node));
         } else if (expr_is_call(node, CALL_TAN) && counts_poles) {
             LIST_PUSH(memory, edges, expr_call1(pool, CALL_COS, node->operands[0]));
         } else if (with_poles && (expr_is_call(node, CALL_ATANH) || expr_is_call(node, CALL_ELLIPK))) {

@@ -9,6 +9,8 @@
 /* ---- Conditions ---- */
 
 const expr *all_of(expr_pool *pool, expr_list conditions);
+#define ALL_OF(pool, ...) \
+    all_of(pool, (expr_list){(const expr *[]){__VA_ARGS__}, COUNT_OF(((const expr *[]){__VA_ARGS__})), 0})
 const expr *all_zero(expr_pool *pool, expr_list values);
 
 bool list_contains(expr_list list, const expr *item);

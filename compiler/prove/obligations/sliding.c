@@ -212,3 +212,43 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
     }
     return found;
 }
+
+/* ---- The edges of roots ---- */
+
+/* Whether the node is continuous at its edge, but not Lipschitz. */
+static bool is_steep_root(const expr *node)
+{
+    return node->content & HAS_STATE && expr_is_root(node) && !shape_is_divisor(node) &&
+           (node->kind != EXPR_POWER || fmpq_cmp_ui(&node->operands[1]->number, 1) < 0);
+}
+
+/* Under h' = -sqrt(h) a motion comes to rest at h = 0, and 2 sqrt(h) + t then grows. So a kink of f is not
+ * left out where the motion may stay on such an edge. The root gets a symbol, so that it cannot cancel a pole
+ * of df. */
+outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f)
+{
+    const hybrid_system *system = work->system;
+    expr_pool *pool = work->pool;
+    expr_list flow = {0};
+    for (int i = 0; f->content & (HAS_ROOT | HAS_BRANCH) && i < system->state.count; i++)
+        LIST_PUSH(work->memory, flow, system->state.items[i].flow);
+    const expr_list nodes = expr_nodes(work->memory, flow.items, flow.count);
+    LIST_EACH (const expr *, root, nodes) {
+        const expr *edge = is_steep_root(*root) ? expr_edge(pool, *root) : NULL;
+        if (!edge || prover_shows_nonzero(work, domain, edge))
+            continue;
+        const expr *held = expr_new_symbol(pool, "root", HAS_AUXILIARY),
+                   **field = system_state_symbols(system);
+        for (int i = 0; i < flow.count; i++)
+            field[i] = expr_substitute(pool, flow.items[i], root, &held, 1);
+        const expr *rests =
+            ALL_OF(pool, domain, is_zero(pool, edge), is_zero(pool, system_rate(system, edge)),
+                   expr_compare(pool, EXPR_EQUAL, held, *root));
+        if (!prover_shows_zero(
+                work, rests,
+                expr_add(pool, system_derive_along(system, f, field), expr_diff(pool, f, system->time))))
+            return outcome_undecided(work, "this is not shown for a motion that stays where %s is 0",
+                                     present_short(work, edge));
+    }
+    return OUTCOME_PROVED;
+}

@@ -1,4 +1,4 @@
-/* Motion that slides along a switch. */
+/* Motion that slides along a switch, or stays on the edge of a root. */
 #ifndef OBLIGATIONS_SLIDING_H
 #define OBLIGATIONS_SLIDING_H
 
@@ -9,5 +9,7 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
 const expr *sliding_ruled_out(prover *work); /* the states off all such switches */
 /* Where on the domain the motion may slide along a switch at which f jumps, or else its derivatives do. */
 const expr *sliding_along_jump(prover *work, const expr *domain, const expr *f, bool with_derivatives);
+/* That f, whose rate is 0 off its kinks, is constant too while a motion stays on the edge of a root. */
+outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f);
 
 #endif

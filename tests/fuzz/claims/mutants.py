@@ -12,8 +12,8 @@ SWAPS = {">=": [">", "<="], ">": [">=", "<", "!="], "<=": ["<", ">="], "<": ["<=
          "min": ["max"], "max": ["min"], "abs": ["", "sign"], "sign": ["abs", ""], "+": ["-"], "-": ["-2*", "-0*"],
          "0": ["1", "(1/2)", "(-1)"], "1": ["0", "2"], "2": ["1", "3"], "3": ["2"]}
 KINKS = ["abs(X)", "-X", "max(X, -1)", "min(X, 2)", "X*Y", "X + Y", "Y", "X^3", "X^2"]
-JUMPS = ["X + sign(Y)", "X*sign(Y)", "mod(X, 4)", "X + if(Y == 1, 1, 0)", "X + atan2(0, Y)", "X*sqrt(Y^2)/Y",
-         "X + sqrt(max(Y, 0))", "sqrt(max(X, 0))^2"]
+JUMPS = ["X + sign(Y)", "X*sign(Y)", "mod(X, 4)", "floor(X)", "X + if(Y == 1, 1, 0)", "X + atan2(0, Y)",
+         "X*sqrt(Y^2)/Y", "X + sqrt(max(Y, 0))", "sqrt(max(X, 0))^2"]
 # Conditions that hold off a thin set, although the chain rule gives them no value for X < 0.
 ALMOST_EVERYWHERE = ["rate(sqrt(max(X, 0)))^2 + 1 > 0", "rate(cbrt(max(X, 0)))^2 >= 0"]
 
@@ -35,7 +35,7 @@ def slipped(text: str, chance: random.Random, sample: Sample, may_jump: bool = T
 
 
 def with_slipped_claims(sample: Sample, chance: random.Random) -> Sample:
-    claims = [replace(each, terms=list(each.terms), is_true=False) for each in sample.claims
+    claims = [replace(each, terms=list(each.terms), is_true=False, failure=None) for each in sample.claims
               if each.kind not in ("symmetry", "jacobi", "integral")]
     for claim in claims:
         i = chance.randrange(len(claim.terms))
@@ -51,7 +51,7 @@ def with_slipped_claims(sample: Sample, chance: random.Random) -> Sample:
 
 def slipped_model(original: Sample, chance: random.Random) -> Sample:
     sample = copy.deepcopy(original)
-    sample.claims = [replace(each, is_true=False) for each in sample.claims]
+    sample.claims = [replace(each, is_true=False, failure=None) for each in sample.claims]
     surface = chance.choice(sample.surfaces)
     parts = ["level"] * (not surface.is_clock) + ["map", "map", "map", "motion"] + ["guard"] * 3 * bool(surface.guard)
     parts += ["force"] * 2 * bool(sample.forces)

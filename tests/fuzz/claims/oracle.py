@@ -131,7 +131,7 @@ class Oracle:
         if claim.on:
             return self.at_any_impact(claim)
         difference = "({}) - ({})".format(*claim.terms)
-        jumps = names_in(f"{difference} {claim.when}") & {"sign", "if", "mod", "atan2"}
+        jumps = names_in(f"{difference} {claim.when}") & {"sign", "if", "mod", "floor", "atan2"}
         points = [at for at in self.inside if not (jumps and self.motion.is_on_switch(at))]
         return self.nonzero(claim, [difference], points)
 

@@ -36,6 +36,7 @@ class Claim:
     on: str = ""
     orbit: dict[str, str] = field(default_factory=dict)  # of a symmetry: the state after its flow has run for s
     relation: str = "=="  # between the two terms of an identity or an inequality
+    failure: Point | None = None  # a start from which it fails, by a closed form of the motion
 
     def text(self, number: int) -> str:
         if self.kind == "integral":

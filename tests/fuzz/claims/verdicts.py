@@ -29,12 +29,13 @@ from scenes import Clutch, Disc, Slab
 from sizes import Sized
 from special import Special
 from switching import Brake
+from thin import Thin
 from trajectories import Runs
 
 MUTANTS = 2
 # A seed takes the scene whose turn it is.
-SCENES: list[type[Slab | Disc | Driven | Bead | Top | Sized | Clutch | Special | Brake | Damped]] = [
-    Slab, Driven, Bead, Top, Sized, Disc, Slab, Clutch, Special, Brake, Damped]
+SCENES: list[type[Slab | Disc | Driven | Bead | Top | Sized | Clutch | Special | Brake | Damped | Thin]] = [
+    Slab, Driven, Bead, Top, Sized, Disc, Slab, Clutch, Special, Brake, Damped, Thin]
 WRONG = {("true", "refuted"), ("false", "proved"), ("false", "empty")}
 Tally = collections.Counter[tuple[str, str, str]]  # by kind, truth and verdict
 RUN, LATE = ("any", "tried along runs", "proved"), ("any", "out of time", "undecided")
@@ -76,7 +77,7 @@ def faults(options: argparse.Namespace, path: Path, sample: Sample, chance: rand
     oracle = Oracle(sample, chance)
     runs = Runs(options.hamc, path.parent, oracle, [claim for claim, verdict in verdicts if verdict == "proved"])
     for claim, verdict in verdicts:
-        point, source = oracle.counterexample(claim), ""
+        point, source = claim.failure or oracle.counterexample(claim), ""
         if not point and verdict == "proved" and sample.surfaces:
             (point, is_tried), source = runs.counterexample(claim), " in a run"
             tally[RUN] += is_tried
