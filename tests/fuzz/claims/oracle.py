@@ -32,6 +32,12 @@ def differ(these: Point, those: Point) -> bool:
     return any(abs(these[name] - those[name]) > CLEAR for name in these)
 
 
+def normalized(row: list[Decimal]) -> list[Decimal]:
+    """The gradient of exp(-150 + x) is tiny, but far above the rounding of a difference quotient."""
+    size = max(map(abs, row))
+    return [each / size for each in row] if size > ROUNDING ** 2 else row
+
+
 class Oracle:
     def __init__(self, sample: Sample, chance: random.Random) -> None:
         self.sample, self.chance, self.motion = sample, chance, Motion(sample)
@@ -200,7 +206,7 @@ class Oracle:
         def falls_short(at: Point) -> bool:
             residuals = [self.motion.residual] * self.motion.is_constrained(at)
             rows = [list(self.motion.gradient(f, at).values()) for f in [*formulas, *residuals]]
-            return len(eliminated(rows)) < len(rows)
+            return len(eliminated([normalized(row) for row in rows])) < len(rows)
         return self.at_random_point(claim, falls_short)
 
     def integrable(self, claim: Claim) -> Point | None:
