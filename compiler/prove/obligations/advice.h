@@ -78,6 +78,12 @@ typedef struct {
     const expr *outer, *argument;
 } composition;
 
+/* A formula in the state for the impulse at a rough wall, and where a run seems to have that impulse. */
+typedef struct {
+    expr_list impulse; /* empty past the last index */
+    const expr *holds;
+} solved_impact;
+
 /* ---- prove/search/: theorems and witnesses. Each may return NULL, and remembers its answer. ---- */
 
 const theorem *search_proof(prover *work, const expr *condition, const expr *f); /* that f is 0 */
@@ -97,6 +103,7 @@ void search_finish(prover *work);
 const expr *search_simplified(prover *work, const expr *condition, const expr *f); /* NULL for no condition */
 const expr *search_pruned(prover *work, const expr *condition, const expr *f);     /* with fewer kinks */
 expr_list search_alternatives(prover *work, const expr *equation); /* by its factors, or its kinks */
+expr_list search_cells(prover *work, const expr *s);      /* conditions on which s may be 0 throughout */
 expr_list search_switches(prover *work, expr_list roots); /* whose signs settle the kinks and radicals */
 /* f, as a function of the innermost node through which alone it reads the variables. */
 composition search_composition(prover *work, const expr *f, const expr *formal);
@@ -112,7 +119,8 @@ point_choice search_dependence(prover *work, const expr *condition, term_list te
 transition_guess search_transition(const transition *problem, known_list before);
 expr_list search_doubtful_parts(const transition *problem, const expr *unsolved); /* of its condition */
 point_choice search_variation(const transition *problem); /* where the value after seems to raise the rank */
-point_pair search_twins(const transition *problem);       /* that agree before and differ after */
+solved_impact search_impulse(const transition *problem, int index);
+point_pair search_twins(const transition *problem); /* that agree before and differ after */
 
 /* ---- prove/report/ ---- */
 

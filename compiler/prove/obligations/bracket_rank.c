@@ -125,16 +125,6 @@ outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found)
     return irregular(work);
 }
 
-bool claim_maps_keep_configuration(const prover *work)
-{
-    const expr *space = configuration_space(work);
-    LIST_EACH (const surface, on, work->system->surfaces)
-        LIST_EACH (const assignment, each, on->map)
-            if (expr_contains(space, work->system->state.items[each->variable].symbol))
-                return false;
-    return true;
-}
-
 /* The bracket of a Lagrangian is symplectic on the constraints, so their dimension decides. */
 static outcome count_fits_constraints(prover *work, const expr *condition, const void *subject)
 {

@@ -26,7 +26,6 @@ outcome claim_liouville_count(prover *work, const expr *condition, int count);
  * stands only if they are regular at its witness, and a proof only if they are at some point of its domain.
  */
 outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found);
-bool claim_maps_keep_configuration(const prover *work); /* all that the holonomic constraints read */
 /* The bracket's rank almost everywhere, or -1 if that is not proved. */
 int claim_bracket_rank(prover *work, const expr *condition);
 

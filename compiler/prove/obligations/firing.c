@@ -234,18 +234,6 @@ static const expr *removable_poles(prover *work, const expr *around, const expr 
     return prover_is_empty(work, expr_and(pool, around, poles)) ? expr_truth(pool, false) : poles;
 }
 
-/* Contact also ends where another map moves the body off the wall. */
-static bool may_follow_a_jump(const prover *work, const surface *on)
-{
-    const hybrid_system *system = work->system;
-    LIST_EACH (const surface, other, system->surfaces)
-        LIST_EACH (const assignment, each, other->map)
-            if (on->trigger >= TRIGGER_CONTACT && other != on &&
-                expr_contains(on->level.value, system->state.items[each->variable].symbol))
-                return true;
-    return false;
-}
-
 static const expr *simple_level(const prover *work, const surface *on)
 {
     return on->restitution.value ? on->level.value : shape_simple_zeros(work->pool, on->level.value);
@@ -253,7 +241,8 @@ static const expr *simple_level(const prover *work, const surface *on)
 
 static const expr *jumps_of_level(prover *work, const surface *on)
 {
-    if (may_follow_a_jump(work, on))
+    /* Contact also ends where another map moves the body off the wall. */
+    if (on->trigger >= TRIGGER_CONTACT && prover_maps_change(work, on->level.value, on))
         return expr_truth(work->pool, true);
     const expr *level = simple_level(work, on), *around = prover_reachable(work, on).outer;
     return expr_or(work->pool, removable_poles(work, around, level),

@@ -221,9 +221,5 @@ const expr *friction_stuck(const prover *work, const surface *on)
     const expr *always = expr_truth(work->pool, true);
     const expr *rests =
         on->trigger == TRIGGER_STICK ? all_zero(work->pool, coulomb_slip(work->pool, on->followed)) : always;
-    LIST_EACH (const surface, other, work->system->surfaces)
-        LIST_EACH (const assignment, each, other->map)
-            if (other != on && expr_contains(rests, work->system->state.items[each->variable].symbol))
-                return always;
-    return shape_jump(work->pool, rests, HAS_MOTION) ? always : rests;
+    return prover_maps_change(work, rests, on) || shape_jump(work->pool, rests, HAS_MOTION) ? always : rests;
 }

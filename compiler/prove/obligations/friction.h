@@ -31,15 +31,6 @@ expr_list friction_impact_slip(const hybrid_system *system, const surface *wall)
 /* The law of the impulse at this surface, which is no condition unless it is a rough wall. */
 estimate friction_impact_law(const prover *work, const surface *on);
 
-/* A formula in the state for the impulse, and where a run surely has that impulse. */
-typedef struct {
-    expr_list impulse; /* empty past the last index */
-    const expr *holds;
-} solved_impact;
-
-/* Sticking has the index 0. A scalar slip also has a formula for each direction of sliding. */
-solved_impact friction_solved_impact(const prover *work, const surface *wall, int index);
-
 /* An open part of the inner law of an impact, in which as many regular equations as the slip has entries
  * determine the impulse. */
 typedef struct {

@@ -80,28 +80,6 @@ impact_regime friction_impact_regime(const prover *work, const surface *wall, in
     return found;
 }
 
-solved_impact friction_solved_impact(const prover *work, const surface *wall, int index)
-{
-    expr_pool *pool = work->pool;
-    const impact_terms law = terms_of_impact(work, wall);
-    const expr *regime = coulomb_within(pool, EXPR_LESS, law.impulse, law.bound);
-    expr_list equations = law.slip;
-    if (index > 0 && (index > 2 || law.slip.count == 2))
-        return (solved_impact){0};
-    if (index > 0) {
-        const expr *way = expr_integer(pool, index == 1 ? 1 : -1);
-        const expr *excess = expr_add(pool, law.impulse.items[0], expr_mul(pool, way, law.bound));
-        equations = vector_of(pool, &excess, 1);
-        regime = is_positive(pool, expr_mul(pool, way, law.slip.items[0]));
-    }
-    const expr_list impulse = vector_solving(pool, equations, law.impulse);
-    if (impulse.items[0]->kind == EXPR_UNDEFINED)
-        return (solved_impact){0};
-    regime = ALL_OF(pool, is_regular(work, wall, law), is_positive(pool, law.bound), regime);
-    return (solved_impact){impulse,
-                           expr_substitute(pool, regime, law.impulse.items, impulse.items, impulse.count)};
-}
-
 estimate friction_impact_law(const prover *work, const surface *on)
 {
     expr_pool *pool = work->pool;

@@ -4,7 +4,7 @@
  * other operation is dealt with in one of five ways:
  *
  *   - a kink splits the domain into the parts on which it is one branch, and each part is treated alone;
- *   - an operation is tame if it is analytic on the whole hull, or on all but a set of codimension 2;
+ *   - an operation is tame if it is analytic on the whole hull;
  *   - an odd root of such functions is harmless: either it is one of them, or its equation is irreducible, so
  *     a rational function of it that vanishes on an open set vanishes everywhere;
  *   - for any other square root, the minor is tried with both signs: whatever its analytic continuation does,
@@ -37,11 +37,6 @@ static bool are_equal(prover *work, const expr *a, const expr *b)
 
 /* ---- The hull ---- */
 
-static bool is_free_and_affine(const continuation *c, const expr *f)
-{
-    return shape_is_affine(f, c->symbols) && !shape_reads_any(f, c->bound);
-}
-
 static const expr *convex_hull(const continuation *c)
 {
     expr_pool *pool = c->work->pool;
@@ -50,44 +45,11 @@ static const expr *convex_hull(const continuation *c)
                         HAS_SYMBOL);
 }
 
-static bool are_transverse(const continuation *c, const expr *a, const expr *b)
+static bool is_tame(const continuation *c, const expr *node)
 {
-    const int count = c->symbols.count;
-    const expr **rows = ARENA_NEW(c->work->memory, const expr *, 2 * count);
-    expr_gradient(c->work->pool, a, c->symbols.items, count, rows);
-    expr_gradient(c->work->pool, b, c->symbols.items, count, rows + count);
-    witness *anywhere = prover_point(c->work, c->condition, 0);
-    return anywhere && matrix_pivots(c->work, &(matrix){{rows, 2 * count, 0}, 2, count}, anywhere).size == 2;
-}
-
-/* Whether `smooth` fails only where two independent affine functions vanish, as x^2 + y^2 > 0 does. */
-static bool fails_in_codimension_two(const continuation *c, const expr *node, const expr *smooth)
-{
-    prover *work = c->work;
-    const expr_list below = expr_nodes(work->memory, node->operands, node->count);
-    const expr *first = NULL;
-    for (int i = 0; i < below.count; i++) {
-        if (below.items[i]->kind != EXPR_POWER)
-            continue;
-        const expr *base = below.items[i]->operands[0];
-        if (!is_free_and_affine(c, base) || !are_transverse(c, base, first ? first : base) != !first ||
-            !prover_shows(work, expr_and(work->pool, c->hull, is_nonzero(work->pool, base)), smooth))
-            continue;
-        if (first)
-            return true;
-        first = base;
-    }
-    return false;
-}
-
-static bool is_tame(const continuation *c, const expr *node, const expr *smooth)
-{
-    prover *work = c->work;
-    if (shape_reads_any(node, c->bound) || shape_reads_any(node, c->signed_roots) ||
-        shape_reads_any(node, c->wild) || shape_reads_any(node, c->odd_roots) ||
-        !prover_shows(work, c->hull, shape_smoothness(work->pool, node->operands, node->count, HAS_SYMBOL)))
-        return false;
-    return prover_shows(work, c->hull, smooth) || fails_in_codimension_two(c, node, smooth);
+    return !shape_reads_any(node, c->bound) && !shape_reads_any(node, c->signed_roots) &&
+           !shape_reads_any(node, c->wild) && !shape_reads_any(node, c->odd_roots) &&
+           prover_shows(c->work, c->hull, shape_smoothness(c->work->pool, &node, 1, HAS_SYMBOL));
 }
 
 static bool is_odd_root(const expr *node)
@@ -114,12 +76,10 @@ static void classify(continuation *c, expr_list roots)
         const expr *node = nodes.items[i];
         const bool is_transcendental = node->kind == EXPR_CALL || node->kind == EXPR_FUNCTION;
         if (!(node->content & HAS_SYMBOL) ||
-            (shape_is_meromorphic(node) && !(is_transcendental && shape_reads_any(node, c->odd_roots))))
+            (shape_is_meromorphic(node) && !(is_transcendental && shape_reads_any(node, c->odd_roots))) ||
+            is_tame(c, node))
             continue;
-        const expr *smooth = shape_own_smoothness(work->pool, node);
-        if (is_tame(c, node, smooth)) {
-            c->hull = expr_and(work->pool, c->hull, smooth);
-        } else if (is_odd_root(node) && c->bound.count == 0 && !shape_reads_any(node, c->signed_roots)) {
+        if (is_odd_root(node) && c->bound.count == 0 && !shape_reads_any(node, c->signed_roots)) {
             LIST_PUSH(work->memory, c->odd_roots, node);
         } else if (shape_is_half_power(node) && radicand_index(c, node) < MOST_SIGNED_ROOTS) {
             LIST_PUSH(work->memory, c->signed_roots, node);
@@ -256,17 +216,11 @@ static outcome rank_by_branches(prover *work, const expr *condition, const matri
         return whole;
     if (depth == DEEPEST_KINK_SPLIT)
         return outcome_undecided(work, "the kinks split the domain into too many parts");
-    /* The innermost kink. Its two sides are almost all of the domain if its switch is seldom 0. Otherwise the
-     * zeros are a third part, provided that no derivative crosses them. */
+    /* The innermost kink. Its two sides are almost all of the domain if its switch is seldom 0. */
     const expr *kink = kinks.items[0], *argument = expr_switch(pool, kink);
     whole = rank_without_kinks(work, condition, &(matrix){{&argument, 1, 0}, 1, 1}, 1);
-    const bool has_zeros = whole.verdict != VERDICT_PROVED && !(argument->content & HAS_MOTION) &&
-                           prover_shows(work, condition, shape_defined(pool, argument));
-    whole = has_zeros ? OUTCOME_PROVED : whole;
-    for (int sign = -1; sign <= 1 && whole.verdict == VERDICT_PROVED; sign += has_zeros ? 1 : 2) {
-        const expr *part = shape_side(pool, kink, sign);
-        const expr *side =
-            sign == 0 && prover_shows(work, condition, part) ? condition : expr_and(pool, condition, part);
+    for (int sign = -1; sign <= 1 && whole.verdict == VERDICT_PROVED; sign += 2) {
+        const expr *side = expr_and(pool, condition, shape_side(pool, kink, sign));
         if (prover_is_empty(work, side))
             continue;
         expr_map replacements = {0};

@@ -17,7 +17,7 @@
 #include "prove/obligations/friction.h"
 #include "prove/obligations/shape.h"
 
-enum { HIGHEST_ORDER = 4, MOST_INNER_SWITCHES = 3 };
+enum { HIGHEST_ORDER = 4 };
 
 /* A variable is free if no constraint reads it. For a switch without velocities, those on the velocities do
  * not count, since they leave the configuration free. */
@@ -58,32 +58,18 @@ static const expr *flat_zeros(prover *work, const expr *domain, const expr *s)
     return first;
 }
 
-/* Open parts of the space on which s is 0 throughout. Each is given by a constant factor in s that is 0, or
- * by the signs of the switches within s. */
+/* Open parts of the space on which s is 0 throughout. */
 static const expr *flat_regions(prover *work, const expr *domain, const expr *space, const expr *s)
 {
     expr_pool *pool = work->pool;
-    const expr_list nodes = expr_nodes(work->memory, &s, 1);
-    expr_list switches = {0};
-    LIST_EACH (const expr *, node, nodes)
-        if ((*node)->content & HAS_MOTION && expr_switch(pool, *node) && switches.count < MOST_INNER_SWITCHES)
-            LIST_PUSH(work->memory, switches, expr_switch(pool, *node));
+    const expr_list cells = search_cells(work, s);
     space = expr_and(pool, space, shape_without(pool, domain, HAS_MOTION));
     const expr *regions = expr_truth(pool, false);
-    LIST_EACH (const expr *, node, nodes)
-        for (int i = 0; (*node)->kind == EXPR_PRODUCT && i < (*node)->count; i++) {
-            const expr *factor = (*node)->operands[i], *zero = expr_integer(pool, 0);
-            if ((factor->content & HAS_SYMBOL) && !(factor->content & HAS_MOTION) &&
-                (*node == s || expr_is_zero(expr_substitute(pool, s, node, &zero, 1))))
-                regions = expr_or(pool, regions, is_zero(pool, factor));
-        }
-    for (unsigned signs = 0; signs < 1U << switches.count; signs++) {
-        const expr *cell = shape_smoothness(pool, &s, 1, HAS_MOTION);
-        for (int i = 0; i < switches.count; i++)
-            cell =
-                expr_and(pool, cell, (signs >> i & 1 ? is_positive : is_negative)(pool, switches.items[i]));
-        if (prover_shows_zero(work, expr_and(pool, space, cell), s))
-            regions = expr_or(pool, regions, cell);
+    LIST_EACH (const expr *, cell, cells) {
+        const expr *open = expr_and(pool, shape_smoothness(pool, cell, 1, HAS_MOTION),
+                                    shape_strict(pool, *cell, HAS_MOTION));
+        if (prover_shows_zero(work, expr_and(pool, space, open), s))
+            regions = expr_or(pool, regions, open);
     }
     return regions;
 }

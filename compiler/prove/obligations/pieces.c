@@ -17,32 +17,14 @@ static const expr *bare_surface(prover *work, const expr *when, const surface *o
                     shape_without(work->pool, expr_and(work->pool, work->assumed, when), HAS_VARIABLE));
 }
 
-/* A node without jumps, through which alone f reads the variables; or NULL. */
-static const expr *continuous_argument(prover *work, const expr *f)
-{
-    const expr *formal = expr_new_symbol(work->pool, "u", HAS_AUXILIARY);
-    const expr *argument = search_composition(work, f, formal).argument;
-    return argument && expr_contains(f, argument) &&
-                   !(expr_substitute(work->pool, f, &argument, &formal, 1)->content & HAS_VARIABLE) &&
-                   !shape_jump(work->pool, argument, HAS_VARIABLE)
-               ? argument
-               : NULL;
-}
-
-/* Then the algebra knows its value already. */
-static bool is_solved_for(const expr *f, const expr *argument)
-{
-    return argument->kind == EXPR_SYMBOL && shape_is_affine(f, (expr_list){&argument, 1, 0});
-}
-
-/* Whether f, as a function of its argument, is 0 on no interval. On one, all its derivatives would be 0 too.
- */
+/* Whether f is a function of the argument alone, and is 0 on no interval. On one, all its derivatives would
+ * be 0 too. */
 static bool has_isolated_zeros(prover *work, const expr *bare, const expr *f, const expr *argument)
 {
     expr_pool *pool = work->pool;
     const expr *formal = expr_new_symbol(pool, "u", HAS_AUXILIARY);
     const expr *derivative = expr_substitute(pool, f, &argument, &formal, 1);
-    for (int order = 1; order <= HIGHEST_ORDER; order++) {
+    for (int order = 1; order <= HIGHEST_ORDER && !(derivative->content & HAS_VARIABLE); order++) {
         derivative = expr_diff(pool, derivative, formal);
         bare = expr_and(pool, bare, is_zero(pool, expr_substitute(pool, derivative, &formal, &argument, 1)));
         if (prover_is_empty(work, bare))
@@ -51,31 +33,19 @@ static bool has_isolated_zeros(prover *work, const expr *bare, const expr *f, co
     return false;
 }
 
-/* A meromorphic level that is 0 on an interval of its argument is 0 throughout, and never changes sign. But
- * with a guard it may still fire at the start. */
-static bool fires_at_isolated_zeros(prover *work, const surface *on)
+bool pieces_fix(const transition *problem, const expr *value)
 {
-    return on->guard.value->kind == EXPR_TRUE &&
-           shape_is_meromorphic_in(work->pool, on->level.value, HAS_VARIABLE);
-}
-
-expr_list pieces_constants(prover *work, const expr *when, const surface *on)
-{
-    expr_list constants = {0};
-    if (!firing_keeps_to_level(work, on))
-        return constants;
-    const expr *level = on->level.value, *argument = continuous_argument(work, level);
-    if (argument && !is_solved_for(level, argument) &&
-        (fires_at_isolated_zeros(work, on) ||
-         has_isolated_zeros(work, bare_surface(work, when, on), level, argument)))
-        LIST_PUSH(work->memory, constants, argument);
-    LIST_EACH (const term, each, on->given) {
-        argument = continuous_argument(work, each->formula.value);
-        if (argument && !is_solved_for(each->formula.value, argument) &&
-            has_isolated_zeros(work, bare_surface(work, when, on), each->formula.value, argument))
-            LIST_PUSH(work->memory, constants, argument);
-    }
-    return constants;
+    prover *work = problem->work;
+    if (value->kind > EXPR_IF || shape_jump(work->pool, value, HAS_VARIABLE) ||
+        !firing_keeps_to_level(work, problem->on))
+        return false;
+    const expr *bare = bare_surface(work, problem->when, problem->on);
+    LIST_EACH (const term, each, problem->on->given)
+        if (expr_contains(each->formula.value, value) &&
+            has_isolated_zeros(work, bare, each->formula.value, value))
+            return true;
+    return expr_contains(problem->on->level.value, value) &&
+           has_isolated_zeros(work, bare, problem->on->level.value, value);
 }
 
 static bool is_continuous_on(prover *work, const expr *condition, const expr *f)

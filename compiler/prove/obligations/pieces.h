@@ -5,8 +5,8 @@
 
 #include "prove/obligations/prover.h"
 
-/* Expressions in the state that are constant on each piece, as theta is where cos(theta) = 0. */
-expr_list pieces_constants(prover *work, const expr *when, const surface *on);
+/* Whether the value is constant on each piece, as theta is where cos(theta) = 0. */
+bool pieces_fix(const transition *problem, const expr *value);
 
 /* Whether a comparison that reads the state holds on all of a piece, or on none of it. */
 bool pieces_keep(const transition *problem, const expr *test);

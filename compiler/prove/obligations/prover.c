@@ -14,6 +14,15 @@ expr_list prover_velocities(const prover *work)
     return velocities;
 }
 
+bool prover_maps_change(const prover *work, const expr *f, const surface *exempt)
+{
+    LIST_EACH (const surface, on, work->system->surfaces)
+        LIST_EACH (const assignment, each, on->map)
+            if (on != exempt && expr_contains(f, work->system->state.items[each->variable].symbol))
+                return true;
+    return false;
+}
+
 /* ---- Conditions ---- */
 
 static const expr *all_vanish(expr_pool *pool, term_list terms)
@@ -365,24 +374,6 @@ outcome prover_bracket_zero(prover *work, estimate where, const expr *f, const e
 }
 
 /* ---- Outcomes ---- */
-
-outcome outcome_undecided(const prover *work, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = arena_vprintf(work->memory, format, arguments);
-    va_end(arguments);
-    return (outcome){.verdict = VERDICT_UNDECIDED, .reason = reason};
-}
-
-outcome outcome_refuted(const prover *work, witness *at, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = arena_vprintf(work->memory, format, arguments);
-    va_end(arguments);
-    return (outcome){.verdict = VERDICT_REFUTED, .reason = reason, .witness = at};
-}
 
 bool outcome_require(outcome *whole, outcome part)
 {

@@ -50,6 +50,8 @@ typedef struct {
 prover prover_start(const hybrid_system *system);
 void prover_finish(prover *work);
 expr_list prover_velocities(const prover *work); /* the angular ones too */
+/* Whether the map of some surface, other than this one, assigns to a variable that f reads. */
+bool prover_maps_change(const prover *work, const expr *f, const surface *exempt);
 
 /* ---- Domains ---- */
 
@@ -85,8 +87,10 @@ outcome prover_bracket_zero(prover *work, estimate where, const expr *f, const e
 
 /* Of a claim with no parts so far. Only this folder may use it, which the include check sees to. */
 #define OUTCOME_PROVED ((outcome){.verdict = VERDICT_PROVED})
-PRINTF_LIKE(2) outcome outcome_undecided(const prover *work, const char *format, ...);
-PRINTF_LIKE(3) outcome outcome_refuted(const prover *work, witness *at, const char *format, ...);
+/* The last arguments are those of printf, and give the reason. */
+#define outcome_undecided(work, ...) ((outcome){.reason = arena_printf((work)->memory, __VA_ARGS__)})
+#define outcome_refuted(work, at, ...) \
+    ((outcome){VERDICT_REFUTED, arena_printf((work)->memory, __VA_ARGS__), .witness = (at)})
 /* Adds one more thing that must hold. Returns false once the whole is refuted. */
 bool outcome_require(outcome *whole, outcome part);
 

@@ -79,7 +79,7 @@ static const expr *proved_formula(const transition *problem, known_list knowns, 
         const expr *value = each->argument.value;
         if (each->image ? monotone_argument(work, problem->condition, each->image) == value &&
                               gives_value(problem, knowns, each->formula, each->image)
-                        : list_contains(pieces_constants(work, problem->when, problem->on), value))
+                        : pieces_fix(problem, value))
             LIST_PUSH(work->memory, knowns, (known){value, each->argument.formal, value, false});
     }
     return gives_value(problem, knowns, guess.formula, problem->after)
@@ -222,19 +222,23 @@ static outcome judge_rough_transition(transition problem, const expr *defined, c
     const firing *fired = firing_of(work, problem.on);
     const expr *lawless = problem.condition;
     problem.condition = friction_obeyed(work, (estimate){lawless, lawless}, problem.after).outer;
+    const int count = problem.on->friction->dimension;
     solved_impact solved;
-    for (int i = 0; (solved = friction_solved_impact(work, problem.on, i)).impulse.count; i++) {
-        const int count = solved.impulse.count;
+    for (int i = 0; (solved = search_impulse(&problem, i)).impulse.count == count; i++) {
+        const expr *obeyed = expr_substitute(pool, friction_impact_law(work, problem.on).inner, impulse,
+                                             solved.impulse.items, count);
         transition part = problem;
         part.after = expr_substitute(pool, problem.after, impulse, solved.impulse.items, count);
         part.condition = expr_and(pool, expr_and(pool, fired->crossings, solved.holds),
                                   expr_substitute(pool, defined, impulse, solved.impulse.items, count));
-        if (prover_shows_zero(work, problem.condition, expr_sub(pool, problem.after, part.after)))
-            return judge_transition(
-                (transition){work, part.on, part.when, part.f, part.before, part.after, problem.condition},
-                part.condition, after);
-        const outcome found = refute_locally(&part);
-        if (found.verdict == VERDICT_REFUTED)
+        const bool is_always =
+            prover_shows_zero(work, problem.condition, expr_sub(pool, problem.after, part.after));
+        const outcome found = is_always
+                                  ? judge_transition((transition){work, part.on, part.when, part.f,
+                                                                  part.before, part.after, problem.condition},
+                                                     part.condition, after)
+                                  : refute_locally(&part);
+        if (found.verdict == VERDICT_REFUTED ? prover_shows(work, part.condition, obeyed) : is_always)
             return found;
     }
     return judge_transition(problem, expr_and(pool, fired->impacts.inner, defined), after);

@@ -131,17 +131,12 @@ static expr_list quadric_axes(prover *work, const expr *condition, const expr *f
         LIST_PUSH(work->memory, axes, own.items[i]);
         is_definite &= is_alike;
     }
-    if (!is_definite && axes.count < 3)
+    if (axes.count < (is_definite ? 2 : 3))
         return (expr_list){0};
-    /* Where the size is 0, a real point need not lie near any other, as for x^2 + y^2 = -(a^2 - 1)^2.
-     * One such point does no harm, but another equation in the same symbol could make it several. */
+    /* Where the size is 0, a real point need not lie near any other, as for x^2 + y^2 = -(a^2 - 1)^2. */
     const expr *degenerate = expr_and(pool, condition, all_zero(pool, shape_gradient(pool, f, axes)));
-    const expr_list symbols = expr_symbols(work->memory, &f, 1, HAS_SYMBOL);
-    if (axes.count < 2 || symbols.count == axes.count)
-        return axes.count < 2 ? (expr_list){0} : axes;
-    const bool is_one_point = symbols.count == axes.count + 1 && symbols.count == own.count &&
-                              prover_shows(work, degenerate, all_zero(pool, symbols));
-    return is_one_point || prover_is_empty(work, degenerate) ? axes : (expr_list){0};
+    const bool has_fixed_size = expr_symbols(work->memory, &f, 1, HAS_SYMBOL).count == axes.count;
+    return has_fixed_size || prover_is_empty(work, degenerate) ? axes : (expr_list){0};
 }
 
 /* The symbols that equation `which` determines, or none. */

@@ -90,15 +90,28 @@ static known announce(const attempt *with, const expr *value, bool is_coefficien
     return added;
 }
 
+/* Then the algebra knows its value already. */
+static bool is_solved_for(const expr *f, const expr *argument)
+{
+    return argument->kind == EXPR_SYMBOL && shape_is_affine(f, (expr_list){&argument, 1, 0});
+}
+
+/* Tries the argument through which each equation of the surface reads the state. */
 static bool add_piece_constants(attempt *with)
 {
     const transition *problem = with->problem;
-    const expr_list constants = pieces_constants(problem->work, problem->when, problem->on);
-    LIST_EACH (const expr *, each, constants) {
-        const known constant = announce(with, *each, true, NULL);
-        LIST_PUSH(problem->work->memory, with->knowns, constant);
+    prover *work = problem->work;
+    const int count = with->knowns.count;
+    for (int i = -1; i < problem->on->given.count; i++) {
+        const expr *f = i < 0 ? problem->on->level.value : problem->on->given.items[i].formula.value;
+        const expr *argument =
+            search_composition(work, f, expr_new_symbol(work->pool, "u", HAS_AUXILIARY)).argument;
+        if (argument && !is_solved_for(f, argument) && pieces_fix(problem, argument)) {
+            const known constant = announce(with, argument, true, NULL);
+            LIST_PUSH(work->memory, with->knowns, constant);
+        }
     }
-    return constants.count > 0;
+    return with->knowns.count > count;
 }
 
 static bool add_if_determined(attempt *with, const expr *candidate)
