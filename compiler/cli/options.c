@@ -4,6 +4,7 @@
 
 #include "expr/tape.h"
 #include "model/load.h"
+#include "model/places.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "cli/show_modes.h"
 
 #include "model/mode_cases.h"
+#include "model/modes.h"
 #include "prove/report/entries.h"
 
 /* More would be no help to a reader. */

@@ -5,6 +5,7 @@
 
 #include "expr/calculus.h"
 #include "expr/rescale.h"
+#include "model/places.h"
 #include "model/values.h"
 
 #include <string.h>

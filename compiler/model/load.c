@@ -5,6 +5,7 @@
 
 #include "model/lower/lower.h"
 #include "model/mechanics.h"
+#include "model/walls.h"
 #include "syntax/spelling.h"
 
 #include <string.h>
@@ -41,6 +42,12 @@ static void run_stage(lowering *l, stage next, bool (*derive)(hybrid_system *, d
     l->nodes_paid = expr_pool_count(l->pool);
 }
 
+static bool derive_surfaces(hybrid_system *system, diagnostics *report)
+{
+    const bool has_impacts = mechanics_derive_impacts(system, report);
+    return walls_derive_contact(system, has_impacts, report) && has_impacts;
+}
+
 static void run_passes(lowering *l, const statement *first, diagnostics *report)
 {
     declare_statements(l, first);
@@ -56,7 +63,7 @@ static void run_passes(lowering *l, const statement *first, diagnostics *report)
     lower_assumptions(l);
     lower_start(l);
     lower_surfaces(l);
-    run_stage(l, STAGE_IMPACTS, mechanics_derive_impacts, report);
+    run_stage(l, STAGE_IMPACTS, derive_surfaces, report);
     lower_claims(l);
     lower_figures(l);
 }

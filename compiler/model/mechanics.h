@@ -32,12 +32,4 @@ bool mechanics_derive_impacts(hybrid_system *system, diagnostics *report);
 /* The change of the state by a unit impulse on a wall with this gap. `reaction` may be NULL. */
 const expr **mechanics_response_to_gap(const hybrid_system *system, const expr *gap, const expr **reaction);
 
-/* After stage 3, for outputs: state[index].reaction with the share that the contact forces add to it. */
-const expr *mechanics_reaction_in_contact(hybrid_system *system, int index);
-
-/* The state with the velocities that are not given solved from the constraints, as expressions in the
- * state before. `is_given` has a condition for each state variable. A velocity that no constraint holds
- * stays. */
-const expr **mechanics_complete_velocities(const hybrid_system *system, const expr *const *is_given);
-
 #endif

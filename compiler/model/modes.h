@@ -6,6 +6,13 @@
 
 #include "model/system.h"
 
+/* A table's entry at an index that reads discrete variables: if(is_inside, entry, undefined). */
+typedef struct table_lookup {
+    const char *name; /* up[gear] */
+    const expr *value, *is_inside;
+    span where;
+} table_lookup;
+
 /* The condition that the variable has one of its named values, under the name `phase in {flight, stance}`. */
 term modes_named_values(const hybrid_system *system, const variable *named);
 

@@ -1,5 +1,4 @@
-/* The places and names of a system's parts. The commands use these, and no verdict rests on them. */
-#include "model/system.h"
+#include "model/places.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 
 #include "expr/calculus.h"
 #include "model/guess.h"
-#include "model/mechanics.h"
+#include "model/mechanics/completion.h"
 #include "model/start_check.h"
 
 #include <math.h>

@@ -199,23 +199,6 @@ typedef struct {
     int place; /* private to model/: which entry of that statement an identity is */
 } claim;
 
-typedef enum { ORIGIN_CALL, ORIGIN_POWER, ORIGIN_DIVISION } origin_kind;
-
-/* Where a call, or a power that is no polynomial, was first written. For a division, that is its divisor. */
-typedef struct {
-    const expr *operation;
-    origin_kind kind;
-    span where;
-    const char *indices; /* of the loops and sums around it: " (i = 1, j = 2)", or "" */
-} written_origin;
-
-/* A table's entry at an index that reads discrete variables: if(is_inside, entry, undefined). */
-typedef struct {
-    const char *name; /* up[gear] */
-    const expr *value, *is_inside;
-    span where;
-} table_lookup;
-
 typedef enum { FORM_CANONICAL = 1, FORM_POISSON, FORM_LAGRANGIAN, FORM_VECTOR_FIELD } system_form;
 
 typedef struct hybrid_system {
@@ -235,11 +218,11 @@ typedef struct hybrid_system {
     term_list abbreviations; /* the `let`s without arguments, for printing */
     LIST(const expr_function *) functions; /* those of records too */
     LIST(const expr_record *) records;
-    LIST(written_origin) origins;
-    LIST(table_lookup) lookups;
-    bool writes_rates;           /* the text has a rate() or a reaction() */
-    bool writes_brackets;        /* it has a Poisson bracket {f, g} */
-    LIST(struct figure) figures; /* see drawing.h */
+    LIST(struct written_origin) origins; /* see places.h */
+    LIST(struct table_lookup) lookups;   /* see modes.h */
+    bool writes_rates;                   /* the text has a rate() or a reaction() */
+    bool writes_brackets;                /* it has a Poisson bracket {f, g} */
+    LIST(struct figure) figures;         /* see drawing.h */
 
     term generator;           /* the Hamiltonian or the Lagrangian; absent in a vector field */
     const expr *flow_defined; /* where all that the flow is made of is defined as written */
@@ -300,16 +283,10 @@ const expr *system_derive_along(const hybrid_system *system, const expr *f, cons
 const expr *system_off_kinks(const hybrid_system *system, const expr *f, const expr *by);
 /* f after the surface's map, as a function of the state before. The domain includes the map's. */
 formula system_after(const hybrid_system *system, const surface *on, formula f);
-const char *system_event_name(surface_trigger trigger); /* "liftoff"; from TRIGGER_CONTACT on */
 bool system_has_friction_statement(const hybrid_system *system);
 /* Whether f holds the force of a `friction` statement, or the impulse of a rough wall. */
 bool system_reads_friction(const hybrid_system *system, const expr *f);
 /* f with every force of contact and friction at 0. */
 const expr *system_without_contact(const hybrid_system *system, const expr *f);
-
-/* Places by name, or -1. */
-int system_find_variable(const hybrid_system *system, const char *name);
-int system_find_parameter(const hybrid_system *system, const char *name);
-int system_find_surface(const hybrid_system *system, const char *name);
 
 #endif

@@ -5,6 +5,12 @@
 
 #include "model/system.h"
 
+/* After mechanics_derive_impacts, which returned `has_impacts`: the laws of lasting contact, and warnings
+ * about the surfaces. False after an error. */
+bool walls_derive_contact(hybrid_system *system, bool has_impacts, diagnostics *report);
+/* For outputs: state[index].reaction with the share that the contact forces add to it. */
+const expr *walls_reaction_in_contact(hybrid_system *system, int index);
+
 /* By state variable: what a unit impulse on the wall adds. */
 const expr **walls_response(const hybrid_system *system, const surface *wall);
 

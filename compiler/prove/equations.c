@@ -4,6 +4,7 @@
  * Simplifying runs in a worker, and if it takes too long the formulas are listed as they were derived. */
 #include "prove/equations.h"
 
+#include "model/places.h"
 #include "prove/obligations/firing.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/shape.h"

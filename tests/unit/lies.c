@@ -7,6 +7,7 @@
 #include "model/load.h"
 #include "prove/check.h"
 #include "prove/report/entries.h"
+#include "prove/search/ansatz.h"
 #include "prove/search/search.h"
 #include "support/random.h"
 #include "support/suite.h"
@@ -31,6 +32,8 @@ typedef enum {
     LIE_FORMULA,
     LIE_RANGE,
     LIE_PART,
+    LIE_CELL,
+    LIE_IMPULSE,
     LIE_ABORT,
     LIE_KINDS
 } lie;
@@ -49,6 +52,8 @@ static const char *const lie_names[LIE_KINDS] = {"wrong factors",
                                                  "wrong formulas",
                                                  "false ranges",
                                                  "false parts of domains",
+                                                 "false flat regions",
+                                                 "false impulses",
                                                  "aborts in FLINT"};
 
 static struct {
@@ -285,6 +290,27 @@ WRAP(expr_list, search_alternatives, prover *work, const expr *equation)
     return choices;
 }
 
+/* Regions that are not open, or on which the switch is not 0. */
+WRAP(expr_list, search_cells, prover *work, const expr *s)
+{
+    expr_list cells = __real_search_cells(work, s);
+    if (lies(LIE_CELL)) {
+        LIST_PUSH(work->memory, cells, is_zero(work->pool, s));
+        LIST_PUSH(work->memory, cells, is_nonnegative(work->pool, expr_neg(work->pool, s)));
+        LIST_PUSH(work->memory, cells, expr_truth(work->pool, true));
+    }
+    return cells;
+}
+
+/* An impulse that breaks Coulomb's law, and differs between impacts that agree in all else. */
+WRAP(solved_impact, search_impulse, const transition *problem, int index)
+{
+    const solved_impact found = __real_search_impulse(problem, index);
+    if (found.impulse.count > 0 && lies(LIE_IMPULSE))
+        found.impulse.items[0] = problem->work->system->state.items[0].symbol;
+    return found;
+}
+
 static point_choice with_first_points(prover *work, point_choice likely)
 {
     for (int i = 0; i < PROVER_POINTS && lies(LIE_MINOR); i++)
@@ -392,6 +418,8 @@ static const char *const own_cases[LIE_KINDS] = {
     [LIE_FORMULA] = "proofs/transition_through_functions",
     [LIE_RANGE] = "proofs/monotone_on_an_interval",
     [LIE_PART] = "proofs/independence_settled_kinks",
+    [LIE_CELL] = "verdicts/witness_on_kink",
+    [LIE_IMPULSE] = "friction/claims_transition",
 };
 
 static const double seconds_for_a_claim = 1;
@@ -449,7 +477,7 @@ START_TEST(no_lie_makes_a_verdict_wrong)
     liar.kind = _i;
     int decided = 0;
     const int shared =
-        liar.kind == LIE_LAW || liar.kind == LIE_RANGE || liar.kind == LIE_PART ? 0 : COUNT_OF(cases);
+        liar.kind == LIE_LAW || (liar.kind >= LIE_RANGE && liar.kind <= LIE_IMPULSE) ? 0 : COUNT_OF(cases);
     for (int k = 0; k < (shared + (own_cases[liar.kind] != NULL)) * COUNT_OF(rates); k++) {
         char path[100];
         const int place = k / COUNT_OF(rates);

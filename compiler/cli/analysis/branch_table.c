@@ -5,6 +5,7 @@
 #include "cli/report.h"
 #include "expr/walk.h"
 #include "host/plot/branch.h"
+#include "model/places.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,6 +6,7 @@
 #include "cli/runs/columns.h"
 #include "host/system/scratch.h"
 #include "model/load.h"
+#include "model/places.h"
 #include "syntax/csv_reader.h"
 #include "syntax/numeral.h"
 

@@ -7,6 +7,7 @@
 #include "expr/tape.h"
 #include "expr/walk.h"
 #include "model/load.h"
+#include "model/places.h"
 
 #include <math.h>
 #include <string.h>

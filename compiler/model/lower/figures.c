@@ -2,6 +2,7 @@
  */
 #include "model/drawing.h"
 #include "model/lower/lower.h"
+#include "model/modes.h"
 #include "syntax/nearest.h"
 
 #include <string.h>

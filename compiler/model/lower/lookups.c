@@ -2,6 +2,8 @@
  * the other subscripts allow, and it has none where the index is outside the table. */
 #include "model/lower/lower.h"
 
+#include "model/modes.h"
+
 /* ---- Candidates ---- */
 
 bool any_varies(const subscripts *at)

@@ -11,6 +11,7 @@
 
 #include "base/intern.h"
 #include "model/lower/shaped.h"
+#include "model/places.h"
 #include "model/quote.h"
 #include "syntax/limits.h"
 #include "syntax/tree.h"

@@ -5,6 +5,7 @@
 
 #include "expr/calculus.h"
 #include "model/mechanics.h"
+#include "model/walls.h"
 
 static bool has_stage(lowering *l, stage needed, const node *written, const char *what)
 {
@@ -295,7 +296,7 @@ static const expr *reaction_on(lowering *l, const node *call, const expr *on)
     l->system->writes_rates = true;
     l->trail.reads_context = true;
     if (l->context == CONTEXT_OUTPUT && l->derived >= STAGE_IMPACTS)
-        return checked(l, call->where, mechanics_reaction_in_contact(l->system, on->symbol->index));
+        return checked(l, call->where, walls_reaction_in_contact(l->system, on->symbol->index));
     if (!moved->reaction || l->system->constraints.count == 0)
         return expr_integer(l->pool, 0);
     if (l->context < CONTEXT_CLAIM && !mechanics_friction_changes_reaction(l->system, moved))

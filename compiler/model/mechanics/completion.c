@@ -1,9 +1,10 @@
 /* Velocities that a start leaves out, solved from the constraints with the least kinetic energy. Each
  * velocity that is to stay counts as one more constraint, so that the whole rows of S decide what is
  * redundant. */
-#include "model/mechanics/parts.h"
+#include "model/mechanics/completion.h"
 
 #include "expr/walk.h"
+#include "model/mechanics/parts.h"
 
 /* A condition for each rate. */
 static const expr **free_rates(const hybrid_system *system, const expr *const *is_given)

@@ -1,9 +1,12 @@
-/* What the forces of walls add to the motion and to the reactions. No verdict rests on this. */
+/* Lasting contact: whether the walls allow it, and what their forces add to the motion and to the reactions.
+ * No verdict rests on this. */
 #include "algebra/algebra.h"
 #include "model/mechanics/parts.h"
+#include "model/mechanics/warnings.h"
 #include "model/walls.h"
 
-void derive_contact(hybrid_system *system, const expr *work)
+/* `work` is the sum of each wall's force times its gap. */
+static void derive_contact(hybrid_system *system, const expr *work)
 {
     mechanics *parts = system->mechanics;
     if (system->form == FORM_LAGRANGIAN)
@@ -20,7 +23,67 @@ void derive_contact(hybrid_system *system, const expr *work)
     }
 }
 
-const expr *mechanics_reaction_in_contact(hybrid_system *system, int index)
+/* The field must change the gap's rate linearly, move the state in a straight line, and leave the gap alone.
+ */
+static const char *field_objection(const hybrid_system *system, const surface *wall, const expr *const *field)
+{
+    if (!is_polynomial_along(system, wall->speed, field) ||
+        !is_constant_along(system, system_derive_along(system, wall->speed, field), field))
+        return "a Hamiltonian that is quadratic along the gap's Hamiltonian field";
+    for (int i = 0; i < system->state.count; i++)
+        if (!is_polynomial_along(system, field[i], field) || !is_constant_along(system, field[i], field))
+            return "a gap whose Hamiltonian field moves the state along polynomial curves";
+    return is_constant_along(system, wall->level.value, field) ? NULL
+                                                               : "gaps whose brackets with each other are 0";
+}
+
+/* The walls may act together, so the field is that of all their forces. */
+static bool check_poisson_walls(const hybrid_system *system, const expr *work, diagnostics *report)
+{
+    const expr *const *field = mechanics_response_to_gap(system, work, NULL);
+    LIST_EACH (const surface, wall, system->surfaces) {
+        const char *objection = wall->force ? field_objection(system, wall, field) : NULL;
+        if (objection) {
+            diagnose(report, SEVERITY_ERROR, wall->where,
+                     "'restitution' needs %s; write the map in { } instead", objection);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_followed_walls(hybrid_system *system, diagnostics *report)
+{
+    bool fine = true;
+    LIST_EACH (const surface, sheet, system->surfaces) {
+        if (sheet->trigger < TRIGGER_CONTACT || sheet->wall < 0 || system->surfaces.items[sheet->wall].force)
+            continue;
+        const char *objection = system->form == FORM_POISSON ? NULL : contact_objection(system);
+        diagnose(report, SEVERITY_ERROR, sheet->where, "'%s' is never in contact, which needs %s",
+                 system->surfaces.items[sheet->wall].name,
+                 objection ? objection : gap_objection(system, sheet));
+        fine = false;
+    }
+    return fine;
+}
+
+bool walls_derive_contact(hybrid_system *system, bool has_impacts, diagnostics *report)
+{
+    const bool fine = check_followed_walls(system, report) && has_impacts;
+    warn_of_aperiodic_surfaces(system, report);
+    warn_of_equal_branches(system, report);
+    warn_of_normal_slips(system, report);
+    expr_list work = {0};
+    LIST_EACH (const surface, wall, system->surfaces)
+        if (wall->force)
+            LIST_PUSH(system->memory, work, expr_mul(system->pool, wall->force, wall->level.value));
+    const expr *all = expr_sum(system->pool, work.items, work.count);
+    if (work.count)
+        derive_contact(system, all);
+    return fine && (system->form != FORM_POISSON || check_poisson_walls(system, all, report));
+}
+
+const expr *walls_reaction_in_contact(hybrid_system *system, int index)
 {
     const variable *item = &system->state.items[index];
     const mechanics *parts = system->mechanics;

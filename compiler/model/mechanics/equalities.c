@@ -1,6 +1,7 @@
 /* `if(v == 0, a, b)` is a common way to write static friction, but Filippov's sliding reads only the flows on
  * the two sides of a switch. So the branch for the switch itself would be dropped without a word. */
 #include "model/mechanics/parts.h"
+#include "model/mechanics/warnings.h"
 
 #include "expr/print.h"
 

@@ -36,20 +36,6 @@ static void derive_hamiltonian_flow(hybrid_system *system)
     system->energy = system->generator.formula;
 }
 
-static bool check_flow_exists(const hybrid_system *system, diagnostics *report)
-{
-    LIST_EACH (const variable, item, system->state) {
-        if (item->flow->kind != EXPR_UNDEFINED)
-            continue;
-        const char *limit = expr_pool_limit(system->pool);
-        diagnose(report, SEVERITY_ERROR, system->generator.where,
-                 "the equation of '%s' cannot be derived: %s", item->name,
-                 limit ? limit : "it has no value anywhere");
-        return false;
-    }
-    return true;
-}
-
 bool mechanics_derive_flow(hybrid_system *system, diagnostics *report)
 {
     system->mechanics = find_rates(system);

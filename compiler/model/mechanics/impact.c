@@ -43,7 +43,7 @@ const char *contact_objection(hybrid_system *system)
     return is_positive_definite(system) ? NULL : "a positive-definite kinetic energy, and this one is not";
 }
 
-static const char *gap_objection(const hybrid_system *system, const surface *wall)
+const char *gap_objection(const hybrid_system *system, const surface *wall)
 {
     if (system->form == FORM_POISSON && !wall->restitution.value)
         return "'restitution' in a model with a 'bracket'";
@@ -157,15 +157,15 @@ bool mechanics_derive_impacts(hybrid_system *system, diagnostics *report)
 {
     const bool is_poisson = system->form == FORM_POISSON;
     const char *general_objection = has_wall(system) && !is_poisson ? contact_objection(system) : NULL;
-    expr_list work = {0};
+    int forces = 0;
     bool fine = true;
     LIST_EACH (surface, sheet, system->surfaces) {
         sheet->speed = system_rate(system, sheet->level.value);
         if (sheet->plastic.source)
             fine &= derive_plastic_map(system, sheet, report);
-        if (is_poisson && sheet->restitution.value && derive_curved_map(system, sheet))
-            continue;
-        const char *objection = general_objection ? general_objection : gap_objection(system, sheet);
+        const char *objection =
+            is_poisson && sheet->restitution.value ? derive_curved_map(system, sheet) : general_objection;
+        objection = objection ? objection : gap_objection(system, sheet);
         if (objection && sheet->restitution.value) {
             diagnose(report, SEVERITY_ERROR, sheet->where,
                      "'restitution' needs %s; write the map in { } instead", objection);
@@ -175,27 +175,11 @@ bool mechanics_derive_impacts(hybrid_system *system, diagnostics *report)
             continue;
         const char *name = arena_printf(system->memory, "lambda_%s", sheet->name);
         sheet->force = expr_new_symbol(system->pool, name, HAS_AUXILIARY);
-        sheet->force->symbol->index = work.count;
-        LIST_PUSH(system->memory, work, expr_mul(system->pool, sheet->force, sheet->level.value));
+        sheet->force->symbol->index = forces++;
         hybrid_system brief = *system; /* arrays as long as the state are not kept for every wall */
         brief.memory = arena_create();
         fine &= !sheet->restitution.value || derive_newton_map(&brief, sheet, report);
         arena_destroy(brief.memory);
     }
-    LIST_EACH (const surface, sheet, system->surfaces) {
-        if (sheet->trigger >= TRIGGER_CONTACT && sheet->wall >= 0 &&
-            !system->surfaces.items[sheet->wall].force) {
-            diagnose(report, SEVERITY_ERROR, sheet->where, "'%s' is never in contact, which needs %s",
-                     system->surfaces.items[sheet->wall].name,
-                     general_objection ? general_objection : gap_objection(system, sheet));
-            fine = false;
-        }
-    }
-    warn_of_aperiodic_surfaces(system, report);
-    warn_of_equal_branches(system, report);
-    warn_of_normal_slips(system, report);
-    const expr *all = expr_sum(system->pool, work.items, work.count);
-    if (work.count)
-        derive_contact(system, all);
-    return fine && (!is_poisson || check_poisson_walls(system, all, report));
+    return fine;
 }

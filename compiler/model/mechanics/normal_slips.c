@@ -1,5 +1,6 @@
 /* `along y'` on the wall `y >= 0` is a typing error. It would run, with friction bearing some load. */
 #include "model/mechanics/parts.h"
+#include "model/mechanics/warnings.h"
 
 /* Do f and g read the rates in the same proportions? */
 static bool are_parallel(const hybrid_system *system, const expr *f, const expr *g)

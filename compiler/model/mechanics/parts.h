@@ -17,7 +17,6 @@ typedef struct mechanics {
     sparse_row *rows;        /* by constraint: S */
     implicit_system block;
     const expr **contact_reaction; /* what the contact forces add to the reactions, or NULL */
-
 } mechanics;
 
 /* ---- kinematics.c ---- */
@@ -40,8 +39,9 @@ void add_turning(const hybrid_system *system, const expr *const *a, const expr *
 /* ---- impact.c, friction.c ---- */
 
 bool has_kink_in_rates(const hybrid_system *system, const expr *f);
-/* What the model lacks for any law of contact, or NULL. */
+/* What the model lacks for any law of contact, or NULL; and what one wall lacks. */
 const char *contact_objection(hybrid_system *system);
+const char *gap_objection(const hybrid_system *system, const surface *wall);
 /* The change of the state by a generalised impulse. `reaction` may be NULL. */
 const expr **response_to(const hybrid_system *system, const expr *const *impulse, const expr **reaction);
 /* The derivatives of a slip by the velocities. */
@@ -63,20 +63,20 @@ assignment_list map_of_changes(hybrid_system *system, const expr *const *changes
 
 bool is_proved_zero(const hybrid_system *system, const expr *f); /* by the kernel; constraints.c */
 
-/* contact.c and poisson_walls.c. `work` is the sum of each wall's force times its gap. */
-bool derive_curved_map(hybrid_system *system, surface *wall); /* false if the wall is not of that kind */
-bool check_poisson_walls(const hybrid_system *system, const expr *work, diagnostics *report);
-void derive_contact(hybrid_system *system, const expr *work);
+/* ---- poisson_walls.c ---- */
 
-/* ---- regularity.c, continuity.c, periodicity.c: faults of a model that show at sample points. ---- */
+bool is_constant_along(const hybrid_system *system, const expr *f, const expr *const *field);
+bool is_polynomial_along(const hybrid_system *system, const expr *f, const expr *const *field);
+const char *derive_curved_map(hybrid_system *system,
+                              surface *wall); /* returns what the wall lacks, or NULL */
 
+/* ---- regularity.c, continuity.c: faults of a model that show at sample points. ---- */
+
+bool check_flow_exists(const hybrid_system *system, diagnostics *report);
 bool check_continuity(const hybrid_system *system, diagnostics *report);
 bool check_block_sizes(const hybrid_system *system, diagnostics *report);
 bool check_regularity(const hybrid_system *system, diagnostics *report);
 bool check_agreement(const hybrid_system *system, diagnostics *report);
 bool is_positive_definite(const hybrid_system *system);
-void warn_of_aperiodic_surfaces(const hybrid_system *system, diagnostics *report);
-void warn_of_normal_slips(const hybrid_system *system, diagnostics *report);
-void warn_of_equal_branches(const hybrid_system *system, diagnostics *report);
 
 #endif

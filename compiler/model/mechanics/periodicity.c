@@ -1,6 +1,7 @@
 /* A surface that is not periodic in an angle is met on one turn only, which is rarely what was meant. */
 #include "model/mechanics/parts.h"
 #include "model/mechanics/samples.h"
+#include "model/mechanics/warnings.h"
 
 #include "expr/calculus.h"
 

@@ -1,19 +1,20 @@
 /* In the Poisson form, a wall with the gap h pushes along the field {h, x}. In canonical variables that is
- * the force dh/dq. Newton's formula for an impact holds only if the field acts as that force does, which is
- * proved here. If its curves are not straight, the wall gets a plain map instead, and no law of contact. */
+ * the force dh/dq. Newton's formula for an impact holds if the field changes the gap's rate linearly and its
+ * curves are straight, which is proved here. If they are other polynomial curves, the wall gets a plain map
+ * instead, and no law of contact. */
 #include "model/mechanics/parts.h"
 
 #include "expr/signs.h"
 
 enum { HIGHEST_DEGREE = 8 };
 
-static bool is_constant_along(const hybrid_system *system, const expr *f, const expr *const *field)
+bool is_constant_along(const hybrid_system *system, const expr *f, const expr *const *field)
 {
     return is_proved_zero(system, system_derive_along(system, f, field));
 }
 
 /* Derivatives do not show a kink, so the field must not move the argument of any function. */
-static bool is_polynomial_along(const hybrid_system *system, const expr *f, const expr *const *field)
+bool is_polynomial_along(const hybrid_system *system, const expr *f, const expr *const *field)
 {
     const expr_list nodes = expr_nodes(system->memory, &f, 1);
     LIST_EACH (const expr *, node, nodes)
@@ -24,42 +25,8 @@ static bool is_polynomial_along(const hybrid_system *system, const expr *f, cons
     return true;
 }
 
-static bool is_affine_along(const hybrid_system *system, const expr *f, const expr *const *field)
-{
-    return is_polynomial_along(system, f, field) &&
-           is_constant_along(system, system_derive_along(system, f, field), field);
-}
-
-/* The field must change the gap's rate linearly, move the state in a straight line, and leave the gap alone.
- */
-static const char *field_objection(const hybrid_system *system, const surface *wall, const expr *const *field)
-{
-    if (!is_affine_along(system, wall->speed, field))
-        return "a Hamiltonian that is quadratic along the gap's Hamiltonian field";
-    for (int i = 0; i < system->state.count; i++)
-        if (!is_polynomial_along(system, field[i], field) || !is_constant_along(system, field[i], field))
-            return "a gap whose Hamiltonian field moves the state along polynomial curves";
-    return is_constant_along(system, wall->level.value, field) ? NULL
-                                                               : "gaps whose brackets with each other are 0";
-}
-
-/* The walls may act together, so the field is that of all their forces. */
-bool check_poisson_walls(const hybrid_system *system, const expr *work, diagnostics *report)
-{
-    const expr *const *field = mechanics_response_to_gap(system, work, NULL);
-    LIST_EACH (const surface, wall, system->surfaces) {
-        const char *objection = wall->force ? field_objection(system, wall, field) : NULL;
-        if (objection) {
-            diagnose(report, SEVERITY_ERROR, wall->where,
-                     "'restitution' needs %s; write the map in { } instead", objection);
-            return false;
-        }
-    }
-    return true;
-}
-
 /* The flow of the field for this long, by a Lie series. It is the whole flow if the series ends. */
-bool derive_curved_map(hybrid_system *system, surface *wall)
+const char *derive_curved_map(hybrid_system *system, surface *wall)
 {
     expr_pool *pool = system->pool;
     const expr *const *field = mechanics_response_to_gap(system, wall->level.value, NULL);
@@ -68,9 +35,11 @@ bool derive_curved_map(hybrid_system *system, surface *wall)
     const expr *impulse = expr_neg(pool, expr_div(pool, expr_mul(pool, rebound, wall->speed), yield));
     const expr *defined = expr_and(pool, expr_and(pool, wall->restitution.defined, wall->level.defined),
                                    is_nonzero(pool, yield));
+    if (!is_polynomial_along(system, wall->speed, field) || !is_constant_along(system, yield, field))
+        return "a Hamiltonian that is quadratic along the gap's Hamiltonian field";
     assignment_list map = {0};
-    bool is_curved = false, ends = !expr_is_zero(yield) && is_affine_along(system, wall->speed, field);
-    for (int i = 0; i < system->state.count && ends; i++) {
+    bool is_curved = false;
+    for (int i = 0; i < system->state.count && !expr_is_zero(yield); i++) {
         const expr *image = system->state.items[i].symbol, *slope = field[i], *weight = impulse;
         int order = 1;
         for (; order <= HIGHEST_DEGREE && !is_proved_zero(system, slope); order++) {
@@ -78,15 +47,16 @@ bool derive_curved_map(hybrid_system *system, surface *wall)
             slope = system_derive_along(system, slope, field);
             weight = expr_mul(pool, weight, expr_div(pool, impulse, expr_integer(pool, order + 1)));
         }
-        ends = order <= HIGHEST_DEGREE && is_polynomial_along(system, field[i], field);
+        if (order > HIGHEST_DEGREE || !is_polynomial_along(system, field[i], field))
+            return "a gap whose Hamiltonian field moves the state along polynomial curves";
         is_curved |= order > 2;
         if (order > 1)
             LIST_PUSH(system->memory, map, (assignment){i, {image, defined}, wall->where});
     }
-    if (!ends || !is_curved)
-        return false;
+    if (!is_curved)
+        return NULL;
     wall->map = map;
     wall->has_map = true;
     wall->restitution = (formula){0};
-    return true;
+    return NULL;
 }

@@ -206,3 +206,17 @@ bool check_block_sizes(const hybrid_system *system, diagnostics *report)
     }
     return true;
 }
+
+bool check_flow_exists(const hybrid_system *system, diagnostics *report)
+{
+    LIST_EACH (const variable, item, system->state) {
+        if (item->flow->kind != EXPR_UNDEFINED)
+            continue;
+        const char *limit = expr_pool_limit(system->pool);
+        diagnose(report, SEVERITY_ERROR, system->generator.where,
+                 "the equation of '%s' cannot be derived: %s", item->name,
+                 limit ? limit : "it has no value anywhere");
+        return false;
+    }
+    return true;
+}

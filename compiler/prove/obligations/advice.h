@@ -27,14 +27,6 @@ typedef struct {
 } known;
 
 typedef LIST(known) known_list;
-typedef enum { ANSATZ_LINEAR, ANSATZ_QUICK, ANSATZ_THOROUGH } ansatz_effort;
-
-typedef struct {
-    prover *work;
-    const expr *condition;
-    known_list knowns;
-    ansatz_effort effort;
-} ansatz;
 
 /* A value that is known before an impact, besides the given ones. With no `image` it is constant on each
  * piece of the surface. Otherwise `image` is a monotone function of it, and equals `formula` in the earlier
@@ -110,7 +102,7 @@ composition search_composition(prover *work, const expr *f, const expr *formal);
 /* Bounds on the formal of `outer` that the argument seems to keep. */
 const expr *search_range(prover *work, const expr *condition, const expr *outer, const expr *formal,
                          const expr *argument);
-const expr *ansatz_express(const ansatz *problem, const expr *target); /* in the formals, or NULL */
+const expr *search_relation(prover *work, const expr *condition, known_list knowns, const expr *f);
 
 /* ---- Ranks and transitions ---- */
 
@@ -125,7 +117,8 @@ point_pair search_twins(const transition *problem); /* that agree before and dif
 /* ---- prove/report/ ---- */
 
 const expr *present_name(const prover *work, const term *named); /* a symbol that prints as the term */
-const char *present_list(const prover *work, term_list terms);   /* "f, g and h" */
+const expr *present_in_knowns(prover *work, known_list list, const expr *form); /* each as it is `shown` */
+const char *present_list(const prover *work, term_list terms);                  /* "f, g and h" */
 const char *present_relation(const prover *work, const term *f, const expr *value); /* "f = ..." */
 const char *present_short(const prover *work, const expr *f); /* cut with "..." after two lines */
 

@@ -296,8 +296,7 @@ bool chart_open(const chart *local, witness *at, term_list functions, matrix *no
 static const char *find_relation(const chart *local, witness *at, const term *dependent, known_list others)
 {
     prover *work = local->work;
-    const ansatz problem = {work, local->condition, others, ANSATZ_QUICK};
-    const expr *found = ansatz_express(&problem, dependent->formula.value);
+    const expr *found = search_relation(work, local->condition, others, dependent->formula.value);
     if (!found || found->content & (HAS_VARIABLE | HAS_AUXILIARY))
         return NULL;
     /* On the domain the coefficients may be constant only because of equations that the chart ignores. */
@@ -306,7 +305,7 @@ static const char *find_relation(const chart *local, witness *at, const term *de
     if (!witness_satisfies(at, shape_strict(work->pool, defined, HAS_SYMBOL)) ||
         !prover_shows_zero(work, surroundings(local, local->roles), error))
         return NULL;
-    return present_relation(work, dependent, known_show(work, others, found));
+    return present_relation(work, dependent, present_in_knowns(work, others, found));
 }
 
 bool chart_span(const chart *local, witness *at, term_list terms, matrix *basis, const char **relation)

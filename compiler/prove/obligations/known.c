@@ -12,24 +12,14 @@ known known_term(prover *work, const term *named)
     return known_value(work, named->formula.value, present_name(work, named), false);
 }
 
-static const expr *fill_in(prover *work, known_list list, const expr *form, bool for_report)
+const expr *known_evaluate(prover *work, known_list list, const expr *form)
 {
     expr_map replacements = {0};
     LIST_EACH (const known, each, list)
-        expr_map_put(&replacements, each->formal, for_report ? each->shown : each->value);
+        expr_map_put(&replacements, each->formal, each->value);
     form = expr_replace(work->pool, form, &replacements);
     expr_map_clear(&replacements);
     return form;
-}
-
-const expr *known_evaluate(prover *work, known_list list, const expr *form)
-{
-    return fill_in(work, list, form, false);
-}
-
-const expr *known_show(prover *work, known_list list, const expr *form)
-{
-    return fill_in(work, list, form, true);
 }
 
 bool known_gives(prover *work, const expr *condition, known_list list, const expr *form, const expr *value)

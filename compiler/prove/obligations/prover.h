@@ -98,9 +98,8 @@ bool outcome_require(outcome *whole, outcome part);
 
 known known_term(prover *work, const term *named);
 known known_value(prover *work, const expr *value, const expr *shown, bool is_coefficient);
-/* A formula in the formals, with the values in their place; and the same for a report. */
+/* A formula in the formals, with the values in their place. */
 const expr *known_evaluate(prover *work, known_list list, const expr *form);
-const expr *known_show(prover *work, known_list list, const expr *form);
 /* Whether the formula is proved to have a value throughout the domain, and to have this one. */
 bool known_gives(prover *work, const expr *condition, known_list list, const expr *form, const expr *value);
 

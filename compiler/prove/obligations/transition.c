@@ -83,7 +83,7 @@ static const expr *proved_formula(const transition *problem, known_list knowns, 
             LIST_PUSH(work->memory, knowns, (known){value, each->argument.formal, value, false});
     }
     return gives_value(problem, knowns, guess.formula, problem->after)
-               ? known_show(work, knowns, guess.formula)
+               ? present_in_knowns(work, knowns, guess.formula)
                : NULL;
 }
 

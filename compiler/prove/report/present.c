@@ -208,6 +208,14 @@ const expr *present_name(const prover *work, const term *named)
                            HAS_AUXILIARY);
 }
 
+const expr *present_in_knowns(prover *work, known_list list, const expr *form)
+{
+    list.items = arena_copy(work->memory, list.items, (size_t)list.count, sizeof(known));
+    LIST_EACH (known, each, list)
+        each->value = each->shown;
+    return known_evaluate(work, list, form);
+}
+
 const char *present_list(const prover *work, term_list terms)
 {
     text out = {0};

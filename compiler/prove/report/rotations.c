@@ -6,6 +6,7 @@
 
 #include "expr/calculus.h"
 #include "model/mechanics.h"
+#include "model/places.h"
 #include "prove/report/present.h"
 
 #include <string.h>

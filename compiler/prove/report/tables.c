@@ -52,7 +52,8 @@ static const expr *in_terms_of(prover *work, const expr *condition, const expr *
         return NULL;
     const expr *found =
         ansatz_express(&(ansatz){work, condition, knowns, takes_all ? ANSATZ_QUICK : ANSATZ_LINEAR}, f);
-    return found && known_gives(work, condition, knowns, found, f) ? known_show(work, knowns, found) : NULL;
+    return found && known_gives(work, condition, knowns, found, f) ? present_in_knowns(work, knowns, found)
+                                                                   : NULL;
 }
 
 json_t *entry_rate(prover *work, const term *f)

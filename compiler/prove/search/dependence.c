@@ -5,6 +5,7 @@
 #include "prove/obligations/pieces.h"
 #include "prove/obligations/shape.h"
 #include "prove/obligations/variety.h"
+#include "prove/search/ansatz.h"
 
 enum { MOST_ATTEMPTS = 4, RANK_TEST_POINTS = 5, MOST_RANK_PROOFS = 3, MOST_TWINNED_SINGLY = 8 };
 
@@ -16,6 +17,11 @@ static int rank_at(const chart *local, witness *at, term_list terms, matrix norm
     LIST_EACH (const term, each, terms)
         matrix_append(local->work, &all, chart_differential(local, each->formula.value));
     return matrix_pivots(local->work, &all, at).size - normals.rows;
+}
+
+const expr *search_relation(prover *work, const expr *condition, known_list knowns, const expr *f)
+{
+    return ansatz_express(&(ansatz){work, condition, knowns, ANSATZ_QUICK}, f);
 }
 
 /* A simple point makes the best witness, but only the highest of the low ranks is likely to last. */

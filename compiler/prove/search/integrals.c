@@ -4,6 +4,7 @@
 #include "prove/search/integrals.h"
 
 #include "algebra/algebra.h"
+#include "model/places.h"
 #include "prove/obligations/coulomb.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/shape.h"

@@ -9,6 +9,7 @@
 #include "prove/obligations/claims.h"
 #include "prove/obligations/pieces.h"
 #include "prove/obligations/shape.h"
+#include "prove/search/ansatz.h"
 #include "prove/search/invert.h"
 
 enum { DEEPEST_CASE = 3, MOST_DETERMINED_CANDIDATES = 12 };
@@ -46,7 +47,7 @@ static const expr *with_exceptions(const attempt *with, const expr *target, cons
     prover *work = with->problem->work;
     expr_pool *pool = work->pool;
     const expr_list needs = expr_conjuncts(work->memory, shape_defined(pool, form));
-    const expr *shown = known_show(work, with->knowns, form), *condition = with->condition;
+    const expr *shown = present_in_knowns(work, with->knowns, form), *condition = with->condition;
     for (int i = 0; i < needs.count; i++) {
         const expr *need = known_evaluate(work, with->knowns, needs.items[i]);
         if (prover_shows(work, condition, need))
@@ -57,7 +58,7 @@ static const expr *with_exceptions(const attempt *with, const expr *target, cons
             with->guess->unsolved = with->guess->unsolved ? with->guess->unsolved : unmet;
             return NULL;
         }
-        shown = expr_if(pool, known_show(work, with->knowns, needs.items[i]), shown, exception);
+        shown = expr_if(pool, present_in_knowns(work, with->knowns, needs.items[i]), shown, exception);
         condition = expr_and(pool, condition, need);
     }
     return shown;
@@ -124,8 +125,8 @@ static bool add_if_determined(attempt *with, const expr *candidate)
         if (!form || !prover_shows(work, with->condition,
                                    known_evaluate(work, with->knowns, shape_defined(work->pool, form))))
             continue;
-        const expr *shown =
-            invert_power(work, with->condition, candidate, exponent, known_show(work, with->knowns, form));
+        const expr *shown = invert_power(work, with->condition, candidate, exponent,
+                                         present_in_knowns(work, with->knowns, form));
         if (!shown)
             return false;
         LIST_PUSH(work->memory, with->knowns, known_value(work, candidate, shown, true));
