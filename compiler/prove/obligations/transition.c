@@ -238,7 +238,7 @@ static outcome judge_rough_transition(transition problem, const expr *defined, c
                                                                   part.before, part.after, problem.condition},
                                                      part.condition, after)
                                   : refute_locally(&part);
-        if (found.verdict == VERDICT_REFUTED ? prover_shows(work, part.condition, obeyed) : is_always)
+        if (found.verdict == VERDICT_REFUTED ? prover_shows(work, solved.holds, obeyed) : is_always)
             return found;
     }
     return judge_transition(problem, expr_and(pool, fired->impacts.inner, defined), after);
