@@ -99,13 +99,15 @@ static void print_claims(const json_t *claims)
 static void print_rate(const char *name, const json_t *entry)
 {
     const char *rate = entry_text(entry, "rate"), *power = entry_text(entry, "power");
+    const char *where = entry_text(entry, "where");
     printf("  %s is %s\n", name,
            entry_is(entry, "verdict", "undecided") ? "not known to be conserved"
                                                    : entry_text(entry, "verdict"));
     if (power)
         print_wrapped(printf("    "), 6, "it changes at the power of the reaction, %s", power);
     if (rate)
-        print_wrapped(printf("    "), 6, "rate(%s) = %s", name, rate);
+        print_wrapped(printf("    "), 6, "rate(%s) = %s%s%s", name, rate, where ? " where " : "",
+                      where ? where : "");
 }
 
 /* ---- Brackets ---- */

@@ -244,7 +244,7 @@ static outcome judge_on(prover *work, const claim *stated, const expr *when)
     case CLAIM_INTEGRABLE:
         return claim_integrable(work, when, stated->terms);
     case CLAIM_SYMMETRY:
-        return claim_symmetry(work, when, &work->system->symmetries.items[stated->symmetry]);
+        return claim_symmetry(work, when, &work->system->symmetries.items[stated->symmetry], true);
     case CLAIM_INVARIANT:
         return invariance_of_terms(work, when, stated->terms);
     case CLAIM_JACOBI:
@@ -295,17 +295,20 @@ outcome claim_judge_at_once(prover *work, const claim *stated)
     if (stated->kind != CLAIM_IDENTITY && reads_friction(work, stated))
         return outcome_undecided(work, "only an equation or an inequality may read a force of friction");
     const estimate where = own_domain(work, stated);
+    const expr *written = kinks_ignored(work, written_domain(work, stated));
     claim plain = *stated;
     plain.terms.items =
         arena_copy(work->memory, stated->terms.items, (size_t)stated->terms.count, sizeof(term));
     LIST_EACH (term, each, plain.terms)
         each->formula.defined = kinks_ignored(work, each->formula.defined);
-    outcome found =
-        stated->kind == CLAIM_IDENTITY ? identity(work, where, stated) : judge_on(work, &plain, where.outer);
-    if (found.witness && !witness_satisfies(found.witness, sliding_ruled_out(work))) {
-        const estimate off = estimate_within(work, where, sliding_ruled_out(work));
+    /* A kink that is thin among the states may hold a whole surface, so a claim about motions keeps it. */
+    outcome found = stated->kind == CLAIM_IDENTITY
+                        ? identity(work, where, stated)
+                        : judge_on(work, &plain, needs_flow(stated) ? written : where.outer);
+    const estimate off = estimate_within(work, where, sliding_ruled_out(work));
+    if (found.witness && !witness_satisfies(found.witness, off.inner)) {
         const outcome again =
-            stated->kind == CLAIM_IDENTITY ? identity(work, off, stated) : judge_on(work, &plain, off.outer);
+            stated->kind == CLAIM_IDENTITY ? identity(work, off, stated) : judge_on(work, &plain, off.inner);
         found = again.verdict == VERDICT_REFUTED ? again : found;
     }
     if (found.witness && !witness_satisfies(found.witness, expr_and(work->pool, work->assumed, where.inner)))
@@ -315,7 +318,6 @@ outcome claim_judge_at_once(prover *work, const claim *stated)
     if (found.verdict == VERDICT_PROVED && lies_on_kinks(work, stated))
         found =
             outcome_undecided(work, "the whole domain lies on a kink, where the derivatives are not known");
-    const expr *written = kinks_ignored(work, written_domain(work, stated));
     found = sliding_covered(work, stated, expr_and(work->pool, model_domain(work, stated), written), found);
     return expr_pool_limit(work->pool) ? outcome_undecided(work, "%s", expr_pool_limit(work->pool)) : found;
 }

@@ -29,9 +29,8 @@ outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found)
 /* The bracket's rank almost everywhere, or -1 if that is not proved. */
 int claim_bracket_rank(prover *work, const expr *condition);
 
-outcome claim_symmetry(prover *work, const expr *when, const symmetry *field);
-/* The part of that which concerns the free motion. */
-outcome claim_free_symmetry(prover *work, const expr *when, const symmetry *field);
+/* Without the surfaces, it concerns the free motion alone. */
+outcome claim_symmetry(prover *work, const expr *when, const symmetry *field, bool with_surfaces);
 
 outcome claim_preserved(prover *work, const expr *when, const surface *on, const term *f);
 /* Whether, on each piece of the surface, f after an impact depends on the values of `before` alone. If that

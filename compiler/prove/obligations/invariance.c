@@ -175,11 +175,10 @@ static bool holds_in_contact(prover *work, const expr *ambient, expr_list functi
     const expr *zeros = all_zero(pool, functions);
     const expr *contact = ALL_OF(pool, ambient, is_zero(pool, wall->level.value), is_zero(pool, wall->speed),
                                  wall->guard.value);
-    return prover_shows_zero(work, expr_and(pool, without_boundaries(work, ambient), zeros), wall->speed) ||
-           prover_is_empty(work, expr_and(pool, contact, zeros)) ||
-           (!wall->friction &&
-            invariance_holds(work, contact, functions,
-                             mechanics_response_to_gap(work->system, wall->level.value, NULL)));
+    const expr *const *field = mechanics_response_to_gap(work->system, wall->level.value, NULL);
+    return (wall->friction ? prover_is_empty(work, expr_and(pool, contact, zeros))
+                           : invariance_holds(work, contact, functions, field)) ||
+           prover_shows_zero(work, expr_and(pool, without_boundaries(work, ambient), zeros), wall->speed);
 }
 
 /* A free motion leaves the set at once from a point where a rate is not 0. */
@@ -209,8 +208,11 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
                                                                  name, on->name)));
         }
     }
-    /* Nothing keeps a motion on an assumed equation, so the lemma must do without those. */
-    const expr_list conjuncts = expr_conjuncts(work->memory, allowed);
+    /* Nothing keeps a motion on an assumed equation, so the lemma must do without those. And a motion may
+     * pass a point at which the flow has no value, so no jump may hide there. */
+    const bool may_jump = shape_jump(pool, zeros, HAS_MOTION) || zeros->content & HAS_KINK;
+    const expr_list conjuncts = expr_conjuncts(
+        work->memory, may_jump ? expr_and(pool, prover_reachable(work, NULL).outer, ambient) : allowed);
     LIST_EACH (const expr *, each, conjuncts)
         if ((*each)->content & HAS_MOTION && condition_has_equation(*each) &&
             !expr_contains(work->constrained, *each))

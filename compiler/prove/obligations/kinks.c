@@ -80,13 +80,17 @@ typedef struct {
     const expr *space;  /* in which flat regions are looked for; NULL for the outer condition */
 } mark_reading;
 
+bool kinks_is_mark(const prover *work, const expr *node)
+{
+    return node->kind == EXPR_FUNCTION && node->function == &work->system->kink_marks[node->count > 1];
+}
+
 static const expr *read_mark(void *context, const expr *node)
 {
     const mark_reading *task = context;
     prover *work = task->work;
     const expr *call = node->kind == EXPR_NOT_EQUAL ? node->operands[0] : node;
-    if (call == node || call->kind != EXPR_FUNCTION ||
-        call->function != &work->system->kink_marks[call->count > 1])
+    if (call == node || !kinks_is_mark(work, call))
         return node;
     const expr *s = call->operands[0], *off = is_nonzero(work->pool, s);
     if (!task->domain || prover_shows_nonzero(work, task->domain, s))

@@ -17,6 +17,7 @@ bool kinks_hold_domain(prover *work, const expr *condition, const expr *const *f
 estimate kinks_of_rate(prover *work, const expr *condition, const expr *f);
 /* The formulas that the equations of motion differentiate. */
 expr_list kinks_generators(const prover *work);
+bool kinks_is_mark(const prover *work, const expr *node);       /* the call in a mark */
 const expr *kinks_ignored(prover *work, const expr *condition); /* without its marks */
 
 #endif

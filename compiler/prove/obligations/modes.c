@@ -32,7 +32,6 @@ static constraint *constraints_with_value(const prover *work, const hybrid_syste
     return rules;
 }
 
-/* The search is borrowed, since it owns the witness. */
 static outcome judge_in_mode(prover *work, const hybrid_system *system, const claim *stated)
 {
     prover inner = prover_start(system);
@@ -40,9 +39,7 @@ static outcome judge_in_mode(prover *work, const hybrid_system *system, const cl
     const outcome found = prover_is_empty(&inner, claim_domain(&inner, stated))
                               ? OUTCOME_PROVED
                               : claim_judge_at_once(&inner, stated);
-    work->search = inner.search;
-    inner.search = NULL;
-    prover_finish(&inner);
+    prover_hand_back(&inner, work);
     return found;
 }
 

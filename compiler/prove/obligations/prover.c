@@ -50,15 +50,7 @@ const expr *prover_allowed_but_for(const prover *work, const surface *exempt)
                     prover_within_walls(work, exempt));
 }
 
-/* Widens the condition under which formulas are defined as written by that under which they have values. */
-static const expr *as_simplified(prover *work, const expr *defined, const expr *valued)
-{
-    return !(defined->content & HAS_MOTION) ||
-                   prover_shows(work, expr_and(work->pool, work->assumed, valued), defined)
-               ? defined
-               : expr_or(work->pool, defined, valued);
-}
-
+/* The closure of the set on which the formulas of a run have values. A run passes the pole of x/abs(x). */
 static const expr *run_has_values(prover *work)
 {
     if (work->evaluated)
@@ -75,7 +67,8 @@ static const expr *run_has_values(prover *work)
             LIST_PUSH(work->memory, formulas, each->level.value);
     LIST_EACH (const expr *, each, formulas)
         *each = shape_has_value(work->pool, *each);
-    return work->evaluated = all_of(work->pool, formulas);
+    const expr *lacking = expr_not(work->pool, all_of(work->pool, formulas));
+    return work->evaluated = expr_not(work->pool, shape_strict(work->pool, lacking, HAS_MOTION));
 }
 
 estimate prover_reachable(prover *work, const surface *exempt)
@@ -88,19 +81,19 @@ estimate prover_reachable(prover *work, const surface *exempt)
             defined = expr_and(pool, defined, wall->level.defined);
     const expr_list parts = expr_conjuncts(work->memory, written);
     const expr_list limits = expr_conjuncts(work->memory, defined);
-    bool is_wider = false;
-    LIST_EACH (const expr *, part, parts) {
-        const expr *as_written = *part;
-        if (as_written->content & HAS_MOTION && list_contains(limits, as_written))
-            *part = as_simplified(work, as_written, run_has_values(work));
-        is_wider |= *part != as_written;
-    }
-    return (estimate){written, is_wider ? all_of(pool, parts) : written};
+    LIST_EACH (const expr *, part, parts)
+        if ((*part)->content & HAS_MOTION && list_contains(limits, *part))
+            *part = run_has_values(work);
+    return (estimate){written, defined->content & HAS_MOTION ? all_of(pool, parts) : written};
 }
 
 const expr *prover_level_defined(prover *work, const surface *on)
 {
-    return as_simplified(work, on->level.defined, shape_has_value(work->pool, on->level.value));
+    const expr *defined = on->level.defined, *valued = shape_has_value(work->pool, on->level.value);
+    return !(defined->content & HAS_MOTION) ||
+                   prover_shows(work, expr_and(work->pool, work->assumed, valued), defined)
+               ? defined
+               : expr_or(work->pool, defined, valued);
 }
 
 const expr *prover_surface_equations(prover *work, const surface *on)
@@ -133,6 +126,13 @@ prover prover_start(const hybrid_system *system)
                                 expr_and(work.pool, each->formula.defined, each->formula.value));
     work.allowed = prover_allowed_but_for(&work, NULL);
     return work;
+}
+
+void prover_hand_back(prover *inner, prover *work)
+{
+    work->search = inner->search;
+    inner->search = NULL;
+    prover_finish(inner);
 }
 
 void prover_finish(prover *work)
@@ -243,9 +243,10 @@ static const expr *filled_condition(prover *work, const expr *condition)
     expr_list plain = {0}, others = {0};
     LIST_EACH (const expr *, each, conjuncts) {
         expr_list *group = shape_has_divisor(*each) ? &others : &plain;
-        LIST_PUSH(work->memory, *group, *each);
+        if (!list_contains(work->forgotten, *each))
+            LIST_PUSH(work->memory, *group, *each);
     }
-    whole = others.count ? all_of(work->pool, plain) : condition;
+    whole = plain.count < conjuncts.count ? all_of(work->pool, plain) : condition;
     LIST_EACH (const expr *, each, others)
         whole = expr_and(work->pool, whole, filled(work, whole, *each));
     expr_map_put(&work->filled, condition, whole);
@@ -279,7 +280,7 @@ bool prover_shows(prover *work, const expr *condition, const expr *consequence)
     const expr_list parts = expr_conjuncts(work->memory, consequence);
     const expr_list premises = expr_conjuncts(work->memory, condition);
     LIST_EACH (const expr *, part, parts)
-        if (!list_contains(premises, *part) &&
+        if ((!list_contains(premises, *part) || list_contains(work->forgotten, *part)) &&
             ((*part)->kind == EXPR_EQUAL
                  ? !prover_shows_zero(work, condition, comparison_gap(work->pool, *part))
                  : !prover_is_empty(work, expr_and(work->pool, condition, expr_not(work->pool, *part)))))

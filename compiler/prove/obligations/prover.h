@@ -23,6 +23,7 @@ struct prover {
     const expr *evaluated;        /* where the formulas of a run have values; NULL until it is needed */
     expr_list switches;           /* along which the motion may slide: see sliding.c */
     bool knows_switches;
+    expr_list forgotten; /* conjuncts that no proof may use: see symmetry.c */
     struct search *search;
 };
 
@@ -49,6 +50,8 @@ typedef struct {
 
 prover prover_start(const hybrid_system *system);
 void prover_finish(prover *work);
+/* Finishes a prover that has borrowed the search of another. The search owns the witnesses. */
+void prover_hand_back(prover *inner, prover *work);
 expr_list prover_velocities(const prover *work); /* the angular ones too */
 /* Whether the map of some surface, other than this one, assigns to a variable that f reads. */
 bool prover_maps_change(const prover *work, const expr *f, const surface *exempt);

@@ -99,7 +99,10 @@ const expr *shape_simple_zeros(expr_pool *pool, const expr *f)
     }
     const bool is_odd_power =
         f->kind == EXPR_POWER && expr_is_arithmetic(f) && fmpz_is_odd(fmpq_numref(&f->operands[1]->number));
-    const bool is_odd_call = f->kind == EXPR_CALL && (f->call == CALL_CBRT || f->call == CALL_SIGN);
+    /* sign(tan(x)) jumps where tan(x) has a pole. */
+    const bool is_odd_call =
+        expr_is_call(f, CALL_CBRT) ||
+        (expr_is_call(f, CALL_SIGN) && !shape_jump_edges(pool, f->operands[0], HAS_MOTION, true).count);
     return is_odd_power || is_odd_call ? shape_simple_zeros(pool, f->operands[0]) : f;
 }
 

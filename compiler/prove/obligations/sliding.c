@@ -14,6 +14,7 @@
 
 #include "expr/calculus.h"
 #include "prove/obligations/friction.h"
+#include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
 
 /* The field of a Hamiltonian jumps along its kinks, never across them. A force or a bracket may do either. */
@@ -50,12 +51,17 @@ static expr_list tied_variables(const prover *work, const expr *f)
                : own;
 }
 
+static bool may_meet(prover *work, const expr *domain, const expr *s, const expr *edge)
+{
+    return shape_reads_any(s, tied_variables(work, edge)) &&
+           !prover_shows_nonzero(work, expr_and(work->pool, domain, is_zero(work->pool, edge)), s);
+}
+
 static bool may_jump_at(prover *work, const expr *domain, const expr *f, const expr *edge)
 {
     const expr_list own = shape_jump_edges(work->pool, f, HAS_STATE, false);
-    domain = expr_and(work->pool, domain, is_zero(work->pool, edge));
     LIST_EACH (const expr *, each, own)
-        if (shape_reads_any(*each, tied_variables(work, edge)) && !prover_shows_nonzero(work, domain, *each))
+        if (may_meet(work, domain, *each, edge))
             return true;
     return false;
 }
@@ -113,13 +119,15 @@ static bool holds_both_sides(prover *work, const expr *domain, const expr *edge)
     return is_open_in(work, domain, edge, symbols);
 }
 
-/* s^3 = s holds for each value of a sign, but not for a mixture of them. */
+/* s^3 = s holds for each value of a sign, but not for a mixture of them. Nor is a jump of a jump affine,
+ * although its slope is 0. */
 static bool is_affine_in_jumps(expr_pool *pool, const expr *rest)
 {
     const expr *mixed = expr_new_symbol(pool, "mixed", HAS_AUXILIARY), *zero = expr_integer(pool, 0);
     for (const expr *jump; (jump = shape_jump(pool, rest, HAS_STATE));) {
-        const expr *slope = expr_diff(pool, expr_substitute(pool, rest, &jump, &mixed, 1), mixed);
-        if (expr_contains(slope, mixed) || shape_jump(pool, slope, HAS_STATE))
+        const expr *f = expr_substitute(pool, rest, &jump, &mixed, 1), *slope = expr_diff(pool, f, mixed);
+        if (shape_jump(pool, f, HAS_AUXILIARY) || expr_contains(slope, mixed) ||
+            shape_jump(pool, slope, HAS_STATE))
             return false;
         rest = expr_substitute(pool, rest, &jump, &zero, 1);
     }
@@ -177,8 +185,25 @@ static bool is_linear(prover *work, const claim *stated, const expr *domain, con
     return true;
 }
 
+/* A derivative leaves its kinks out as thin. But the motion may stay on this one, and has a rate there. */
+static bool leaves_out(prover *work, const claim *stated, const expr *domain, const expr *edge)
+{
+    expr_list marked = {0};
+    LIST_PUSH(work->memory, marked, stated->when.defined);
+    LIST_EACH (const term, each, stated->terms)
+        LIST_PUSH(work->memory, marked, each->formula.defined);
+    const expr_list nodes =
+        expr_nodes(work->memory, marked.items, work->system->writes_rates ? marked.count : 0);
+    LIST_EACH (const expr *, node, nodes)
+        if (kinks_is_mark(work, *node) && may_meet(work, domain, (*node)->operands[0], edge))
+            return true;
+    return false;
+}
+
 static bool is_covered_at(prover *work, const claim *stated, const expr *domain, const expr *edge)
 {
+    if (leaves_out(work, stated, domain, edge))
+        return false;
     if (friction_makes_edge(work, edge))
         return stated->kind == CLAIM_IDENTITY || !reads_flow(work, stated, domain, edge) ||
                is_linear(work, stated, domain, edge);

@@ -1,6 +1,9 @@
 /* A symmetry is judged through its generator Y, which must be continuous. Its flow leaves a function
  * invariant if Y(f) = 0, and a set if the lemma of invariance.c says so. A map commutes with the flow if it
- * takes Y at a point to Y at the image. These tests see nothing of a jump, so the flow must not cross one. */
+ * takes Y at a point to Y at the image. These tests see nothing of a jump, so the flow must not cross one.
+ *
+ * Nor do they see what happens while the flow is outside the domain, as it is at x = 0 under x != 0. So the
+ * proofs use only those conditions that each curve of Y meets in one interval. */
 #include "prove/obligations/claims.h"
 
 #include "expr/calculus.h"
@@ -15,8 +18,7 @@ enum { HIGHEST_CONTACT = 3 };
 typedef struct {
     prover *work;
     const symmetry *field;
-    const expr *when;
-    const expr *narrowing; /* that, and where the field is defined */
+    const expr *narrowing; /* the claim's `when`, and where the field is defined */
     outcome whole;
 } symmetry_test;
 
@@ -97,32 +99,18 @@ static void keep_zero_set(symmetry_test *test, const expr *ambient, const expr *
     outcome_require(&test->whole, part);
 }
 
-/* The flow may leave the claim's domain and come back, so this forgets what that says of the state. */
-static const expr *beyond_domain(const symmetry_test *test, const expr *set)
-{
-    prover *work = test->work;
-    const expr_list conjuncts = expr_conjuncts(work->memory, expr_and(work->pool, work->assumed, test->when));
-    expr_list dropped = {0};
-    LIST_EACH (const expr *, each, conjuncts)
-        if ((*each)->content & HAS_STATE)
-            LIST_PUSH(work->memory, dropped, *each);
-    return shape_apart_from(work->pool, expr_and(work->pool, set, test->narrowing), dropped);
-}
-
 static void avoid_jumps(symmetry_test *test, const expr *ambient, const expr *set, const expr *f)
 {
     prover *work = test->work;
+    ambient = expr_and(work->pool, ambient, test->narrowing);
+    set = expr_and(work->pool, set, test->narrowing);
     const expr_list edges = shape_jump_edges(work->pool, f, HAS_STATE, false);
-    for (int i = 0; i < edges.count && test->whole.verdict == VERDICT_PROVED; i++) {
-        const expr_list edge = {edges.items + i, 1, 0};
-        if (!prover_shows(work, set, is_positive(work->pool, edges.items[i])) &&
-            !prover_shows(work, set, is_positive(work->pool, expr_neg(work->pool, edges.items[i]))) &&
-            !prover_shows_nonzero(work, beyond_domain(test, set), edges.items[i]) &&
-            !invariance_holds(work, beyond_domain(test, ambient), edge, test->field->lift) &&
-            !invariance_holds(work, beyond_domain(test, set), edge, test->field->lift))
+    LIST_EACH (const expr *, edge, edges)
+        if (test->whole.verdict == VERDICT_PROVED && !prover_shows_nonzero(work, set, *edge) &&
+            !invariance_holds(work, ambient, (expr_list){edge, 1, 0}, test->field->lift) &&
+            !invariance_holds(work, set, (expr_list){edge, 1, 0}, test->field->lift))
             test->whole = outcome_undecided(work, "the flow of %s may cross a jump, where %s is 0",
-                                            test->field->name, present_short(work, edges.items[i]));
-    }
+                                            test->field->name, present_short(work, *edge));
 }
 
 /* ---- The free motion ---- */
@@ -377,26 +365,54 @@ static void keep_surface(symmetry_test *test, const surface *on)
 
 /* ---- The claim ---- */
 
-static symmetry_test test_free_motion(prover *work, const expr *when, const symmetry *field)
+/* Whether a curve of the field that has left this condition never comes back to it. */
+static bool is_met_once(const symmetry_test *test, const expr *condition)
 {
-    symmetry_test test = {work, field, when, when, OUTCOME_PROVED};
+    prover *work = test->work;
+    expr_pool *pool = work->pool;
+    const expr *around = expr_and(pool, shape_without(pool, work->assumed, HAS_STATE), test->narrowing);
+    if (!is_comparison(condition)) {
+        const expr_list symbols = expr_symbols(work->memory, &condition, 1, HAS_STATE);
+        LIST_EACH (const expr *, each, symbols)
+            if (!expr_is_zero(along(test, *each)))
+                return false;
+        return true;
+    }
+    const expr *gap = comparison_gap(pool, condition);
+    const bool is_affine = condition->kind <= EXPR_LESS_EQUAL &&
+                           shape_smoothness(pool, &gap, 1, HAS_STATE)->kind == EXPR_TRUE &&
+                           prover_shows_zero(work, around, along(test, along(test, gap)));
+    return is_affine || invariance_holds(work, around, (expr_list){&gap, 1, 0}, test->field->lift);
+}
+
+static expr_list conditions_met_again(const symmetry_test *test)
+{
+    prover *work = test->work;
+    const expr *all = ALL_OF(work->pool, work->assumed, test->narrowing, work->system->flow_defined);
+    LIST_EACH (const surface, on, work->system->surfaces)
+        all = expr_and(work->pool, all, on->level.defined);
+    const expr_list conjuncts = expr_conjuncts(work->memory, all);
+    expr_list found = {0};
+    LIST_EACH (const expr *, each, conjuncts)
+        if ((*each)->content & HAS_STATE && !is_met_once(test, *each))
+            LIST_PUSH(work->memory, found, *each);
+    return found;
+}
+
+outcome claim_symmetry(prover *work, const expr *when, const symmetry *field, bool with_surfaces)
+{
+    symmetry_test test = {work, field, when, OUTCOME_PROVED};
     LIST_EACH (const assignment, each, field->components)
         test.narrowing = expr_and(work->pool, test.narrowing, each->formula.defined);
+    prover wide = prover_start(work->system);
+    wide.forgotten = conditions_met_again(&test);
+    wide.search = work->search;
+    test.work = &wide;
     keep_free_motion(&test);
     LIST_EACH (const assignment, each, field->components)
         require_continuity(&test, each->formula.value);
-    return test;
-}
-
-outcome claim_free_symmetry(prover *work, const expr *when, const symmetry *field)
-{
-    return test_free_motion(work, when, field).whole;
-}
-
-outcome claim_symmetry(prover *work, const expr *when, const symmetry *field)
-{
-    symmetry_test test = test_free_motion(work, when, field);
-    LIST_EACH (const surface, on, work->system->surfaces)
-        keep_surface(&test, on);
+    for (int i = 0; with_surfaces && i < work->system->surfaces.count; i++)
+        keep_surface(&test, &work->system->surfaces.items[i]);
+    prover_hand_back(&wide, work);
     return test.whole;
 }

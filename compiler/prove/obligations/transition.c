@@ -212,6 +212,15 @@ static outcome judge_transition(transition outer, const expr *inner_condition, c
                              local.reason);
 }
 
+/* Far cheaper than a proof that the regimes together cover the condition. */
+static bool shows_one_regime(prover *work, const expr *condition, const expr *law)
+{
+    if (law->kind != EXPR_AND && law->kind != EXPR_OR)
+        return prover_shows(work, condition, law);
+    const bool first = shows_one_regime(work, condition, law->operands[0]);
+    return first == (law->kind == EXPR_OR) ? first : shows_one_regime(work, condition, law->operands[1]);
+}
+
 /* The lemmas hold the impulse of a rough wall fixed, and so see little of it. A formula in the state stands
  * for it in a proof if it is right at every impact, and in a refutation where it is sure. */
 static outcome judge_rough_transition(transition problem, const expr *defined, const expr **after)
@@ -238,7 +247,7 @@ static outcome judge_rough_transition(transition problem, const expr *defined, c
                                                                   part.before, part.after, problem.condition},
                                                      part.condition, after)
                                   : refute_locally(&part);
-        if (found.verdict == VERDICT_REFUTED ? prover_shows(work, solved.holds, obeyed) : is_always)
+        if (found.verdict == VERDICT_REFUTED ? shows_one_regime(work, part.condition, obeyed) : is_always)
             return found;
     }
     return judge_transition(problem, expr_and(pool, fired->impacts.inner, defined), after);

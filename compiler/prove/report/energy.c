@@ -144,7 +144,7 @@ static const char *obstacle(prover *work, json_t *entry, const symmetry *field)
     LIST_EACH (const symmetry, each, work->system->symmetries) {
         if (field && each != field)
             continue;
-        const outcome result = claim_free_symmetry(work, expr_truth(work->pool, true), each);
+        const outcome result = claim_symmetry(work, expr_truth(work->pool, true), each, false);
         if (result.verdict == VERDICT_PROVED)
             LIST_PUSH(work->memory, fields, each);
         else if (field)

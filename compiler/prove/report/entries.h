@@ -19,7 +19,8 @@ json_t *entry_special_cases(prover *work, const claim *refuted);
 
 /* ---- Tables (tables.c) ---- */
 
-/* "verdict", and "rate" if that is "not conserved". */
+/* "verdict", and "rate" if that is "not conserved". "where" leaves out the kinks of f that the motion may
+ * slide along. */
 json_t *entry_rate(prover *work, const term *f);
 /* "verdict" and "value", which is written in `integrals` if it can be. */
 json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals);

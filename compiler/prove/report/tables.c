@@ -7,6 +7,7 @@
 #include "prove/obligations/firing.h"
 #include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
+#include "prove/obligations/sliding.h"
 #include "prove/report/present.h"
 #include "prove/report/rotations.h"
 #include "prove/search/ansatz.h"
@@ -65,6 +66,9 @@ json_t *entry_rate(prover *work, const term *f)
     const expr *rate =
         rotations_named(work, result.residual, present_simplified(work, result.condition, result.residual));
     entry_set(entry, "rate", rate->content & HAS_SOLUTION ? NULL : present_short(work, rate));
+    const expr *sliding = sliding_along_jump(work, work->allowed, f->formula.value, true);
+    if (sliding->kind != EXPR_FALSE)
+        entry_set(entry, "where", present_short(work, expr_not(work->pool, sliding)));
     return entry;
 }
 

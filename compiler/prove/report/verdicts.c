@@ -205,6 +205,28 @@ static const char *invariance_warning(prover *work, const claim *stated)
                               found.reason);
 }
 
+/* A run takes x^n for any x while the parameter n is whole, but a proof needs x > 0. */
+static const char *power_warning(prover *work, const claim *stated)
+{
+    expr_list written = kinks_generators(work);
+    LIST_EACH (const variable, each, work->system->state)
+        LIST_PUSH(work->memory, written, each->flow);
+    const bool is_of_motion =
+        stated->kind == CLAIM_INTEGRAL || (stated->kind >= CLAIM_HYBRID && stated->kind <= CLAIM_INTEGRABLE);
+    const expr_list nodes = expr_nodes(work->memory, written.items, is_of_motion ? written.count : 0);
+    const expr *around = expr_and(work->pool, work->allowed, stated->when.value);
+    LIST_EACH (const expr *, node, nodes) {
+        const expr *const *operands = (*node)->operands;
+        if ((*node)->kind == EXPR_POWER && operands[1]->content & HAS_PARAMETER &&
+            operands[0]->content & HAS_STATE &&
+            prover_point(work, expr_and(work->pool, around, is_negative(work->pool, operands[0])), 0))
+            return arena_printf(work->memory,
+                                "this is proved only where %s > 0, since the exponent of %s is no constant",
+                                present_short(work, operands[0]), present_short(work, *node));
+    }
+    return NULL;
+}
+
 json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
 {
     static const char *const words[] = {
@@ -223,6 +245,7 @@ json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
         entry_set(entry, "reason", "");
         const char *warning = vacuity_warning(work, stated);
         warning = warning ? warning : invariance_warning(work, stated);
+        warning = warning ? warning : power_warning(work, stated);
         entry_set(entry, "warning", warning ? warning : jump_warning(work, stated));
         return entry;
     }

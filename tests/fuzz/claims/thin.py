@@ -18,11 +18,16 @@ BLIPS = ["1 - sign(X)^2", "if(X == 1, 1, 0)", "floor(X) + floor(-X) + 1", "1 - s
          "sign(X) - if(X > 0, 1, -1)", "atan2(0, X) + pi*(sign(X) - 1)/2"]
 # Each is the height of a floor that is level at x = 0, with whether it rises from there.
 FLOORS = [("0", False), ("-x^2", False), ("x^2", True), ("x^4", True), ("1 - cos(x)", True), ("max(x, 0)^3", True)]
+# Each is a function of the sign of X, and some have no value at X = 0.
+SIDES = ["sign(X)", "abs(X)/X", "X/sqrt(X^2)", "atan(X) + atan(1/X)", "if(X > 0, 1, -1)"]
+GAPS = ["X != 0", "X^2 > 1", "abs(X) >= 1", "(X < -1 or X > 1)"]
+# Each is 0 if R is 1 or -1, but not if it is 0.
+STEPS = ["sign(R)^2 - 1", "if(abs(R) < 1/2, 1, 0)", "mod(R, 2) - 1", "floor(R^2) - 1"]
 
 
 class Thin(Scene):
     def __init__(self, chance: random.Random) -> None:
-        super().__init__(chance, chance.choice([["field"], ["field"], ["canonical", "lagrangian"]]))
+        super().__init__(chance, chance.choice([["field"], ["canonical", "lagrangian"]]))
 
     def point(self, **values: float) -> Point:
         names = [*self.sample.state, *PARAMETERS, "n", "t"]
@@ -56,7 +61,38 @@ class Thin(Scene):
         self.sample.claims += [Claim("invariant", ["y", self.q], not rises, failure=failure),
                                Claim("invariant", [f"{self.p}^2 + {self.q}^2 - 1"], True)]
 
+    def slide(self) -> None:
+        """From x = 0 the motion slides, with sign(x) = t/2 and y = t^2/4."""
+        side = self.chance.choice(["sign(x)", "if(x > 0, 1, -1)"])
+        self.sample.flow = {"x": f"t/2 - {side}", "y": side, "px": "0", "py": "0"}
+        for zero in (fill(self.chance.choice(STEPS), R="rate(y)"), "rate(rate(y))"):
+            when = self.chance.choice(["", "t < 1", "y >= 0"])
+            self.sample.claims += [Claim("identity", [zero, "0"], False, when, failure=self.point())]
+
+    def skip(self) -> None:
+        """A shift across x = 0 changes the model, although the domain leaves that line out."""
+        side, place = fill(self.chance.choice(SIDES), X="x"), self.chance.choice(["force", "level", "guard"])
+        self.set_dynamics("0", [])
+        self.sample.assumptions = [fill(self.chance.choice(GAPS), X="x")] * (self.sometimes() or "/" not in side)
+        self.sample.forces = {"y": side} if place == "force" else {}
+        self.sample.surfaces = [Surface("floor", f"y - ({side})" if place == "level" else "y", is_wall=True,
+                                        guard="x > 0" * (place == "guard"), restitution="1")]
+        self.claim_symmetry({"x": "1"}, {"x": "x + s"}, False)
+        self.sample.claims[-1].failure = self.point(x=2, y=2)
+
+    def strike(self) -> None:
+        """The map halves the speed at x = 0, where the force jumps. At x = 1 it does nothing."""
+        self.set_dynamics("0", [])
+        self.sample.forces = {"x": "-" + fill(self.chance.choice(SIDES[:3]), X="x")}
+        level = self.chance.choice(["x*(1 - x)", "sign((1 - x)/x)"])
+        self.sample.surfaces = [Surface("gate", level, images={self.p: f"{self.p}*(1 + x)/2"})]
+        energy = f"{self.p}^2/2 + abs(x)"
+        self.sample.claims += [Claim("hybrid", [energy], False, failure=self.point(x=0.5, **{self.p: -3})),
+                               Claim("hybrid", [energy], True, "x > 0")]
+
     def build(self) -> Sample:
-        (self.chance.choice([self.drain, self.cross]) if self.sample.form == "field" else self.graze)()
-        self.sample.points = [self.point(x=0.5, y=1, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
+        fields, bodies = [self.drain, self.cross, self.slide], [self.graze, self.skip, self.strike]
+        self.chance.choice(fields if self.sample.form == "field" else bodies)()
+        points = [self.point(x=0.5, y=2, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
+        self.sample.points = points[bool(self.sample.assumptions):]
         return self.sample
