@@ -89,7 +89,7 @@ LOG = through_mpmath(mpmath.log)
 ATAN2 = through_mpmath(mpmath.atan2)
 FUNCTIONS: dict[str, Callable[..., Decimal]] = {
     "abs": abs, "min": min, "max": max, "sign": sign, "mod": remainder, "atan2": angle,
-    "floor": lambda u: u - remainder(u, ONE),
+    "floor": lambda u: Decimal(u - remainder(u, ONE)),
     "sqrt": functools.lru_cache(4096)(Decimal.sqrt),
     "cbrt": through_mpmath(lambda u: mpmath.sign(u) * mpmath.cbrt(abs(u))),
     "log": logarithm, "asin": arcsine, "acos": lambda u: arcsine(ONE) - arcsine(u),

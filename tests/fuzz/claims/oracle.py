@@ -34,7 +34,7 @@ def differ(these: Point, those: Point) -> bool:
 
 def normalized(row: list[Decimal]) -> list[Decimal]:
     """The gradient of exp(-150 + x) is tiny, but far above the rounding of a difference quotient."""
-    size = max(map(abs, row))
+    size = max(abs(each) for each in row)
     return [each / size for each in row] if size > ROUNDING ** 2 else row
 
 
