@@ -189,9 +189,11 @@ static void spread_rounding(const ham_lcp *lcp)
         for (int j = 0; j < n; j++) {
             const ham_real *a = matrix_row(lcp, j);
             for (int i = 0; i < n && lcp->role[j] != HAM_LCP_ABSENT; i++) {
-                if (a[i] != 0 && lcp->role[i] != HAM_LCP_ABSENT &&
-                    ham_abs(a[i]) * total[j] > HAM_LENIENCE * total[i] * a[j]) {
-                    lcp->rounding[i] = total[i] = ham_abs(a[i]) * total[j] / a[j];
+                if (a[i] == 0 || lcp->role[i] == HAM_LCP_ABSENT)
+                    continue;
+                const ham_real error = ham_abs(a[i]) * total[j] / a[j];
+                if (error > HAM_LENIENCE * total[i]) {
+                    lcp->rounding[i] = total[i] = error;
                     has_spread = 1;
                 }
             }
