@@ -42,11 +42,14 @@ static void classify_contacts(ham_sim *sim, ham_contact_cause cause, const ham_s
 
 static void end_sequence(ham_sim *sim, int wall)
 {
-    if (ham_run_law(sim)->end_sequence(&sim->contacts, &sim->state, sim->functions, &sim->zeno, wall,
-                                       sim->zeno_verdict))
+    const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
+    if (sim->zeno_verdict == HAM_ACCUMULATED) {
+        ham_impact_end_sequence(&sim->contacts, &sim->state, sim->functions, &sim->zeno, wall);
         ham_run_classify(sim, HAM_AFTER_MOTION, 0);
-    else
+    } else if (law->can_give_way &&
+               !law->can_give_way(&sim->contacts, &sim->state, sim->functions, &sim->zeno, wall)) {
         ham_run_end_in_zeno(sim, wall, HAM_E_SQUEEZED);
+    }
 }
 
 /* The impacts are in the queue, and the state after them is in the working space. */
@@ -68,14 +71,19 @@ static void apply_impulse(ham_sim *sim, int struck)
         ham_queue_clear(&sim->queue);
 }
 
+/* Tangents could not pass the plastic impact that ends faint bounces, so with them all are followed. */
 static int take_impulse(ham_sim *sim)
 {
-    const int plastic = sim->impacts > HAM_MOST_IMPACTS;
-    const int first = ham_impact_first(&sim->contacts, &sim->state, sim->functions, plastic);
+    const int is_endless = sim->impacts > HAM_MOST_IMPACTS;
+    const int first = ham_impact_first(&sim->contacts, &sim->state, sim->functions, is_endless);
     if (first < 0 || sim->state.direction < 0)
         return 0;
+    const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
+    const int plastic =
+        is_endless || (law->fades && !sim->at_start && !sim->sensitivity &&
+                       law->fades(&sim->contacts, &sim->state, &sim->step, sim->functions, &sim->zeno));
     const ham_impulse impulse =
-        ham_run_law(sim)->impact(&sim->contacts, &sim->state, sim->functions, first, plastic, &sim->queue);
+        law->impact(&sim->contacts, &sim->state, sim->functions, first, plastic, &sim->queue);
     if (impulse.kind == HAM_OWN_MAP) {
         ham_run_fire(sim, impulse.wall);
     } else if (impulse.kind == HAM_JOINT_IMPULSE && ++sim->impacts <= 2 * HAM_MOST_IMPACTS) {

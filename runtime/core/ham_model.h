@@ -113,11 +113,11 @@ typedef struct {
     int count, nswitch;
     const int *functions; /* the event function of each */
     int is_constant;      /* the Delassus matrix depends on the parameters alone */
+    int is_shown;         /* some quantity reads the forces */
     const struct ham_contact_phases *phases;
     const struct ham_contact_law *law;
-    const struct ham_pivoting_law *pivoting; /* NULL with one contact */
-    /* NULL with one contact, and if every wall is rough: friction shares the forces by itself. */
-    const struct ham_redundancy_law *redundancy;
+    const struct ham_impact_law *impacts;
+    const struct ham_pivoting_law *pivoting; /* NULL with one contact, and if every wall is rough */
     const ham_jets *jets;
     ham_real (*restitution)(int surface, const ham_point *at);
     /* The linear response to impulses: the jump of the state, the jump of the configuration's rate (laid out
@@ -136,6 +136,7 @@ typedef struct {
 extern const struct ham_function_law ham_surfaces, ham_walls, ham_kinks;
 extern const struct ham_function_law ham_contact_walls; /* those with a contact law */
 extern const struct ham_contact_phases ham_contact_phases;
+extern const struct ham_impact_law ham_lone_impacts, ham_smooth_impacts, ham_rough_impacts;
 extern const struct ham_contact_law ham_frictionless;
 extern const struct ham_contact_law ham_filippov; /* with switches */
 extern const struct ham_contact_law ham_coulomb_friction;
@@ -143,7 +144,6 @@ extern const struct ham_plane_law ham_slips_in_planes;
 extern const struct ham_smooth_wall_law ham_smooth_walls; /* beside friction */
 extern const struct ham_friction_saltation_law ham_friction_saltation;
 extern const struct ham_pivoting_law ham_pivoting;
-extern const struct ham_redundancy_law ham_least_norm;
 extern const struct ham_ends_law ham_wall_ends;
 extern const struct ham_clock_law ham_clocks;
 extern const struct ham_trigger_law ham_triggers;
@@ -237,7 +237,8 @@ typedef struct ham_model {
     const ham_jets *jets;
 
     void (*rhs)(const ham_point *at, ham_real *dxdt);
-    /* The Hamiltonian, integrals, candidates and outputs. `force` has the contact forces. */
+    /* The Hamiltonian, integrals, candidates and outputs. `force` has the contact forces, if they are shown.
+     */
     void (*quantities)(const ham_point *at, const ham_real *force, ham_real *values);
 
     ham_evaluation *evaluate; /* NULL without event functions */

@@ -137,6 +137,9 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
 /* Bounces within that range have stopped fading if this many bring no halving. Those with a restitution of up
  * to 0.997 would bring one, and for the others the estimate of the time that is left is good by then. */
 #define HAM_IDLE_EVENTS 256
+/* A bounce with this share of the greatest speed, and of the longest flight, has the rounding of a sum for
+ * its share of the greatest height. */
+#define HAM_FAINT_BOUNCE HAM_MATH(sqrt)(HAM_SUM_ROUNDING)
 /* Two walls share an accumulation if their intervals are within this factor. */
 #define HAM_INTERVAL_SPREAD 64
 /* Intervals that shrink like a power of their count, as in an elastic squeeze, never reach rounding. Such a
@@ -166,6 +169,11 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
 /* Redundant forces are shifted once one is within this share of its bound. The solver blurs them by its
  * square. */
 #define HAM_CRAMPED HAM_MATH(sqrt)(HAM_HALF_DIGITS)
+/* The weight of the room against its barrier rises by this factor, which costs about three of Newton's steps.
+ */
+#define HAM_BARRIER_RISE 4
+/* Forces that exceed their bounds by this share give accelerations with three digits beyond their rounding. */
+#define HAM_CLEAR_BREAK (HAM_BLUR_RANGE * HAM_ROUNDING)
 /* The bias of a slip in a plane may cause this many tolerances of error. */
 #define HAM_BIAS_ALLOWANCE 32
 
@@ -196,11 +204,10 @@ enum {
     HAM_PIVOTS_PER_WALL = 16,    /* of one complementarity problem */
     HAM_MOST_NEWTON_ROUNDS = 12, /* of a problem with friction, at one damping */
     HAM_MOST_RELAXATIONS = 200,  /* dampings of one such problem */
-    HAM_ROOM_RELAXATIONS = 40,   /* the same, in a search for room that may be in vain */
+    HAM_RIVAL_RELAXATIONS = 40,  /* the same, in a search for a second solution */
     HAM_GUESS_ROUNDS = 4,        /* the same, from a guess that may be far off */
+    HAM_MOST_CENTRINGS = 400,    /* of a search for room, whose weight rises 26 times */
     HAM_MOST_REGIMES = 8192,     /* that are tried in turn; five rough walls have 7,776 */
-    HAM_PATIENT_STALLS = 32,     /* steps at the bound of a friction, before that is raised */
-    HAM_MOST_STALLS = 1024,      /* such steps in all */
     HAM_MOST_IMPACTS = 10000,    /* at one instant; then as many without restitution */
     HAM_IMPACTS_BETWEEN = 8,     /* two on one surface, in a sequence that the tangents follow */
     HAM_MOST_REPEATS = 64,       /* of a map that leaves its surface with no rate, at one instant */

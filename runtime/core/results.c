@@ -41,11 +41,16 @@ static const ham_real *contact_forces(ham_sim *sim, const ham_point *at, int as_
     return contacts ? contacts->law->forces(&sim->contacts, &sim->state, at, as_reported) : 0;
 }
 
+static const ham_real *forces_for_quantities(ham_sim *sim, const ham_point *at, int as_reported)
+{
+    return sim->model->contacts && sim->model->contacts->is_shown ? contact_forces(sim, at, as_reported) : 0;
+}
+
 void ham_sim_quantities(ham_sim *sim, ham_real *values)
 {
     ham_point at = *ham_sim_point(sim);
     at.t = sim->shown_time;
-    sim->model->quantities(&at, contact_forces(sim, &sim->state.at, 0), values);
+    sim->model->quantities(&at, forces_for_quantities(sim, &sim->state.at, 0), values);
 }
 
 void ham_sim_quantities_before(ham_sim *sim, ham_real *values)
@@ -53,7 +58,7 @@ void ham_sim_quantities_before(ham_sim *sim, ham_real *values)
     ham_point at = *ham_sim_point(sim);
     at.t = sim->shown_time;
     at.x = sim->before;
-    sim->model->quantities(&at, contact_forces(sim, &at, 1), values);
+    sim->model->quantities(&at, forces_for_quantities(sim, &at, 1), values);
 }
 
 /* In a corner, a wall's force is the sum of those of its pieces. */

@@ -12,7 +12,7 @@ static const double CLOSE = 1e-8;
 typedef struct {
     double matrix[N * N], factor[N * N], system[N * N];
     double offset[N], rounding[N], z[N], first[N], ray[N], scale[N], centre[N], change[N], saved[N];
-    unsigned char role[N], marks[N], was_basic[N];
+    unsigned char role[N], marks[N], saved_roles[N];
     ham_cone cones[CONES];
     ham_lcp lcp;
     ham_coulomb problem;
@@ -50,7 +50,7 @@ static void random_example(uint64_t *seed, family kind, example *e)
     const int is_whole = random_integer(seed, 0, 1);
     *e = (example){.lcp = {n, e->matrix, e->offset, e->rounding, e->z, e->role, e->factor, e->first, e->ray},
                    .problem = {&e->lcp, kind.walls, cones, e->cones, e->scale, e->system, e->centre,
-                               e->change, e->saved, e->marks, e->was_basic}};
+                               e->change, e->saved, e->marks, e->saved_roles}};
     random_cones(seed, kind, e);
     for (int k = 0; k < freedoms; k++) {
         double column[N] = {0};

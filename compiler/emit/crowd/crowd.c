@@ -235,7 +235,7 @@ static void write_walls(c_unit *unit, const hybrid_system *system)
     spell_line(&unit->out, 0,
                "static const ham_contacts crowd_contacts = {.count = %d, .functions = slots, "
                ".phases = &ham_contact_phases, .law = &ham_frictionless, "
-               ".pivoting = &ham_pivoting, .redundancy = &ham_least_norm, .jets = &crowd_contact_jets};",
+               ".impacts = &ham_smooth_impacts, .pivoting = &ham_pivoting, .jets = &crowd_contact_jets};",
                capacity);
 }
 

@@ -213,17 +213,31 @@ static const char *write_rate_in_contact(c_unit *unit, const plan *model)
     return "rate_in_contact";
 }
 
+static bool is_contact_force(const plan *model, const expr *symbol)
+{
+    const int index = symbol->symbol->index;
+    return index >= 0 && index < model->forces.count && model->forces.items[index] == symbol;
+}
+
 static bool has_constant_delassus(const plan *model)
 {
     const unsigned roles = HAS_MOTION | HAS_DISCRETE | HAS_AUXILIARY;
     const expr_list symbols =
         expr_symbols(model->system->memory, model->rate_jump, model->contacts.count, roles);
-    for (int i = 0; i < symbols.count; i++) {
-        const int index = symbols.items[i]->symbol->index;
-        if (index < 0 || index >= model->forces.count || model->forces.items[index] != symbols.items[i])
+    for (int i = 0; i < symbols.count; i++)
+        if (!is_contact_force(model, symbols.items[i]))
             return false;
-    }
     return true;
+}
+
+static bool shows_contact_forces(const plan *model)
+{
+    const expr_list symbols = expr_symbols(model->system->memory, model->quantities,
+                                           model->system->quantities.count, HAS_AUXILIARY);
+    for (int i = 0; i < symbols.count; i++)
+        if (is_contact_force(model, symbols.items[i]))
+            return true;
+    return false;
 }
 
 static const char *write_contact_functions(c_unit *unit, const plan *model)
@@ -246,6 +260,7 @@ static const char *write_contacts(table *all)
     add_count(&entries, "count", all->model->contacts.count);
     add_count(&entries, "nswitch", all->model->switch_count);
     add_count(&entries, "is_constant", has_constant_delassus(all->model));
+    add_count(&entries, "is_shown", shows_contact_forces(all->model));
     add_entry(&entries, "functions", write_contact_functions(unit, all->model));
     add_entry(&entries, "phases", "&ham_contact_phases");
     add_entry(&entries, "law",
@@ -253,9 +268,11 @@ static const char *write_contacts(table *all)
               : all->model->switch_count  ? "&ham_filippov"
                                           : "&ham_frictionless");
     const bool has_several = all->model->contacts.count > 1;
-    add_entry(&entries, "pivoting", has_several ? "&ham_pivoting" : NULL);
-    add_entry(&entries, "redundancy",
-              has_several && !are_all_walls_rough(all->model) ? "&ham_least_norm" : NULL);
+    add_entry(&entries, "impacts",
+              all->model->frictions.count ? "&ham_rough_impacts"
+              : has_several               ? "&ham_smooth_impacts"
+                                          : "&ham_lone_impacts");
+    add_entry(&entries, "pivoting", has_several && !are_all_walls_rough(all->model) ? "&ham_pivoting" : NULL);
     add_entry(&entries, "jets", write_jets(all, JETS_CONTACT));
     add_entry(&entries, "restitution", write_restitution(unit));
     add_entry(&entries, "respond", write_respond(unit, all->model));

@@ -11,7 +11,7 @@
 #include "contact/active_set.h"
 
 #include "contact/delassus.h"
-#include "contact/impact.h"
+#include "contact/law.h"
 #include "event/queue.h"
 #include "invariant.h"
 
@@ -104,6 +104,8 @@ static outlook outlook_of(const ham_contact_set *set, const ham_state *state, co
     const ham_real half_square = step->request.unit * step->request.unit / 2;
     outlook view;
     ham_lcp_residual(&set->lcp, contact, &view.rounding);
+    if (ham_lcp_rows(&set->lcp) > 1)
+        view.rounding += HAM_ROUNDING * ham_delassus_hardest(set) * HAM_MATH(sqrt)(ham_delassus_diagonal(set, contact));
     view.rounding = is_loaded ? view.rounding / ham_delassus_diagonal(set, contact)
                               : view.rounding * half_square + ham_step_noise(step, model->nstate + wall);
     view.p = ham_step_row(step, model->nstate + (is_loaded ? model->nfunction + contact : wall));
@@ -218,8 +220,6 @@ static const ham_real *least_forces(ham_contact_set *set, const ham_state *state
 }
 
 const struct ham_contact_law ham_frictionless = {.classify = classify,
-                                                 .impact = ham_impact_solve,
-                                                 .end_sequence = ham_impact_end_sequence,
                                                  .project = ham_delassus_project,
                                                  .check = ham_delassus_check,
                                                  .choose_loaded = choose_loaded,

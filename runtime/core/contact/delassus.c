@@ -4,6 +4,15 @@
 
 #include "invariant.h"
 
+ham_real ham_delassus_hardest(const ham_contact_set *set)
+{
+    ham_real hardest = 0;
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++)
+        if (set->lcp.z[c] > 0)
+            hardest = ham_max(hardest, set->lcp.z[c] * HAM_MATH(sqrt)(ham_delassus_diagonal(set, c)));
+    return hardest;
+}
+
 int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contact_state least)
 {
     int count = 0;
@@ -105,35 +114,41 @@ void ham_delassus_move(const ham_real *move, int n, ham_real *x)
     }
 }
 
-static void correct(ham_contact_set *set, const ham_state *state, int of_rate, ham_real *x)
+static void correct(ham_contact_set *set, const ham_state *state, ham_force_solver *balance, int of_rate,
+                    ham_real *x)
 {
     const int n = ham_model_of(state)->nstate;
-    ham_lcp_balance(&set->lcp, set->lcp.offset, set->lcp.z);
+    balance(set, set->lcp.offset, set->lcp.z);
     ham_delassus_move(ham_delassus_respond(set, state, &state->at, set->lcp.z) + (of_rate ? 0 : n), n, x);
 }
 
-int ham_delassus_project(ham_contact_set *set, const ham_state *state, ham_real *x)
+int ham_delassus_correct(ham_contact_set *set, const ham_state *state, ham_force_solver *balance, ham_real *x)
 {
     const ham_lcp *lcp = &set->lcp;
     const int is_curved = !ham_model_of(state)->contacts->is_constant;
-    ham_delassus_choose(set, state, HAM_CLOSED);
-    ham_delassus_find(set, state, &state->at);
-    ham_lcp_factor(lcp);
     set->has_forces = 0;
     /* A gap within one epsilon of its terms cannot be bettered. Trying would only shake its neighbours. */
     const ham_real first = read_errors(lcp, state, 0, 1, HAM_EPSILON / HAM_ROUNDING);
     ham_real error = first;
     int is_far = 0;
     for (int i = 0; i < HAM_MOST_PROJECTIONS && error > 0; i++) {
-        correct(set, state, 0, x);
+        correct(set, state, balance, 0, x);
         error = read_errors(lcp, state, 0, 0, 1);
         /* Walls that are nearly parallel need more rounds too, however short the step was. */
         is_far |= is_curved && error > HAM_HALF_DIGITS * first;
     }
     for (int i = 0;
          i < HAM_MOST_PROJECTIONS && read_errors(lcp, state, 1, i == 0, i == 0 ? 0 : HAM_LENIENCE) > 0; i++)
-        correct(set, state, 1, x);
+        correct(set, state, balance, 1, x);
     return is_far;
+}
+
+int ham_delassus_project(ham_contact_set *set, const ham_state *state, ham_real *x)
+{
+    ham_delassus_choose(set, state, HAM_CLOSED);
+    ham_delassus_find(set, state, &state->at);
+    ham_lcp_factor(&set->lcp);
+    return ham_delassus_correct(set, state, ham_delassus_solve_forces, x);
 }
 
 /* A projection spreads one wall's rounding to its neighbours, whose own may be far finer, as that of y >= 0
@@ -162,5 +177,4 @@ int ham_delassus_check(const ham_contact_set *set, const ham_state *state, const
     return gap <= HAM_BLUR_RANGE * rounding;
 }
 
-const struct ham_pivoting_law ham_pivoting = {ham_lcp_solve, ham_lcp_enter};
-const struct ham_redundancy_law ham_least_norm = {ham_lcp_least_norm};
+const struct ham_pivoting_law ham_pivoting = {ham_lcp_solve, ham_lcp_enter, ham_lcp_least_norm};

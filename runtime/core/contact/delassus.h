@@ -20,9 +20,6 @@ HAM_COMMON ham_real ham_delassus_diagonal(const ham_contact_set *set, int contac
 struct ham_pivoting_law {
     int (*solve)(const ham_lcp *lcp);
     int (*enter)(const ham_lcp *lcp, int row);
-};
-
-struct ham_redundancy_law {
     void (*share)(const ham_lcp *lcp, ham_real *projector);
 };
 
@@ -30,10 +27,13 @@ struct ham_redundancy_law {
  */
 static inline void ham_delassus_share(ham_contact_set *set, const ham_state *state)
 {
-    if (ham_model_of(state)->contacts->redundancy)
-        ham_model_of(state)->contacts->redundancy->share(&set->lcp, set->projector);
+    if (ham_model_of(state)->contacts->pivoting)
+        ham_model_of(state)->contacts->pivoting->share(&set->lcp, set->projector);
 }
 
+/* The greatest z, each times the root of its diagonal entry. The rounding of its direction reaches every other wall,
+ * even one that is at right angles to it. */
+HAM_INTERNAL ham_real ham_delassus_hardest(const ham_contact_set *set);
 /* Makes the walls in at least this state basic and the rest absent, and returns their number. */
 HAM_INTERNAL int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contact_state least);
 /* Finds the rows of the walls that are not absent. */
@@ -59,6 +59,9 @@ HAM_INTERNAL ham_real *ham_delassus_probe(ham_contact_set *set, const ham_state 
                                           int contact);
 /* Adds a correction to a state with low parts. What it all but cancels becomes exactly 0. */
 HAM_INTERNAL void ham_delassus_move(const ham_real *move, int n, ham_real *x);
+/* As ham_delassus_project, once the basic walls are independent and factored for `balance`. */
+HAM_INTERNAL int ham_delassus_correct(ham_contact_set *set, const ham_state *state, ham_force_solver *balance,
+                                      ham_real *x);
 
 /* Members of ham_contact_law. */
 HAM_INTERNAL void ham_delassus_solve_forces(void *set, const ham_real *acceleration, ham_real *force);

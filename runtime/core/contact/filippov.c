@@ -10,7 +10,7 @@
  * and changes nothing else. So every exit from sliding is a share that falls to 0, like a lift-off. */
 #include "contact/active_set.h"
 #include "contact/coupled.h"
-#include "contact/impact.h"
+#include "contact/law.h"
 #include "event/queue.h"
 
 static void count_sliding(ham_contact_set *set, const ham_state *state)
@@ -402,8 +402,6 @@ static const ham_real *forces_with_switches(ham_contact_set *set, const ham_stat
 }
 
 const struct ham_contact_law ham_filippov = {.classify = classify_switches,
-                                             .impact = ham_impact_solve,
-                                             .end_sequence = ham_impact_end_sequence,
                                              .project = project_on_switches,
                                              .check = check_switches,
                                              .choose_loaded = choose_with_switches,

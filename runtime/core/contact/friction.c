@@ -6,19 +6,8 @@
  * the signs of higher derivatives. */
 #include "contact/friction.h"
 
-#include "contact/impact.h"
 #include "contact/slip.h"
 #include "event/queue.h"
-
-/* Faint slips that disagree can keep each other stalling, out of reach of the static bounds. Once they are
- * taken for 0, they all stick or set off together. */
-static void restart_if_stalled(const ham_rough *rough)
-{
-    if (rough->own->stalls % HAM_PATIENT_STALLS == HAM_PATIENT_STALLS - 1) {
-        rough->own->stalls++;
-        ham_slips_drop_faint(rough);
-    }
-}
 
 static void classify_frictions(ham_contact_set *set, const ham_state *state,
                                const ham_function_state *functions, ham_contact_cause cause,
@@ -29,22 +18,40 @@ static void classify_frictions(ham_contact_set *set, const ham_state *state,
         ham_rough_clear(&rough);
     ham_frictionless.classify(set, state, functions, cause, step);
     ham_slips_read(&rough, step);
-    restart_if_stalled(&rough);
     rough.own->is_chosen = 0;
     rough.own->unit = step ? ham_abs(step->request.unit) : rough.own->unit;
     for (int c = 0; c < rough.problem.nwall && step && step->jets != ham_model_of(state)->contacts->jets; c++)
         rough.was_loaded[c] = 0;
-    set->is_any_held |= rough.table->has_statement;
+    set->is_any_held |= ham_frictions_of(&rough)->has_statement;
     set->has_news |= set->is_any_held;
 }
 
-/* Within a step, the slips that are held at 0 are those that stick. At an instant, they are all that are 0.
- */
+static void solve_series_forces(void *context, const ham_real *residual, ham_real *force)
+{
+    const ham_contact_set *set = context;
+    const ham_coulomb factored = {.lcp = &set->lcp, .system = set->projector, .marks = ham_rough_marks(set)};
+    ham_regimes_balance(&factored, residual, force);
+}
+
+static int project_walls_alone(const ham_rough *rough, ham_real *x)
+{
+    ham_delassus_choose(rough->set, rough->state, HAM_CLOSED);
+    ham_rough_find_matrix(rough, &rough->state->at);
+    ham_regimes_factor(&rough->problem, 0);
+    for (int c = 0; c < rough->problem.nwall; c++)
+        if (rough->problem.marks[c] & HAM_ROW_IS_DEPENDENT)
+            rough->set->lcp.role[c] = HAM_LCP_IDLE;
+    return ham_delassus_correct(rough->set, rough->state, solve_series_forces, x);
+}
+
+/* Within a step, the slips that are held at 0 are those that stick. At an instant, they are all that are 0,
+ * unless they had no force: holding those would take the first motion out of others that begin to slide. */
 static int is_held_at_zero(const ham_rough *rough, int friction)
 {
     if (rough->own->is_chosen)
         return rough->slips[friction].regime == HAM_STICKING;
-    return ham_friction_is_present(rough, friction) && ham_slip_is_zero(rough, friction);
+    return rough->slips[friction].regime != HAM_IDLE && ham_friction_is_present(rough, friction) &&
+           ham_slip_is_zero(rough, friction);
 }
 
 /* Takes out the slips that are held at 0, and keeps the walls' rates. Returns how many there are. */
@@ -55,15 +62,15 @@ static int take_out_slips(const ham_rough *rough, ham_real *x)
     int count = 0, is_off = 0;
     ham_delassus_choose(rough->set, state, HAM_CLOSED);
     ham_clear(lcp->offset, lcp->n);
-    for (int k = 0; k < rough->table->count; k++) {
-        const ham_friction *info = &rough->table->each[k];
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
+        const ham_friction *info = &ham_frictions_of(rough)->each[k];
         const int is_held = is_held_at_zero(rough, k);
         ham_real slip[2];
         ham_rough_pose_cone(rough, k, &state->at, is_held ? HAM_LCP_BASIC : HAM_LCP_ABSENT, 0);
         if (!is_held)
             continue;
         ham_slip_evaluate(rough, k, &state->at, slip);
-        ham_copy(lcp->offset + info->row, slip, info->dimension);
+        ham_copy(lcp->offset + info->row, slip, ham_slip_rows(info->dimension));
         is_off |= slip[0] != 0 || slip[1] != 0;
         count++;
     }
@@ -81,26 +88,19 @@ static int take_out_slips(const ham_rough *rough, ham_real *x)
 static int project_on_slips(ham_contact_set *set, const ham_state *state, ham_real *x)
 {
     const ham_rough rough = ham_rough_of(set, state);
-    const int is_far = ham_delassus_project(set, state, x);
+    const int is_far = project_walls_alone(&rough, x);
     if (rough.own->is_chosen)
         take_out_slips(&rough, x);
     for (int held = 0; !rough.own->is_chosen;) {
         int count = 0;
         ham_slips_allow_projection(&rough);
-        for (int k = 0; k < rough.table->count; k++)
+        for (int k = 0; k < ham_frictions_of(&rough)->count; k++)
             count += is_held_at_zero(&rough, k);
         if (count <= held)
             break;
         held = take_out_slips(&rough, x);
     }
     return is_far;
-}
-
-static void solve_series_forces(void *context, const ham_real *residual, ham_real *force)
-{
-    const ham_contact_set *set = context;
-    const ham_coulomb factored = {.lcp = &set->lcp, .system = set->projector, .marks = ham_rough_marks(set)};
-    ham_regimes_balance(&factored, residual, force);
 }
 
 /* Sticking may outlast the load, where other contacts hold the slip at 0. A piece of a wall in a corner has
@@ -111,9 +111,9 @@ static void report_frictions(ham_contact_set *set, const ham_state *state, ham_q
     if (rough.own->is_fleeting || set->wait > 0)
         return;
     ham_frictionless.report(set, state, queue);
-    for (int k = 0; k < rough.table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(&rough)->count; k++) {
         ham_slip *own = &rough.slips[k];
-        const int function = rough.table->each[k].function;
+        const int function = ham_frictions_of(&rough)->each[k].function;
         const int bears = own->bears && ham_friction_is_present(&rough, k);
         const int sticks =
             bears ? own->regime == HAM_STICKING
@@ -127,8 +127,6 @@ static void report_frictions(ham_contact_set *set, const ham_state *state, ham_q
 }
 
 const struct ham_contact_law ham_coulomb_friction = {.classify = classify_frictions,
-                                                     .impact = ham_friction_impact,
-                                                     .end_sequence = ham_impact_end_sequence,
                                                      .project = project_on_slips,
                                                      .check = ham_delassus_check,
                                                      .choose_loaded = ham_friction_choose,

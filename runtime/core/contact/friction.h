@@ -18,9 +18,8 @@ HAM_INTERNAL void ham_friction_follow_in_plane(const ham_rough *rough, const ham
                                                const ham_step *step, int function, ham_limit *limit);
 
 /* contact/friction_impact.c */
-HAM_INTERNAL ham_impulse ham_friction_impact(ham_contact_set *set, const ham_state *state,
-                                             ham_function_state *functions, int first, int plastic,
-                                             ham_queue *queue);
+/* A member of ham_rough_impacts. */
+HAM_INTERNAL int ham_friction_solve_smooth(ham_contact_set *set, const ham_state *state);
 /* Leaves the impulses of the present impact in the problem, with its factor. Returns 0 if there are none. */
 HAM_INTERNAL int ham_friction_solve_impulses(const ham_rough *rough, const ham_function_state *functions,
                                              int plastic);

@@ -12,12 +12,12 @@ static const ham_choice all_is_well = {HAM_OK, -1};
  * keep their shares. */
 static const ham_real *planned_forces(const ham_rough *rough, const ham_point *at)
 {
-    return at->mode + rough->table->first_mode;
+    return at->mode + ham_frictions_of(rough)->first_mode;
 }
 
 static ham_choice fault_of(const ham_rough *rough, int friction, ham_status status)
 {
-    const ham_friction *info = &rough->table->each[friction];
+    const ham_friction *info = &ham_frictions_of(rough)->each[friction];
     return (ham_choice){status, ham_wall_of(rough->state, info->normal < 0 ? info->row : info->normal)};
 }
 
@@ -33,7 +33,7 @@ static ham_status pose_friction(const ham_rough *rough, int friction)
     const int is_present = ham_friction_is_present(rough, friction);
     const int is_at_rest = !is_present || ham_slip_is_zero(rough, friction);
     ham_real direction[2];
-    if (!is_at_rest && own->regime == HAM_SLIDING && (own->goes_on || own->bias > 0)) {
+    if (!is_at_rest && own->regime == HAM_SLIDING && (own->goes_on || ham_slip_is_biased(own))) {
         ham_slip_direction(rough, friction, at, direction);
     } else if (!is_at_rest) {
         ham_clear(direction, 2);
@@ -49,7 +49,7 @@ static ham_status pose_friction(const ham_rough *rough, int friction)
     else if (is_at_rest && rough->state->direction < 0)
         return HAM_E_BACKWARD; /* many motions lead into one that sticks */
     if (is_at_rest)
-        cone->coefficient = values.at_rest * (1 + ham_rough_hysteresis(rough));
+        cone->coefficient = values.at_rest * (1 + ham_rough_grip(rough, cone));
     return HAM_OK;
 }
 
@@ -58,7 +58,7 @@ static ham_choice pose(const ham_rough *rough)
 {
     const ham_lcp *lcp = &rough->set->lcp;
     ham_delassus_choose(rough->set, rough->state, HAM_CLOSED);
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         const ham_status status = pose_friction(rough, k);
         if (status != HAM_OK)
             return fault_of(rough, k, status);
@@ -71,11 +71,11 @@ static ham_choice pose(const ham_rough *rough)
         if (lcp->role[c] != HAM_LCP_ABSENT && rough->was_loaded[c])
             lcp->z[c] = planned_forces(rough, &rough->state->at)[c];
     }
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         const ham_cone *cone = &rough->problem.cones[k];
         if (rough->slips[k].regime != HAM_IDLE && ham_cone_role(&rough->problem, cone) != HAM_LCP_ABSENT)
             ham_copy(lcp->z + cone->row, planned_forces(rough, &rough->state->at) + cone->row,
-                     cone->dimension);
+                     ham_cone_rows(cone));
     }
     ham_coulomb_guess_sticking(&rough->problem);
     return all_is_well;
@@ -91,12 +91,12 @@ static int slides(const ham_rough *rough, const ham_cone *cone)
 static int break_loose(const ham_rough *rough)
 {
     int has_changed = 0;
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         ham_cone *cone = &rough->problem.cones[k];
         ham_friction_coefficients values;
         if (cone->is_given || !slides(rough, cone))
             continue;
-        rough->table->coefficients(k, &rough->state->at, cone->direction, &values);
+        ham_frictions_of(rough)->coefficients(k, &rough->state->at, cone->direction, &values);
         if (values.kinetic < cone->coefficient * (1 - HAM_SUM_ROUNDING)) {
             cone->coefficient = values.kinetic;
             has_changed = 1;
@@ -109,14 +109,14 @@ static int break_loose(const ham_rough *rough)
 static ham_choice blame(const ham_rough *rough, ham_coulomb_outcome outcome)
 {
     int culprit = -1;
-    for (int k = rough->table->count - 1; k >= 0; k--) {
+    for (int k = ham_frictions_of(rough)->count - 1; k >= 0; k--) {
         const ham_cone *cone = &rough->problem.cones[k];
         if (cone->normal >= 0 && ham_cone_role(&rough->problem, cone) != HAM_LCP_ABSENT &&
             (culprit < 0 || cone->is_given))
             culprit = k;
     }
     ham_delassus_choose(rough->set, rough->state, HAM_CLOSED);
-    if (outcome == HAM_UNSOLVED || culprit < 0 || !ham_delassus_solve(rough->set, rough->state))
+    if (outcome == HAM_UNSOLVED || culprit < 0 || !ham_friction_solve_smooth(rough->set, rough->state))
         return (ham_choice){HAM_E_UNRESOLVED, -1};
     return fault_of(rough, culprit, HAM_E_PAINLEVE);
 }
@@ -129,23 +129,25 @@ static ham_coulomb_outcome solve_and_break_loose(const ham_rough *rough)
             ham_coulomb_make_room(&rough->problem);
         if (!break_loose(rough))
             break;
+        /* The loads that held out longest are extreme, and sliding does not keep them. */
+        ham_clear(rough->set->lcp.z, rough->set->lcp.n);
         ham_coulomb_guess_sticking(&rough->problem);
     }
     return outcome;
 }
 
 /* An accumulation of impacts leaves slips that are a little beyond rounding. A jam just stops those. */
-static ham_choice solve_regimes(const ham_rough *rough)
+static ham_choice solve_regimes(const ham_rough *rough, ham_coulomb_outcome *outcome)
 {
     for (;;) {
         const ham_choice choice = pose(rough);
         if (choice.status != HAM_OK)
             return choice;
-        const ham_coulomb_outcome outcome = solve_and_break_loose(rough);
-        if (outcome <= HAM_SOLVED)
+        *outcome = solve_and_break_loose(rough);
+        if (*outcome <= HAM_SOLVED)
             return all_is_well;
         if (!ham_slips_drop_faint(rough))
-            return blame(rough, outcome);
+            return blame(rough, *outcome);
     }
 }
 
@@ -216,9 +218,9 @@ static int take_regimes(const ham_rough *rough, ham_real *mode)
             lcp->role[c] == HAM_LCP_IDLE || rough->was_loaded[c] != (lcp->role[c] == HAM_LCP_BASIC);
         rough->was_loaded[c] = lcp->role[c] == HAM_LCP_BASIC;
     }
-    ham_real *forces = mode + rough->table->first_mode, *next = forces + lcp->n;
+    ham_real *forces = mode + ham_frictions_of(rough)->first_mode, *next = forces + lcp->n;
     ham_copy(forces, lcp->z, lcp->n);
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         const ham_cone *cone = &rough->problem.cones[k];
         ham_slip *own = &rough->slips[k];
         const ham_regime regime = regime_of(rough, cone);
@@ -233,8 +235,8 @@ static int take_regimes(const ham_rough *rough, ham_real *mode)
         own->regime = (unsigned char)regime;
         own->bears = 0;
         *next++ = regime == HAM_SLIDING;
-        for (int i = 0; i < cone->dimension; i++) {
-            *next++ = own->direction[i] * (cone->dimension == 1 ? 1 : own->bias);
+        for (int i = 0; i < ham_cone_rows(cone); i++) {
+            *next++ = own->direction[i] * (ham_cone_rows(cone) == 1 ? 1 : own->bias);
             forces[cone->row + i] *= regime != HAM_IDLE;
         }
     }
@@ -281,10 +283,12 @@ ham_choice ham_friction_choose(ham_contact_set *set, const ham_state *state, ham
     const ham_rough rough = ham_rough_of(set, state);
     if (!set->is_any_held)
         return all_is_well;
-    const ham_choice choice = solve_regimes(&rough);
+    ham_coulomb_outcome outcome;
+    const ham_choice choice = solve_regimes(&rough, &outcome);
     if (choice.status != HAM_OK)
         return choice;
-    if (take_regimes(&rough, mode) && !(rough.own->met & HAM_MET_AMBIGUITY))
+    /* Where only shifted loads can hold a body, it could slide as well. */
+    if ((take_regimes(&rough, mode) || outcome != HAM_AS_GUESSED) && !(rough.own->met & HAM_MET_AMBIGUITY))
         look_for_rivals(&rough);
     rough.own->is_chosen = 1;
     set->has_forces = 0;
@@ -302,9 +306,10 @@ const ham_real *ham_friction_forces(ham_contact_set *set, const ham_state *state
     if (set->has_forces && !as_reported)
         return set->forces;
     set->has_forces = !as_reported;
+    ham_coulomb_outcome outcome;
     const int is_solved = as_reported || rough.own->is_chosen
                               ? ham_rough_recall(&rough, at) && solve_planned(&rough, at)
-                              : set->is_any_held && solve_regimes(&rough).status == HAM_OK;
+                              : set->is_any_held && solve_regimes(&rough, &outcome).status == HAM_OK;
     for (int c = 0; c < set->count; c++)
         set->forces[c] = is_solved ? set->lcp.z[c] : 0;
     return set->forces;

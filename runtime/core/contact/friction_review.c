@@ -82,31 +82,24 @@ static ham_real load_rounding(const reviewer *self, int wall)
 /* Writes the series of the bound, of twice the order. */
 static void find_bound(const reviewer *self, int friction, ham_real *bound)
 {
-    const ham_friction *info = &self->rough->table->each[friction];
+    const ham_friction *info = &ham_frictions_of(self->rough)->each[friction];
     const int order = self->step->jets->order;
     ham_real *coefficient = bound + 2 * (order + 1);
-    ham_copy(coefficient, series_of_function(self, ham_slip_function(self->rough, friction, info->dimension)),
-             order + 1);
+    const ham_real factor = 1 + ham_rough_grip(self->rough, &self->rough->problem.cones[friction]);
+    ham_copy(
+        coefficient,
+        series_of_function(self, ham_slip_function(self->rough, friction, ham_slip_rows(info->dimension))),
+        order + 1);
     ham_clear(bound, 2 * order + 1);
     if (info->normal < 0)
-        ham_copy(bound, coefficient, order + 1);
+        ham_add(bound, coefficient, factor, order + 1);
     else
-        add_product(bound, 1, coefficient, order, series_of_force(self, info->normal), order);
+        add_product(bound, factor, coefficient, order, series_of_force(self, info->normal), order);
 }
 
-static ham_real force_rounding(const reviewer *self, const ham_cone *cone)
-{
-    const ham_coulomb *problem = &self->rough->problem;
-    return ham_cone_rounding(problem, cone) +
-           ham_rough_hysteresis(self->rough) * ham_cone_bound(problem, cone);
-}
-
-/* While the steps stall, the forces are blurred, and so their slopes tell nothing. */
 static void note_if_at_bound(const reviewer *self, ham_real room, ham_real slope, ham_real bound)
 {
-    struct ham_friction_state *own = self->rough->own;
-    own->is_at_bound |=
-        own->stalls > 0 ? room < HAM_CRAMPED * bound : room < HAM_HALF_DIGITS * bound && slope < 0;
+    self->rough->own->is_at_bound |= room < HAM_HALF_DIGITS * bound && slope < 0;
 }
 
 /* bound - force and bound + force are margins. */
@@ -119,7 +112,7 @@ static void follow_force_on_line(const reviewer *self, const ham_cone *cone, con
         ham_copy(margin, bound, 2 * order + 1);
         ham_add(margin, series_of_force(self, cone->row), (ham_real)sign, order + 1);
         note_if_at_bound(self, margin[0], margin[1], bound[0]);
-        follow_margin(self, margin, 2 * order, force_rounding(self, cone), function);
+        follow_margin(self, margin, 2 * order, ham_cone_rounding(&self->rough->problem, cone), function);
     }
 }
 
@@ -130,7 +123,7 @@ void ham_friction_follow_in_plane(const ham_rough *rough, const ham_cone *cone, 
     const reviewer *self = &(const reviewer){rough, step, limit};
     const ham_real *bound = rough->polynomials;
     const int order = self->step->jets->order;
-    const ham_real rounding = force_rounding(self, cone);
+    const ham_real rounding = ham_cone_rounding(&rough->problem, cone);
     ham_real *margin = self->rough->polynomials + 2 * (order + 1), force[2];
     ham_real range = ham_poly_range(bound, 2 * order, self->limit->s);
     ham_clear(margin, 4 * order + 1);
@@ -158,15 +151,18 @@ static void follow_slip(const reviewer *self, int friction)
     const ham_rough *rough = self->rough;
     const ham_cone *cone = &rough->problem.cones[friction];
     const int order = self->step->jets->order, function = ham_slip_function(rough, friction, 0);
+    const ham_slip *own = &rough->slips[friction];
     ham_real *p = rough->polynomials, rounding = 0;
     ham_clear(p, order + 1);
-    for (int i = 0; i < cone->dimension; i++) {
+    for (int i = 0; i < ham_cone_rows(cone); i++) {
         ham_add(p, series_of_function(self, function + i), cone->direction[i], order + 1);
         rounding += ham_step_noise(self->step, ham_model_of(rough->state)->nstate + function + i);
     }
-    if (p[0] > rough->slips[friction].rounding || (p[0] > 0 && !rough->slips[friction].goes_on))
+    if (ham_slip_wavers(own))
+        p[0] += own->rounding;
+    if (p[0] > own->rounding || (p[0] > 0 && (!own->goes_on || ham_slip_wavers(own))))
         find_end(self, p, order, function);
-    else if (p[1] < -HAM_LENIENCE * rounding && !rough->slips[friction].starts)
+    else if (p[1] < -HAM_LENIENCE * rounding && !own->starts)
         ham_limit_lower(self->limit, 0, HAM_BY_CONTACT, function);
     else
         follow_margin(self, p + 1, order - 1, HAM_LENIENCE * rounding, function);
@@ -176,7 +172,8 @@ static void follow_slip(const reviewer *self, int friction)
 static void follow_coefficient(const reviewer *self, int friction)
 {
     const ham_rough *rough = self->rough;
-    const int function = ham_slip_function(rough, friction, rough->table->each[friction].dimension);
+    const int function =
+        ham_slip_function(rough, friction, ham_frictions_of(rough)->each[friction].dimension);
     const int order = self->step->jets->order;
     const ham_real noise = ham_step_noise(self->step, ham_model_of(rough->state)->nstate + function);
     for (int sign = 1; sign >= -1; sign -= 2) {
@@ -194,7 +191,7 @@ static void follow_friction(const reviewer *self, int friction)
     const ham_rough *rough = self->rough;
     const ham_cone *cone = &rough->problem.cones[friction];
     ham_slip *own = &rough->slips[friction];
-    const int function = ham_slip_function(rough, friction, cone->dimension);
+    const int function = ham_slip_function(rough, friction, ham_cone_rows(cone));
     ham_real *bound = rough->polynomials;
     if (cone->normal >= 0 && !rough->was_loaded[cone->normal])
         return;
@@ -206,46 +203,16 @@ static void follow_friction(const reviewer *self, int friction)
     own->bears = cone->normal < 0 ||
                  ham_step_leading(self->step, series_of_force(self, cone->normal), 0, rounding) >= 0;
     if (own->regime == HAM_SLIDING) {
-        if (own->bias > 0)
-            rough->table->planes->bound_bias_error(rough, friction, self->step, self->limit);
+        if (ham_slip_is_biased(own))
+            ham_frictions_of(rough)->planes->bound_bias_error(rough, friction, self->step, self->limit);
         follow_slip(self, friction);
         return;
     }
     find_bound(self, friction, bound);
-    if (cone->dimension == 1)
+    if (ham_cone_rows(cone) == 1)
         follow_force_on_line(self, cone, bound, function);
     else
-        rough->table->planes->follow_force(rough, cone, self->step, function, self->limit);
-}
-
-/* The solver finds room on a line down to the rounding, but in a plane only to half of the digits. */
-static int has_no_room(const ham_rough *rough, const ham_cone *cone)
-{
-    const ham_real bound = ham_cone_bound(&rough->problem, cone);
-    const ham_real least = cone->dimension == 1 ? ham_cone_rounding(&rough->problem, cone)
-                                                : HAM_LENIENCE * HAM_HALF_DIGITS * bound;
-    return bound - ham_length(rough->set->lcp.z + cone->row, cone->dimension) < least;
-}
-
-/* A step stalls if it ends at once, or at a bound that it all but started at. Sliding that is taken back
- * before it is clear of rounding does not end the stalling. */
-static void count_stalls(const reviewer *self)
-{
-    const ham_rough *rough = self->rough;
-    struct ham_friction_state *own = rough->own;
-    const int is_brief = own->is_fleeting && self->limit->s < HAM_HALF_DIGITS * self->step->reach;
-    int is_open = is_brief, stalls = is_brief;
-    for (int k = 0; k < rough->table->count; k++) {
-        const ham_cone *cone = &rough->problem.cones[k];
-        const ham_slip *slip = &rough->slips[k];
-        const int is_at_bound = slip->regime == HAM_STICKING && has_no_room(rough, cone);
-        stalls |= (is_at_bound && self->limit->which == ham_slip_function(rough, k, cone->dimension)) ||
-                  (slip->regime == HAM_SLIDING && slip->starts && own->stalls > 0);
-        is_open |= is_at_bound || (slip->regime == HAM_SLIDING && (slip->bias > 0 || slip->starts));
-    }
-    own->stalls = is_open ? own->stalls + stalls : 0;
-    if (own->stalls > HAM_MOST_STALLS)
-        *self->limit = ham_limit_at(0, HAM_E_UNRESOLVED, self->limit->which);
+        ham_frictions_of(rough)->planes->follow_force(rough, cone, self->step, function, self->limit);
 }
 
 int ham_friction_review(ham_contact_set *set, const ham_state *state, const ham_step *step, int plans,
@@ -255,9 +222,9 @@ int ham_friction_review(ham_contact_set *set, const ham_state *state, const ham_
     const reviewer self = {&rough, step, limit};
     (void)plans;
     rough.own->is_fleeting = rough.own->is_at_bound = 0;
-    for (int k = 0; k < rough.table->count; k++)
+    for (int k = 0; k < ham_frictions_of(&rough)->count; k++)
         follow_friction(&self, k);
-    set->is_any_held = rough.table->has_statement;
+    set->is_any_held = ham_frictions_of(&rough)->has_statement;
     for (int c = 0; c < rough.problem.nwall; c++) {
         const int wall = ham_wall_of(state, c);
         if (set->lcp.role[c] == HAM_LCP_BASIC)
@@ -267,7 +234,12 @@ int ham_friction_review(ham_contact_set *set, const ham_state *state, const ham_
         set->is_any_held |= (unsigned char)ham_is_held(set->state[wall]);
     }
     rough.own->is_fleeting &= limit->why == HAM_BY_CONTACT;
-    count_stalls(&self);
+    /* A slip in a plane sets off with steps too short for the time to show, and may stick again within them.
+     */
+    for (int k = 0; k < ham_frictions_of(&rough)->count && ham_frictions_of(&rough)->planes; k++)
+        rough.own->is_fleeting |=
+            rough.slips[k].is_reported && rough.slips[k].regime == HAM_SLIDING &&
+            rough.slips[k].age + ham_step_duration(step, limit->s) < HAM_EPSILON * ham_abs(state->at.t);
     if (set->wait > 0)
         ham_limit_lower(limit, set->wait / step->request.unit, HAM_BY_CONTACT, -1);
     return 1;

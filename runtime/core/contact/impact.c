@@ -57,12 +57,11 @@ void ham_impact_pose(ham_contact_set *set, const ham_state *state, const ham_fun
     }
 }
 
-static int solve_impulses(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
-                          int plastic)
+static void pose_problem(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
+                         int plastic)
 {
     ham_delassus_find(set, state, &state->at);
     ham_impact_pose(set, state, functions, plastic);
-    return ham_delassus_solve(set, state);
 }
 
 /* What the impulses leave of a rate is rounding up to the size of their terms. A held wall also feels the
@@ -71,10 +70,7 @@ void ham_impact_widen_roundings(const ham_contact_set *set, const ham_state *sta
                                 ham_function_state *functions)
 {
     const ham_lcp *lcp = &set->lcp;
-    ham_real hardest = 0;
-    for (int c = 0; c < ham_lcp_rows(lcp); c++)
-        if (lcp->z[c] > 0)
-            hardest = ham_max(hardest, lcp->z[c] * HAM_MATH(sqrt)(ham_delassus_diagonal(set, c)));
+    const ham_real hardest = ham_delassus_hardest(set);
     for (int c = 0; c < ham_lcp_rows(lcp); c++) {
         const int w = ham_wall_of(state, c);
         ham_real rounding = 0;
@@ -129,7 +125,10 @@ ham_impulse ham_impact_solve(ham_contact_set *set, const ham_state *state, ham_f
     if (ham_impact_choose(set, state, functions, plastic) == 1 && has_own_map)
         return impulse;
     /* Redundant walls with different restitutions may ask for the impossible. */
-    while (!solve_impulses(set, state, functions, plastic)) {
+    for (;;) {
+        pose_problem(set, state, functions, plastic);
+        if (ham_delassus_solve(set, state))
+            break;
         impulse.kind = HAM_NO_SOLUTION;
         if (plastic)
             return impulse;
@@ -149,6 +148,73 @@ ham_impulse ham_impact_solve(ham_contact_set *set, const ham_state *state, ham_f
     return impulse;
 }
 
+/* With one row, the law is either the wall's own map, or an impulse that takes all of its rate. */
+static ham_impulse strike_lone_wall(ham_contact_set *set, const ham_state *state,
+                                    ham_function_state *functions, int first, int plastic, ham_queue *queue)
+{
+    ham_impulse impulse = {HAM_OWN_MAP, ham_wall_of(state, first), 1};
+    ham_function_state *f = &functions[impulse.wall];
+    if (!plastic && has_restitution(ham_model_of(state), impulse.wall))
+        return impulse;
+    ham_delassus_probe(set, state, &state->at, 0);
+    set->lcp.z[0] = -f->rate / set->lcp.ray[0];
+    f->rate_rounding = ham_max(f->rate_rounding, -2 * HAM_SUM_ROUNDING * f->rate);
+    ham_queue_push(queue, HAM_IMPACT, impulse.wall);
+    ham_impact_apply(set, state);
+    impulse.kind = set->lcp.ray[0] > 0 ? HAM_JOINT_IMPULSE : HAM_NO_SOLUTION;
+    return impulse;
+}
+
+/* ---- The end of a sequence of impacts ---- */
+
+static ham_real acceleration_at_end(const ham_step *step, int row)
+{
+    ham_real *p = ham_step_row(step, row);
+    ham_poly_shift(p, step->jets->order, step->to.s - step->from);
+    return step->jets->order < 2 ? 0 : 2 * p[2] / step->request.unit / step->request.unit;
+}
+
+int ham_impact_fades(ham_contact_set *set, const ham_state *state, const ham_step *step,
+                     ham_function_state *functions, const ham_zeno *zeno)
+{
+    const ham_model *model = ham_model_of(state);
+    ham_real wait = set->wait;
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
+        const int w = ham_wall_of(state, c);
+        const ham_function_state *f = &functions[w];
+        if (!ham_is_closing(f))
+            continue;
+        /* The first test only saves time. With any other map, the bounces could grow again. */
+        if ((!HAM_SMALL && -f->rate > HAM_FAINT_BOUNCE * f->greatest_rate) || w >= model->nsurface ||
+            !has_restitution(model, w) || model->contacts->restitution(w, &state->at) > 1 ||
+            !ham_zeno_is_faint(zeno, model->nsurface, w, f, acceleration_at_end(step, model->nstate + w)))
+            return 0;
+        wait = ham_max(wait, ham_intervals_time_left(&zeno->of[w]));
+    }
+    set->wait = wait;
+    return 1;
+}
+
+/* A wall that is held has come back from all the harder bounces, so it would from this one too. If its faint
+ * rate counts as 0, the projection gives it the impulse that its load would have. */
+void ham_impact_keep_held(const ham_contact_set *set, const ham_state *state, ham_function_state *functions)
+{
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
+        ham_function_state *f = &functions[ham_wall_of(state, c)];
+        if (set->state[ham_wall_of(state, c)] == HAM_LOADED)
+            f->rate_rounding = ham_max(f->rate_rounding, HAM_FAINT_BOUNCE * f->greatest_rate);
+    }
+}
+
+static int smooth_bounces_fade(ham_contact_set *set, const ham_state *state, const ham_step *step,
+                               ham_function_state *functions, const ham_zeno *zeno)
+{
+    const int fades = ham_impact_fades(set, state, step, functions, zeno);
+    if (fades)
+        ham_impact_keep_held(set, state, functions);
+    return fades;
+}
+
 static int shares_sequence(const ham_state *state, const ham_zeno *zeno, int wall, int other)
 {
     return other < ham_model_of(state)->nsurface && ham_intervals_share(&zeno->of[wall], &zeno->of[other]);
@@ -157,22 +223,21 @@ static int shares_sequence(const ham_state *state, const ham_zeno *zeno, int wal
 /* In the limit, the walls of the sequence are all closed. If no velocity then keeps the state out of them
  * all, they squeeze it. A heavy body that only seems to, as in Galperin's billiard, can be stopped by an
  * impulse. */
-static int can_give_way(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
-                        const ham_zeno *zeno, int wall)
+int ham_impact_can_give_way(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
+                            const ham_zeno *zeno, int wall)
 {
     for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         const int takes_part = ham_is_held(set->state[w]) || shares_sequence(state, zeno, wall, w);
         set->lcp.role[c] = takes_part ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
     }
-    return solve_impulses(set, state, functions, 1);
+    pose_problem(set, state, functions, 1);
+    return ham_model_of(state)->contacts->impacts->solve(set, state);
 }
 
-int ham_impact_end_sequence(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
-                            const ham_zeno *zeno, int wall, int verdict)
+void ham_impact_end_sequence(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
+                             const ham_zeno *zeno, int wall)
 {
-    if (verdict == HAM_CONVERGES_SLOWLY)
-        return can_give_way(set, state, functions, zeno, wall);
     for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         ham_function_state *f = &functions[w];
@@ -182,5 +247,8 @@ int ham_impact_end_sequence(ham_contact_set *set, const ham_state *state, ham_fu
             ham_function_close(f);
     }
     set->wait = ham_intervals_time_left(&zeno->of[wall]);
-    return 1;
 }
+
+const struct ham_impact_law ham_smooth_impacts = {ham_impact_solve, smooth_bounces_fade,
+                                                  ham_impact_can_give_way, ham_delassus_solve};
+const struct ham_impact_law ham_lone_impacts = {.impact = strike_lone_wall};

@@ -1,16 +1,25 @@
-/* Impacts on the walls that have a contact law. The first two functions are members of ham_contact_law. */
+/* Impacts on the walls that have a contact law. */
 #ifndef HAM_IMPACT_H
 #define HAM_IMPACT_H
 
 #include "contact/delassus.h"
 #include "contact/law.h"
 
+/* Members of ham_impact_law. */
 HAM_INTERNAL ham_impulse ham_impact_solve(ham_contact_set *set, const ham_state *state,
                                           ham_function_state *functions, int first, int plastic,
                                           ham_queue *queue);
-HAM_INTERNAL int ham_impact_end_sequence(ham_contact_set *set, const ham_state *state,
-                                         ham_function_state *functions, const ham_zeno *zeno, int wall,
-                                         int verdict);
+HAM_INTERNAL int ham_impact_fades(ham_contact_set *set, const ham_state *state, const ham_step *step,
+                                  ham_function_state *functions, const ham_zeno *zeno);
+HAM_INTERNAL int ham_impact_can_give_way(ham_contact_set *set, const ham_state *state,
+                                         const ham_function_state *functions, const ham_zeno *zeno, int wall);
+
+/* Before the impact that ends faint bounces: it is to throw no loaded wall open. */
+HAM_INTERNAL void ham_impact_keep_held(const ham_contact_set *set, const ham_state *state,
+                                       ham_function_state *functions);
+/* The impacts on this wall have accumulated. Closes the walls that took part. */
+HAM_INTERNAL void ham_impact_end_sequence(ham_contact_set *set, const ham_state *state,
+                                          ham_function_state *functions, const ham_zeno *zeno, int wall);
 
 /* ---- The stages of an impact, which friction shares ---- */
 

@@ -34,19 +34,30 @@ typedef struct {
 typedef void ham_tangent_projection(ham_contact_set *set, const ham_state *state, const ham_point *at,
                                     const ham_tangent *along, ham_real *dx);
 
+struct ham_impact_law {
+    /* The next impact at this instant. `first` is the first contact that needs one. If it is `plastic`, it
+     * leaves no wall closing. */
+    ham_impulse (*impact)(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
+                          int first, int plastic, ham_queue *queue);
+
+    /* The rest is NULL for a lone wall. */
+
+    /* Are all the walls that are closing struck so faintly that a plastic impact can stand for the rest of
+     * their bounces? If so, the set waits for as long as those would have taken. `step` has led here. */
+    int (*fades)(ham_contact_set *set, const ham_state *state, const ham_step *step,
+                 ham_function_state *functions, const ham_zeno *zeno);
+    /* For impacts on this wall that converge slowly. Returns 0 if the walls that take part squeeze a body. */
+    int (*can_give_way)(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
+                        const ham_zeno *zeno, int wall);
+    /* Solves the set's problem, in which only walls take part. Returns 0 if it has no solution. */
+    int (*solve)(ham_contact_set *set, const ham_state *state);
+};
+
 struct ham_contact_law {
     /* After the event functions have been read: closes and opens walls accordingly. `step` is the one that
      * has just ended, or NULL. */
     void (*classify)(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
                      ham_contact_cause cause, const ham_step *step);
-    /* The next impact at this instant. `first` is the first contact that needs one. If it is `plastic`, it
-     * leaves no wall closing. */
-    ham_impulse (*impact)(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
-                          int first, int plastic, ham_queue *queue);
-    /* Acts on the verdict on this wall's impacts. If they have accumulated, it closes the walls that took
-     * part. Returns 0 if those squeeze a body that cannot give way. */
-    int (*end_sequence)(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
-                        const ham_zeno *zeno, int wall, int verdict);
     /* Moves x, which is the present state, onto the held walls, with no velocity off them. Returns whether it
      * was so far off that their curvature showed. */
     int (*project)(ham_contact_set *set, const ham_state *state, ham_real *x);

@@ -22,7 +22,7 @@ ham_rough ham_rough_of(ham_contact_set *set, const ham_state *state)
     const ham_frictions *table = ham_model_of(state)->contacts->frictions;
     const int n = set->lcp.n;
     ham_real *next = (ham_real *)ham_rough_marks(set) + n;
-    ham_rough rough = {.set = set, .state = state, .table = table, .own = ham_rough_state(set)};
+    ham_rough rough = {.set = set, .state = state, .own = ham_rough_state(set)};
     ham_coulomb *problem = &rough.problem;
     problem->lcp = &set->lcp;
     problem->nwall = table->each[0].row;
@@ -35,8 +35,8 @@ ham_rough ham_rough_of(ham_contact_set *set, const ham_state *state)
     problem->change = take(&next, n);
     problem->saved = take(&next, n);
     problem->marks = ham_rough_marks(set);
-    problem->was_basic = problem->marks + n;
-    rough.was_loaded = problem->was_basic + n;
+    problem->saved_roles = problem->marks + n;
+    rough.was_loaded = problem->saved_roles + n;
     rough.polynomials = next;
     return rough;
 }
@@ -45,23 +45,26 @@ void ham_rough_clear(const ham_rough *rough)
 {
     memset(rough->own, 0, (size_t)((char *)rough->polynomials - (char *)rough->own));
     rough->own->unit = 1;
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
+        const ham_friction *info = &ham_frictions_of(rough)->each[k];
+        ham_cone *cone = &rough->problem.cones[k];
+        cone->normal = info->normal;
+        cone->row = info->row;
+        cone->dimension = ham_slip_rows(info->dimension);
+    }
 }
 
 ham_friction_coefficients ham_rough_pose_cone(const ham_rough *rough, int friction, const ham_point *at,
                                               int role, const ham_real *direction)
 {
-    const ham_friction *info = &rough->table->each[friction];
     ham_cone *cone = &rough->problem.cones[friction];
     ham_friction_coefficients values = {0, 0, 0};
-    cone->normal = info->normal;
-    cone->row = info->row;
-    cone->dimension = info->dimension;
     cone->is_given = direction != 0;
     cone->bend = 0;
     for (int i = 0; i < 2; i++)
         cone->direction[i] = direction ? direction[i] : 0;
     if (role != HAM_LCP_ABSENT)
-        rough->table->coefficients(friction, at, cone->direction, &values);
+        ham_frictions_of(rough)->coefficients(friction, at, cone->direction, &values);
     cone->coefficient = values.kinetic;
     ham_cone_set_role(&rough->problem, cone, role);
     return values;
@@ -87,7 +90,7 @@ int ham_rough_recall(const ham_rough *rough, const ham_point *at)
         rough->set->lcp.role[c] = rough->was_loaded[c] ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
         has_force |= rough->was_loaded[c];
     }
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         const int regime = rough->slips[k].regime;
         ham_real direction[2];
         if (regime == HAM_SLIDING)

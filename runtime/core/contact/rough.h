@@ -15,9 +15,9 @@ typedef enum { HAM_IDLE, HAM_SLIDING, HAM_STICKING } ham_regime;
 /* One friction. The regime and the direction are those of the last step that was planned. */
 typedef struct {
     unsigned char regime;
-    unsigned char starts;      /* it slides from rest */
+    unsigned char starts;      /* it slides from rest; with a bias, until its slip is beyond rounding */
     unsigned char goes_on;     /* it slides on, even where its slip is within rounding */
-    unsigned char is_nascent;  /* it has had a bias ever since it slid from rest */
+    unsigned char is_nascent;  /* its slip grows from rest, so the greatest so far is no scale for it */
     unsigned char bears;       /* its bound is not 0 throughout the step */
     unsigned char is_reported; /* the caller knows it to stick */
     ham_real direction[2];
@@ -34,7 +34,6 @@ struct ham_friction_state {
     unsigned char was_plastic; /* the last impact */
     unsigned met;              /* HAM_MET flags */
     int met_where[HAM_MET_KINDS - HAM_MET_BY_RUN];
-    int stalls;    /* see contact/friction_review.c */
     ham_real unit; /* of time, in the last step */
 };
 
@@ -42,7 +41,6 @@ struct ham_friction_state {
 typedef struct {
     ham_contact_set *set;
     const ham_state *state;
-    const ham_frictions *table;
     struct ham_friction_state *own;
     ham_slip *slips;
     unsigned char *was_loaded; /* by wall, in the last step that was planned */
@@ -51,6 +49,11 @@ typedef struct {
 } ham_rough;
 
 HAM_INTERNAL ham_rough ham_rough_of(ham_contact_set *set, const ham_state *state);
+
+HAM_FOLDED const ham_frictions *ham_frictions_of(const ham_rough *rough)
+{
+    return ham_model_of(rough->state)->contacts->frictions;
+}
 
 static inline struct ham_friction_state *ham_rough_state(const ham_contact_set *set)
 {
@@ -69,22 +72,20 @@ HAM_INTERNAL void ham_rough_clear(const ham_rough *rough);
 /* The event function whose series is this row of a slip. That of the coefficient follows the last. */
 static inline int ham_slip_function(const ham_rough *rough, int friction, int row)
 {
-    return ham_wall_of(rough->state, rough->table->each[friction].row) + row;
+    return ham_wall_of(rough->state, ham_frictions_of(rough)->each[friction].row) + row;
 }
 
-/* Redundant forces in a plane blur the moment at which they give way, so that sticking and sliding may take
- * turns. If the steps keep stalling, the static bounds are raised by this growing share, until sliding begins
- * clearly. */
-static inline ham_real ham_rough_hysteresis(const ham_rough *rough)
+/* Frictions in a plane can give way only in directions that agree. At the very bound, rounding would choose
+ * those. So their static bounds are raised by this share, and sliding begins clearly. */
+static inline ham_real ham_rough_grip(const ham_rough *rough, const ham_cone *cone)
 {
-    const ham_real share = HAM_MATH(ldexp)(HAM_EPSILON, rough->own->stalls - HAM_PATIENT_STALLS);
-    return share < HAM_EPSILON ? 0 : ham_min(share, HAM_LENIENCE * HAM_LENIENCE * HAM_HALF_DIGITS);
+    return ham_cone_rows(cone) == 2 && ham_frictions_of(rough)->count > 1 ? HAM_CLEAR_BREAK : 0;
 }
 
 /* Is it a statement, or is its wall held? */
 static inline int ham_friction_is_present(const ham_rough *rough, int friction)
 {
-    const int normal = rough->table->each[friction].normal;
+    const int normal = ham_frictions_of(rough)->each[friction].normal;
     return normal < 0 || ham_is_held(rough->set->state[ham_wall_of(rough->state, normal)]);
 }
 

@@ -5,9 +5,9 @@
 
 #include "contact/slip_plane.h"
 
-static int dimension_of(const ham_rough *rough, int friction)
+HAM_FOLDED int dimension_of(const ham_rough *rough, int friction)
 {
-    return rough->table->each[friction].dimension;
+    return ham_slip_rows(ham_frictions_of(rough)->each[friction].dimension);
 }
 
 ham_real ham_slip_evaluate(const ham_rough *rough, int friction, const ham_point *at, ham_real *slip)
@@ -62,16 +62,16 @@ int ham_slip_has_stopped(const ham_rough *rough, int friction, const ham_step *s
     const ham_real rounding = ham_slip_evaluate(rough, friction, &rough->state->at, slip) + past.rounding;
     ham_copy(rate, past.rate, 2);
     if (is_cause)
-        return dimension_of(rough, friction) == 1 || own->bias > 0 ||
+        return dimension_of(rough, friction) == 1 || ham_slip_is_biased(own) ||
                ham_length(slip, 2) <= HAM_BLUR_RANGE * rounding;
-    return past.is_dying && ham_length(slip, 2) <= rounding;
+    return past.is_dying && !ham_slip_wavers(own) && ham_length(slip, 2) <= rounding;
 }
 
 void ham_slip_direction(const ham_rough *rough, int friction, const ham_point *at, ham_real *direction)
 {
     ham_copy(direction, rough->slips[friction].direction, 2);
     if (dimension_of(rough, friction) == 2)
-        rough->table->planes->find_direction(rough, friction, at, direction);
+        ham_frictions_of(rough)->planes->find_direction(rough, friction, at, direction);
 }
 
 /* Reads the slip. Returns how far it is from the last reading. */
@@ -104,19 +104,18 @@ static void arrive(const ham_rough *rough, int friction, const ham_step *step)
     own->rounding += past.rounding;
     if (has_stopped || own->regime == HAM_STICKING) {
         own->rounding = ham_max(own->rounding, 2 * length);
-        own->bias = 0;
     } else if (own->regime == HAM_SLIDING) {
-        /* The first steps with a bias are too short to show whether the slip grows. */
-        own->goes_on =
-            past.is_growing || (!past.is_dying && own->push * step->last < HAM_BLUR_RANGE * own->bias);
+        /* Where another regime ends, slips that waver may no longer agree, so all are chosen anew. */
+        own->goes_on = ham_slip_wavers(own) ? step->to.why != HAM_BY_CONTACT : past.is_growing;
         if (dimension_of(rough, friction) == 2)
-            rough->table->planes->follow_direction(rough, friction, step, past.rate, past.is_dying);
+            ham_frictions_of(rough)->planes->follow_direction(rough, friction, step, past.rate,
+                                                              past.is_dying);
     }
 }
 
 void ham_slips_read(const ham_rough *rough, const ham_step *step)
 {
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         ham_slip *own = &rough->slips[k];
         if (step)
             arrive(rough, k, step);
@@ -127,7 +126,7 @@ void ham_slips_read(const ham_rough *rough, const ham_step *step)
 
 void ham_slips_allow_projection(const ham_rough *rough)
 {
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         const ham_real moved = read_slip(rough, k);
         rough->slips[k].rounding += 2 * moved;
     }
@@ -136,12 +135,11 @@ void ham_slips_allow_projection(const ham_rough *rough)
 int ham_slips_drop_faint(const ham_rough *rough)
 {
     int has_dropped = 0;
-    for (int k = 0; k < rough->table->count; k++) {
+    for (int k = 0; k < ham_frictions_of(rough)->count; k++) {
         ham_slip *own = &rough->slips[k];
-        const ham_real speed = ham_length(own->slip, 2);
-        if (ham_slip_is_zero(rough, k) || !(HAM_HALF_DIGITS * speed < own->least_rounding / HAM_LENIENCE))
+        if (ham_slip_is_zero(rough, k) || !ham_slip_is_faint(own))
             continue;
-        own->rounding = speed;
+        own->rounding = ham_length(own->slip, 2);
         own->goes_on = 0;
         has_dropped = 1;
     }
@@ -151,7 +149,7 @@ int ham_slips_drop_faint(const ham_rough *rough)
 int ham_slip_is_zero(const ham_rough *rough, int friction)
 {
     const ham_slip *own = &rough->slips[friction];
-    const int goes_on = own->goes_on && (dimension_of(rough, friction) == 1 || own->bias > 0);
+    const int goes_on = own->goes_on && (dimension_of(rough, friction) == 1 || ham_slip_is_biased(own));
     return !goes_on && ham_length(own->slip, 2) <= own->rounding;
 }
 
@@ -160,13 +158,13 @@ void ham_slip_take_sliding(const ham_rough *rough, int friction)
     const ham_cone *cone = &rough->problem.cones[friction];
     ham_slip *own = &rough->slips[friction];
     own->push = ham_abs(ham_cone_bound(&rough->problem, cone)) * rough->problem.scale[cone->row] +
-                ham_length(rough->set->lcp.offset + cone->row, cone->dimension);
-    if (!cone->is_given || !(own->bias > 0))
+                ham_length(rough->set->lcp.offset + cone->row, ham_cone_rows(cone));
+    if (!cone->is_given || !ham_slip_is_biased(own))
         ham_copy(own->direction, cone->direction, 2);
-    own->starts = !cone->is_given;
+    own->starts = !cone->is_given || (ham_slip_wavers(own) && ham_length(own->slip, 2) <= own->rounding);
     own->goes_on |= own->starts;
     if (own->regime != HAM_SLIDING)
         own->age = own->bias = 0;
-    if (!cone->is_given && cone->dimension == 2 && !(own->bias > 0))
-        rough->table->planes->begin_bias(rough, friction);
+    if (!cone->is_given && ham_cone_rows(cone) == 2 && !ham_slip_is_biased(own))
+        ham_frictions_of(rough)->planes->begin_bias(rough, friction);
 }

@@ -4,6 +4,24 @@
 
 #include "contact/rough.h"
 
+HAM_FOLDED int ham_slip_is_biased(const ham_slip *own)
+{
+    return ham_slip_rows(2) == 2 && own->bias > 0;
+}
+
+/* Each new bias shakes the slips of all frictions. So until one that sets off is clear of rounding, its rate
+ * does not tell whether it grows. */
+HAM_FOLDED int ham_slip_wavers(const ham_slip *own)
+{
+    return ham_slip_is_biased(own) && own->starts;
+}
+
+/* Has it lost half the digits of its greatest? */
+static inline int ham_slip_is_faint(const ham_slip *own)
+{
+    return HAM_ROUNDING * ham_length(own->slip, 2) <= HAM_FAINT_BOUNCE * own->least_rounding;
+}
+
 /* Writes the slip at a point, with 0 for a second entry that it lacks. Returns how far its rounding reaches.
  */
 HAM_INTERNAL ham_real ham_slip_evaluate(const ham_rough *rough, int friction, const ham_point *at,
@@ -18,7 +36,7 @@ HAM_INTERNAL int ham_slip_has_stopped(const ham_rough *rough, int friction, cons
 
 /* After a projection: what it has done to a slip is rounding. */
 HAM_INTERNAL void ham_slips_allow_projection(const ham_rough *rough);
-/* Takes the slips for 0 that have lost half the digits of their greatest. Returns whether there were any. */
+/* Takes the faint slips for 0. Returns whether there were any. */
 HAM_INTERNAL int ham_slips_drop_faint(const ham_rough *rough);
 
 /* At an instant, once they have been read. */

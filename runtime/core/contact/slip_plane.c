@@ -16,7 +16,7 @@ static void find_direction(const ham_rough *rough, int friction, const ham_point
     const ham_real rounding = ham_slip_evaluate(rough, friction, at, slip);
     ham_add(slip, own->direction, own->bias, 2);
     const ham_real length = ham_length(slip, 2);
-    for (int i = 0; i < 2 && (own->bias > 0 || length > rounding); i++)
+    for (int i = 0; i < 2 && (ham_slip_is_biased(own) || length > rounding); i++)
         direction[i] = slip[i] / length;
 }
 
@@ -60,14 +60,16 @@ static void follow_direction(const ham_rough *rough, int friction, const ham_ste
     if (!(s > 0))
         return;
     ham_real bias = HAM_LENIENCE * error > 1 ? own->bias / 2 : own->bias;
-    const int is_slow = HAM_LENIENCE * ham_abs(ham_dot(rate, direction, 0, 2)) * s < speed + own->rounding;
+    const ham_real growth = ham_dot(rate, direction, 0, 2) * s;
+    const int is_slow = HAM_LENIENCE * ham_abs(growth) < speed + own->rounding;
     if (HAM_LENIENCE * HAM_LENIENCE * error < 1 && is_slow)
         bias = 2 * ham_max(bias, speed);
     bias = ham_min(bias, own->push * duration);
     if (speed < HAM_BLUR_RANGE * own->rounding && (!is_dying || bias > 0))
         bias = ham_max(bias, least_bias(rough, friction));
     own->bias = bias > ham_dot(own->slip, direction, 0, 2) ? bias : 0;
-    own->is_nascent &= own->bias > 0;
+    if (own->bias == 0)
+        own->is_nascent = HAM_LENIENCE * growth * own->age > speed * duration;
 }
 
 /* The first bias is what the forces do to the slip in next to no time. */

@@ -37,8 +37,9 @@ int ham_wall_arrive(ham_function_state *f, const ham_arrival *arrival, int wall)
     const ham_event_function *info = &ham_model_of(arrival->state)->functions[wall];
     const int row = ham_model_of(arrival->state)->nstate + wall, moves = ham_step_moves(step);
     const int has_law = info->contact >= 0 && f->side > 0, is_cause = ham_step_ends_on(step, wall);
-    /* A projection onto other walls may have left the state a rounding of theirs behind this one. */
-    const ham_real least = ham_min(2 * f->value, 0);
+    /* A projection onto other walls may have left the state a rounding of theirs behind this one, and a
+     * carried gap may be a rounding of its own ahead of the value. */
+    const ham_real least = ham_min(2 * f->value, 0) - f->rounding;
     if (moves && has_law && (f->is_zero || f->is_carried) && !ham_is_held(arrival->contact_state[wall]))
         carry_gap(f, step, row, wall);
     else if (moves)

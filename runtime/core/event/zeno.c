@@ -126,3 +126,29 @@ ham_zeno_verdict ham_intervals_record_bounce(ham_intervals *intervals, const ham
         return HAM_ACCUMULATED;
     return converges && intervals->events == HAM_SLOW_HALVING ? HAM_CONVERGES_SLOWLY : HAM_GOES_ON;
 }
+
+/* Does the sequence lie within one flight of another surface? */
+static int is_nested(const ham_zeno *zeno, int count, const ham_intervals *intervals)
+{
+    const ham_real length = intervals->first + intervals->elapsed + intervals->since + intervals->age;
+    for (int w = 0; w < count; w++)
+        if (length < zeno->of[w].age && zeno->of[w].age < HAM_INFINITY)
+            return 1;
+    return 0;
+}
+
+/* Each bounce of one accumulation can set off a whole other one, and so on, so that their numbers multiply.
+ * But a wall that is pressed shut bounces no higher than speed^2/(2 acceleration), and the bounces to come
+ * have the same impulse in all as contact has. So once that height is rounding, they change no more than
+ * that.
+ *
+ * They still decide the time of the limit. So a sequence is followed to its end unless it is nested, and
+ * short beside the longest flight. Of the others there can be only few. */
+int ham_zeno_is_faint(const ham_zeno *zeno, int count, int wall, const ham_function_state *f,
+                      ham_real acceleration)
+{
+    const ham_intervals *intervals = &zeno->of[wall];
+    return -f->rate <= HAM_FAINT_BOUNCE * ham_min(f->greatest_rate, -acceleration * zeno->longest / 2) &&
+           (!ham_intervals_converge(intervals) ||
+            (intervals->elapsed <= HAM_MOSTLY_OVER * zeno->longest && is_nested(zeno, count, intervals)));
+}

@@ -26,6 +26,11 @@ HAM_INTERNAL int ham_intervals_converge(const ham_intervals *intervals);
 /* If so, the time from now to its end; else 0. */
 HAM_INTERNAL ham_real ham_intervals_time_left(const ham_intervals *intervals);
 
+/* One of `count` surfaces is a wall that is about to be struck, and its gap has this acceleration. Are this
+ * bounce and all that follow from it too faint to be worth following? */
+HAM_INTERNAL int ham_zeno_is_faint(const ham_zeno *zeno, int count, int wall, const ham_function_state *f,
+                                   ham_real acceleration);
+
 /* Does the other function take part in the sequence whose event has just been recorded? */
 HAM_COMMON int ham_intervals_share(const ham_intervals *intervals, const ham_intervals *other)
 {

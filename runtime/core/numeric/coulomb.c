@@ -8,6 +8,7 @@
  * No iteration can show that there is no solution. So before it gives up, the solver tries every regime. */
 #include "numeric/coulomb.h"
 
+#include "numeric/room.h"
 #include "numeric/vector.h"
 
 static int takes_part(const ham_coulomb *problem, const ham_cone *cone)
@@ -33,7 +34,7 @@ static ham_real cone_excess(const ham_coulomb *problem, const ham_cone *cone, ha
 {
     ham_real sum = 0, rounding;
     ham_clear(w, 2);
-    for (int i = 0; i < cone->dimension; i++) {
+    for (int i = 0; i < ham_cone_rows(cone); i++) {
         w[i] = ham_regimes_excess(problem, cone->row + i, damping, &rounding);
         sum += rounding;
     }
@@ -53,7 +54,7 @@ ham_real ham_cone_rounding(const ham_coulomb *problem, const ham_cone *cone)
 
 static ham_real room_in(const ham_coulomb *problem, const ham_cone *cone)
 {
-    return ham_cone_bound(problem, cone) - ham_length(problem->lcp->z + cone->row, cone->dimension);
+    return ham_cone_bound(problem, cone) - ham_length(problem->lcp->z + cone->row, ham_cone_rows(cone));
 }
 
 static int cone_fits(const ham_coulomb *problem, const ham_cone *cone, ham_real damping)
@@ -65,33 +66,34 @@ static int cone_fits(const ham_coulomb *problem, const ham_cone *cone, ham_real 
         return room_in(problem, cone) >= -ham_cone_rounding(problem, cone);
     const ham_real rounding = cone_excess(problem, cone, damping, w), speed = ham_length(w, 2);
     const ham_real bound = ham_cone_bound(problem, cone);
-    const ham_real *z = problem->lcp->z + cone->row, force = ham_length(z, cone->dimension);
-    for (int i = 0; i < cone->dimension; i++) {
+    const ham_real *z = problem->lcp->z + cone->row, force = ham_length(z, ham_cone_rows(cone));
+    for (int i = 0; i < ham_cone_rows(cone); i++) {
         /* Where w is small, rounding alone turns a force that bends. So that is judged as it now points. */
-        const ham_real direction = cone->bend > 0 && force > 0 ? -z[i] / force : cone->direction[i];
+        const ham_real direction = ham_cone_bends(cone) && force > 0 ? -z[i] / force : cone->direction[i];
         miss[i] = z[i] + bound * direction;
         w[i] -= speed * direction;
     }
     return ham_length(w, 2) <= 2 * rounding &&
-           ham_length(miss, cone->dimension) <= ham_cone_rounding(problem, cone);
+           ham_length(miss, ham_cone_rows(cone)) <= ham_cone_rounding(problem, cone);
 }
 
-/* Forces can grow without bound where walls jam. In the end, their rounding would hide any misfit. */
-static int is_moderate(const ham_coulomb *problem)
+/* The greatest force, and the size of what calls for the forces. Both are in the root of an energy. */
+static ham_real greatest_force(const ham_coulomb *problem, ham_real *load)
 {
     const ham_lcp *lcp = problem->lcp;
-    ham_real force = 0, load = 0;
+    ham_real force = 0;
+    *load = 0;
     for (int i = 0; i < lcp->n; i++) {
         if (lcp->role[i] == HAM_LCP_ABSENT)
             continue;
         const ham_real root = HAM_MATH(sqrt)(problem->scale[i]);
-        load = ham_max(load, (ham_abs(lcp->offset[i]) + lcp->rounding[i] / HAM_ROUNDING) / root);
+        *load = ham_max(*load, (ham_abs(lcp->offset[i]) + lcp->rounding[i] / HAM_ROUNDING) / root);
         force = ham_max(force, ham_abs(lcp->z[i]) * root);
     }
     for (int k = 0; k < problem->count; k++)
         if (takes_part(problem, &problem->cones[k]) && problem->cones[k].normal < 0)
-            load += problem->cones[k].coefficient * HAM_MATH(sqrt)(problem->scale[problem->cones[k].row]);
-    return HAM_HALF_DIGITS * force <= HAM_LENIENCE * load;
+            *load += problem->cones[k].coefficient * HAM_MATH(sqrt)(problem->scale[problem->cones[k].row]);
+    return force;
 }
 
 static int fits(const ham_coulomb *problem, ham_real damping)
@@ -110,7 +112,10 @@ static int fits(const ham_coulomb *problem, ham_real damping)
     for (int k = 0; k < problem->count; k++)
         if (!cone_fits(problem, &problem->cones[k], damping))
             return 0;
-    return is_moderate(problem);
+    /* Forces can grow without bound where walls jam. In the end, their rounding would hide any misfit. */
+    ham_real load;
+    const ham_real force = greatest_force(problem, &load);
+    return HAM_HALF_DIGITS * force <= HAM_LENIENCE * load;
 }
 
 int ham_coulomb_fits(const ham_coulomb *problem)
@@ -123,15 +128,15 @@ int ham_coulomb_fits(const ham_coulomb *problem)
 static void choose_regime(const ham_coulomb *problem, ham_cone *cone, const ham_real *trial)
 {
     const ham_real bound = cone->coefficient * (cone->normal < 0 ? 1 : ham_max(trial[cone->normal], 0));
-    const ham_real length = ham_length(trial + cone->row, cone->dimension);
+    const ham_real length = ham_length(trial + cone->row, ham_cone_rows(cone));
     const int sticks = !cone->is_given && is_loaded(problem, cone) && length <= bound;
     ham_cone_set_role(problem, cone, sticks ? HAM_LCP_BASIC : HAM_LCP_IDLE);
     cone->bend = 0;
     if (sticks || cone->is_given || !(length > 0))
         return;
-    for (int i = 0; i < cone->dimension; i++)
+    for (int i = 0; i < ham_cone_rows(cone); i++)
         cone->direction[i] = -trial[cone->row + i] / length;
-    if (cone->dimension == 2)
+    if (ham_cone_rows(cone) == 2)
         cone->bend = bound / length;
 }
 
@@ -204,7 +209,7 @@ static int set_regimes(const ham_coulomb *problem, long number)
         ham_cone *cone = &problem->cones[k];
         if (!takes_part(problem, cone) || cone->is_given)
             continue;
-        const int digit = take_digit(&number, 1 + 2 * cone->dimension);
+        const int digit = take_digit(&number, 1 + 2 * ham_cone_rows(cone));
         if (digit == 0)
             continue;
         ham_cone_set_role(problem, cone, HAM_LCP_IDLE);
@@ -225,7 +230,7 @@ static ham_coulomb_outcome try_all_regimes(const ham_coulomb *problem)
     int has_guesses = 0;
     for (int k = 0; k < problem->count; k++)
         has_guesses |= takes_part(problem, &problem->cones[k]) && !problem->cones[k].is_given &&
-                       problem->cones[k].dimension == 2;
+                       ham_cone_rows(&problem->cones[k]) == 2;
     for (long number = 0; number < HAM_MOST_REGIMES; number++) {
         if (!set_regimes(problem, number))
             return HAM_INSOLUBLE;
@@ -279,7 +284,7 @@ static void settle_roles(const ham_coulomb *problem)
     for (int k = 0; k < problem->count; k++) {
         ham_cone *cone = &problem->cones[k];
         ham_real w[2];
-        if (ham_cone_role(problem, cone) != HAM_LCP_IDLE || cone->is_given || cone->dimension == 1)
+        if (ham_cone_role(problem, cone) != HAM_LCP_IDLE || cone->is_given || ham_cone_rows(cone) == 1)
             continue;
         const ham_real bound = ham_cone_bound(problem, cone);
         cone_excess(problem, cone, 0, w);
@@ -305,7 +310,7 @@ ham_coulomb_outcome ham_coulomb_solve(const ham_coulomb *problem)
         return HAM_AS_GUESSED;
     ham_copy(lcp->z, problem->saved, lcp->n);
     if (ham_regimes_solve(problem, 0) && fits(problem, 0))
-        return HAM_AS_GUESSED;
+        return HAM_SOLVED;
     const ham_coulomb_outcome outcome = relax_nearby(problem) ? HAM_SOLVED : try_all_regimes(problem);
     if (outcome == HAM_SOLVED)
         settle_roles(problem);
@@ -315,133 +320,44 @@ ham_coulomb_outcome ham_coulomb_solve(const ham_coulomb *problem)
 int ham_coulomb_solve_afresh(const ham_coulomb *problem)
 {
     ham_clear(problem->lcp->z, problem->lcp->n);
-    return relax(problem, HAM_ROOM_RELAXATIONS);
+    return relax(problem, HAM_RIVAL_RELAXATIONS);
 }
 
 /* ---- Room for redundant forces ---- */
 
-/* Does the cone stick, with a force or a bound that can be shifted to others? */
-static int can_shift(const ham_coulomb *problem, const ham_cone *cone)
+/* Does a cone stick at its bound, with a force or a bound that can be shifted to others? */
+static int is_cramped(const ham_coulomb *problem)
 {
-    const unsigned char *marks = problem->was_basic;
-    const int own = marks[cone->row] | marks[cone->row + cone->dimension - 1];
-    return own && ((own | (cone->normal < 0 ? 0 : marks[cone->normal])) & HAM_ROW_IS_FREE);
-}
-
-/* The series use up the room of all cones equally fast. So a wall with less than the greatest of the saved
- * loads needs this many times the share of room. */
-static ham_real need_of(const ham_coulomb *problem, const ham_cone *cone)
-{
-    const ham_real load = cone->normal < 0 ? 0 : problem->saved[cone->normal];
-    ham_real greatest = 0;
-    for (int c = 0; c < problem->nwall; c++)
-        greatest = ham_max(greatest, problem->saved[c]);
-    return load > 0 ? greatest / load : 1;
-}
-
-/* Takes a share off the cones, up to a half, or gives it back. */
-static void narrow_cones(const ham_coulomb *problem, ham_real share, int is_undone)
-{
-    for (int k = 0; k < problem->count; k++) {
-        ham_cone *cone = &problem->cones[k];
-        const ham_real factor = 1 - ham_min(share * need_of(problem, cone), HAM_REAL(0.5));
-        if (can_shift(problem, cone))
-            cone->coefficient *= is_undone ? 1 / factor : factor;
-    }
-}
-
-/* The least share of room in a cone that can shift. One with a quarter has all that it needs. */
-static ham_real least_room(const ham_coulomb *problem, int by_need)
-{
-    ham_real least = 1;
     for (int k = 0; k < problem->count; k++) {
         const ham_cone *cone = &problem->cones[k];
-        const ham_real bound = ham_cone_bound(problem, cone), share = room_in(problem, cone) / bound;
-        if (can_shift(problem, cone) && bound > ham_cone_rounding(problem, cone))
-            least = ham_min(by_need && 4 * share < 1 ? share / need_of(problem, cone) : share, least);
+        const ham_real bound = ham_cone_bound(problem, cone);
+        const int marks = problem->marks[cone->row] | problem->marks[cone->row + ham_cone_rows(cone) - 1] |
+                          (cone->normal < 0 ? 0 : problem->marks[cone->normal]);
+        if (ham_cone_role(problem, cone) == HAM_LCP_BASIC && (marks & HAM_ROW_IS_FREE) &&
+            room_in(problem, cone) < HAM_CRAMPED * bound && bound > ham_cone_rounding(problem, cone))
+            return 1;
     }
-    return least;
+    return 0;
 }
 
-/* Moves to the nearest z with which all that were basic are so again. Returns whether it is a solution. */
-static int stick_again(const ham_coulomb *problem)
-{
-    const ham_lcp *lcp = problem->lcp;
-    for (int i = 0; i < lcp->n; i++)
-        if (problem->was_basic[i] && (i >= problem->nwall || lcp->z[i] > 0))
-            lcp->role[i] = HAM_LCP_BASIC;
-    for (int k = 0; k < problem->count; k++)
-        if (takes_part(problem, &problem->cones[k]) && !is_loaded(problem, &problem->cones[k]))
-            ham_cone_set_role(problem, &problem->cones[k], HAM_LCP_IDLE);
-    if (!ham_regimes_solve(problem, 0))
-        return 0;
-    int found = fits(problem, 0);
-    for (int i = 0; i < lcp->n; i++)
-        found &= !problem->was_basic[i] || is_balanced(problem, i, 0);
-    return found;
-}
-
-/* A cone that barely slides counts as basic: other forces may yet hold it, by a margin that the solver cannot
- * resolve. */
-static void note_basic_rows(const ham_coulomb *problem)
-{
-    const ham_lcp *lcp = problem->lcp;
-    int has_changed = 0;
-    for (int i = 0; i < lcp->n; i++)
-        problem->was_basic[i] = lcp->role[i];
-    prefer_sticking(problem, HAM_HALF_DIGITS / HAM_SUM_ROUNDING);
-    for (int i = 0; i < lcp->n; i++)
-        has_changed |= problem->was_basic[i] != lcp->role[i];
-    if (has_changed)
-        ham_regimes_factor(problem, 0);
-    for (int i = 0; i < lcp->n; i++) {
-        const unsigned char role = problem->was_basic[i];
-        problem->was_basic[i] = lcp->role[i] == HAM_LCP_BASIC ? problem->marks[i] : 0;
-        lcp->role[i] = role;
-    }
-}
-
-/* Solves with the cones narrowed by 2^-halvings, and returns the room that this leaves in the true ones.
- * Cones that are too narrow slide, but often with the very forces that leave the most room. */
-static ham_real room_after_narrowing(const ham_coulomb *problem, int halvings)
-{
-    const ham_real share = HAM_MATH(ldexp)(1, -halvings);
-    ham_copy(problem->lcp->z, problem->saved, problem->lcp->n);
-    narrow_cones(problem, share, 0);
-    relax(problem, HAM_ROOM_RELAXATIONS);
-    narrow_cones(problem, share, 1);
-    return stick_again(problem) ? least_room(problem, 1) : 0;
-}
-
-/* The narrowing is found by bisection of its logarithm. Its room is a fixed share of the most that there is,
- * so the steps close in geometrically on the time at which none is left. */
+/* Walls that stay closed may take a load. A cone that barely slides may yet be held by other forces, by a
+ * margin that the solver cannot resolve. */
 void ham_coulomb_make_room(const ham_coulomb *problem)
 {
     const ham_lcp *lcp = problem->lcp;
-    note_basic_rows(problem);
-    const ham_real present = least_room(problem, 0);
-    if (present > HAM_CRAMPED)
-        return;
     ham_copy(problem->saved, lcp->z, lcp->n);
-    ham_real most = ham_max(2 * present, HAM_ROUNDING);
-    int too_few = 0, best = 0, tried = 0;
-    while (-HAM_MATH(ilogb)(most) - too_few > 2) {
-        tried = too_few < 2 ? too_few + 1 : (too_few - HAM_MATH(ilogb)(most)) / 2;
-        const ham_real room = room_after_narrowing(problem, tried);
-        if (room > most) {
-            most = room;
-            best = tried;
-        }
-        if (!(room >= HAM_MATH(ldexp)(1, -tried - 1)))
-            too_few = tried;
+    memcpy(problem->saved_roles, lcp->role, (size_t)lcp->n);
+    for (int i = 0; i < problem->nwall; i++)
+        if (lcp->role[i] == HAM_LCP_IDLE && is_balanced(problem, i, 0))
+            lcp->role[i] = HAM_LCP_BASIC;
+    prefer_sticking(problem, HAM_HALF_DIGITS / HAM_SUM_ROUNDING);
+    if (ham_regimes_solve(problem, 0) && is_cramped(problem)) {
+        ham_real load;
+        const ham_real force = greatest_force(problem, &load);
+        ham_room_centre(problem, ham_min(force, load));
+        if (ham_regimes_solve(problem, 0) && fits(problem, 0))
+            return;
     }
-    if (best > 0 && (tried == best || room_after_narrowing(problem, best) > 0))
-        return;
     ham_copy(lcp->z, problem->saved, lcp->n);
-    choose_regimes(problem, 0);
-    if (!stick_again(problem)) {
-        ham_copy(lcp->z, problem->saved, lcp->n);
-        relax(problem, HAM_MOST_RELAXATIONS);
-        settle_roles(problem);
-    }
+    memcpy(lcp->role, problem->saved_roles, (size_t)lcp->n);
 }

@@ -5,7 +5,7 @@
 #include "numeric/regimes.h"
 
 typedef enum {
-    HAM_AS_GUESSED, /* solved, with the roles that it had */
+    HAM_AS_GUESSED, /* solved, with the roles that it had and the z of least norm */
     HAM_SOLVED,
     HAM_INSOLUBLE, /* all regimes have been tried */
     HAM_UNSOLVED   /* there are too many of them for that */
@@ -25,8 +25,8 @@ HAM_INTERNAL ham_coulomb_outcome ham_coulomb_solve(const ham_coulomb *problem);
  */
 HAM_INTERNAL int ham_coulomb_solve_afresh(const ham_coulomb *problem);
 
-/* At a solution, with its factor: where the forces are redundant and a cone that sticks is at its bound,
- * moves to forces with the same w that leave it room. The factor is lost. */
+/* At a solution: where the forces are redundant and a cone that sticks is at its bound,
+ * moves to forces in the same regimes that leave it room. The factor is lost. */
 HAM_INTERNAL void ham_coulomb_make_room(const ham_coulomb *problem);
 
 /* How far the rounding of a cone's force, and of its bound, reaches. */

@@ -34,8 +34,25 @@ typedef struct {
     ham_cone *cones;
     ham_real *scale; /* by row: the diagonal of A; in a cone, the greater one */
     ham_real *system, *centre, *change, *saved;
-    unsigned char *marks, *was_basic;
+    unsigned char *marks, *saved_roles;
 } ham_coulomb;
+
+/* If the model is known to have no slip in a plane, the compiler drops all that only those need. */
+HAM_FOLDED int ham_slip_rows(int dimension)
+{
+    const ham_contacts *contacts = ham_only_model() ? ham_only_model()->contacts : 0;
+    return contacts && contacts->frictions && !contacts->frictions->planes ? 1 : dimension;
+}
+
+HAM_FOLDED int ham_cone_rows(const ham_cone *cone)
+{
+    return ham_slip_rows(cone->dimension);
+}
+
+HAM_FOLDED int ham_cone_bends(const ham_cone *cone)
+{
+    return ham_cone_rows(cone) == 2 && cone->bend > 0;
+}
 
 static inline int ham_cone_role(const ham_coulomb *problem, const ham_cone *cone)
 {
@@ -44,7 +61,7 @@ static inline int ham_cone_role(const ham_coulomb *problem, const ham_cone *cone
 
 static inline void ham_cone_set_role(const ham_coulomb *problem, const ham_cone *cone, int role)
 {
-    for (int i = 0; i < cone->dimension; i++)
+    for (int i = 0; i < ham_cone_rows(cone); i++)
         problem->lcp->role[cone->row + i] = (unsigned char)role;
 }
 

@@ -37,7 +37,7 @@ static ham_real delay_of_stop(const ham_tangents *all, const void *context, cons
     const friction_event *event = context;
     const ham_real speed = ham_length(event->rate, 2);
     ham_real change = 0;
-    for (int i = 0; i < event->rough->table->each[event->friction].dimension; i++)
+    for (int i = 0; i < ham_frictions_of(event->rough)->each[event->friction].dimension; i++)
         change += event->rate[i] / speed *
                   ham_model_of(all->state)
                       ->variations->rate(ham_slip_function(event->rough, event->friction, i), &all->state->at,
@@ -61,7 +61,7 @@ static ham_real change_of_margin(const friction_event *event, const ham_real *fo
 static int bound_function(const friction_event *event)
 {
     return ham_slip_function(event->rough, event->friction,
-                             event->rough->table->each[event->friction].dimension);
+                             ham_frictions_of(event->rough)->each[event->friction].dimension);
 }
 
 static ham_real delay_of_break(const ham_tangents *all, const void *context, const ham_tangent *along)
@@ -88,7 +88,7 @@ static int breaks_loose(const ham_tangents *all, friction_event *event)
     ham_real direction[2] = {0, 0};
     ham_friction_coefficients values;
     ham_add(direction, force, -1 / size, cone->dimension);
-    event->rough->table->coefficients(event->friction, &all->state->at, direction, &values);
+    ham_frictions_of(event->rough)->coefficients(event->friction, &all->state->at, direction, &values);
     for (int c = 0; c < all->contacts->count; c++)
         problem->change[c] = slope_at_end(all->step, model->nstate + model->nfunction + c);
     event->rate[0] = change_of_margin(event, problem->change,
@@ -103,7 +103,7 @@ static ham_status pass_friction_events(const ham_tangents *all)
     if (all->step->jets != ham_model_of(all->state)->contacts->jets)
         return HAM_OK;
     ham_friction_forces(all->contacts, all->state, &all->state->at, 1);
-    for (int k = 0; k < rough.table->count && status == HAM_OK; k++) {
+    for (int k = 0; k < ham_frictions_of(&rough)->count && status == HAM_OK; k++) {
         friction_event event = {&rough, k, {0, 0}};
         if (!rough.slips[k].bears)
             continue;

@@ -4,7 +4,8 @@
  * that are noise, and bound no step.
  *
  * If the equations do not read the time, and the rate of every variable is noise, the state is an equilibrium
- * as far as the numbers can tell. Its series is then made constant, and the steps grow without bound. */
+ * as far as the numbers can tell; the forces in a flat arch are a few times less exact than their terms. Its
+ * series is then made constant, and the steps grow without bound. */
 #include "step/rest.h"
 
 #include "taylor/series.h"
@@ -50,7 +51,7 @@ static ham_real discount_noise(ham_step *step, const ham_state *state, ham_real 
     find_noise(step, state);
     int is_equilibrium = step->jets->timeless;
     for (int i = 0; i < ham_model_of(state)->nstate; i++) {
-        is_equilibrium &= ham_abs(*coefficient(step, i, 1)) <= step->noise[i];
+        is_equilibrium &= ham_abs(*coefficient(step, i, 1)) <= HAM_LENIENCE * step->noise[i];
         straighten(step, i);
     }
     if (is_equilibrium) {

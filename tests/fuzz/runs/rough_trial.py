@@ -27,6 +27,8 @@ def check_run(experiment: Experiment) -> tuple[int, int]:
         run = dataclasses.replace(run, columns={name: column[:-1] for name, column in run.columns.items()})
     else:
         run.require_arrival(END, experiment.time_unit)
+    if run.gains_energy and mechanics.values.get("et") == mechanics.values["e"]:
+        raise Failure("energy", "the run warns of a gain, which equal coefficients of restitution cannot give")
     if len(run.columns["t"]) < 2:
         return 0, 0
     history = experiment.history(run)

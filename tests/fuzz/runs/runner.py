@@ -34,6 +34,7 @@ class Run:
     steps: int
     columns: dict[str, Array]
     is_ambiguous: bool  # it has warned that friction allowed several motions
+    gains_energy: bool  # it has warned of Kane's paradox
 
     def table(self, names: Sequence[str]) -> Array:
         """The name "" stands for a column of zeros."""
@@ -112,4 +113,4 @@ def read_run(status: int, output: str, errors: str) -> Run:
     if not numpy.isfinite(numbers).all():
         raise Failure("not finite", "a row holds a value that is not finite")
     return Run(status, message, steps, dict(zip(next(csv.reader(table[:1])), numbers.T)),
-               "several accelerations" in errors)
+               "several accelerations" in errors, "gained energy" in errors)

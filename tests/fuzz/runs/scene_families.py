@@ -34,7 +34,10 @@ def particles(scene: Scene, count: int, width: float, heights: tuple[float, floa
 
 def disks(scene: Scene, count: int, width: float, heights: tuple[float, float], g: Term | None) -> list[Point]:
     """The walls that a family adds hold the centres, which spares them the radius."""
-    centres = particles(scene, count, width, heights, g)
+    return keep_apart(scene, particles(scene, count, width, heights, g))
+
+
+def keep_apart(scene: Scene, centres: list[Point]) -> list[Point]:
     diameter = scene.parameter("d", LENGTH, 0.7, 1)
     for (i, a), (j, b) in itertools.combinations(enumerate(centres, 1), 2):
         scene.wall(f"pair{i}{j}", distance_squared(a, b) - diameter ** TWO, 2)
@@ -78,6 +81,22 @@ def pile(scene: Scene, size: int) -> None:
     """Too narrow for all the disks to lie on the base."""
     centres = disks(scene, 3 + (size == 3), 0.65, (0, 3.5), gravity(scene))
     side_walls(scene, centres, scene.parameter("b", LENGTH, 0.56, 0.64))
+    each_wall(scene, "base", centres, lambda x, y: y)
+
+
+def heap(scene: Scene, size: int) -> None:
+    """Two or three rows of disks fall in a bin. Each bounce of one sets off whole accumulations among the others.
+
+    No row fits the bin exactly, since a disk that is to pass through such a row stops the run.
+    """
+    g, centres = gravity(scene), []
+    for i in range((6, 9, 5)[size - 1]):
+        (row, place), mass = divmod(i, 3), scene.parameter(f"m{i + 1}", MASS, 0.5, 2)
+        x = scene.coordinate(f"x{i + 1}", LENGTH, 1.1 * place - 1.2, 1.1 * place - 1, mass)
+        y = scene.coordinate(f"y{i + 1}", LENGTH, 1.2 * row, 1.2 * row + 0.3, mass)
+        scene.potential.append(mass * g * y)
+        centres.append((x, y))
+    side_walls(scene, keep_apart(scene, centres), scene.parameter("b", LENGTH, 1.26, 1.34))
     each_wall(scene, "base", centres, lambda x, y: y)
 
 
@@ -267,4 +286,4 @@ def squeeze(scene: Scene, size: int) -> None:
 
 
 FAMILIES = [groove, jar, wedge, column, box, pile, rod, chain, pendulum, shaker, piston, lift, bowl, drum, hills,
-            corner, rounded, cluster, wheel, squeeze]
+            corner, rounded, cluster, wheel, squeeze, heap]
