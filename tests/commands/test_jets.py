@@ -239,7 +239,7 @@ def packed_model(factors):
     return f"state x[0..6]\n{flows}\ninit x[i in 0..6] = sin(i)", compile(f"[{', '.join(rates)}]", "rates", "eval")
 
 
-@pytest.mark.parametrize("factors, target", [(12, 0), (13, -1), (24, 0), (25, 1), (32, -1), (33, 0)])
+@pytest.mark.parametrize("factors, target", [(16, 0), (13, -1), (24, 0), (25, 1), (32, -1), (33, 0)])
 def test_packed_operands_where_the_kernel_changes(hamc, factors, target):
     text, code = packed_model(factors)
     model = hamc.model(text)

@@ -13,8 +13,8 @@ enum {
     HAM_MOST_PACKED = 32, /* factors */
     HAM_LARGEST_FILTERED = 24,
     HAM_FILTER_VECTORS = 3,
-    HAM_FEW_FACTORS = 12, /* up to here, and in two vectors, a turn waits more than it computes */
-    HAM_TAPS = 18         /* half of the highest order */
+    HAM_FEW_VECTORS = 2, /* up to here, a turn waits more than it computes */
+    HAM_TAPS = 18        /* half of the highest order */
 };
 
 #if HAM_WIDTH > 1 && !HAM_SMALL
@@ -133,7 +133,7 @@ HAM_KERNEL void ham_filter_packed(ham_real *sums, ham_filter *filter, ham_real *
         newest[i] = ham_pack_of(factors + at, count - at);
     if (k == taps)
         ham_store_mirror(packed + k * stride, newest, HAM_REAL(0.5), paired, vectors); /* the middle term */
-    const int is_few = count <= HAM_FEW_FACTORS && vectors <= 2;
+    const int is_few = vectors <= HAM_FEW_VECTORS;
     if (!is_few)
         ham_filter_tap(filter, 1, newest, packed + stride, vectors);
     HAM_UNROLL_ALL
