@@ -110,13 +110,19 @@ static series root(series_algebra *algebra, series a)
     return c;
 }
 
+bool series_use_weights(series_algebra *algebra)
+{
+    algebra->misses_weights = !algebra->has_weights;
+    return algebra->has_weights;
+}
+
 /* The two terms of c = a^p that the earlier orders make up; `inverse` is 1/a[0]. They follow from a*Dc =
  * p*c*Da. Without weights, cauchy(a, Dc) = cauchy(a, c)/step - cauchy(Da, c). */
-static void power_history(const series_algebra *algebra, series a, series c, value *p, value *inverse,
+static void power_history(series_algebra *algebra, series a, series c, value *p, value *inverse,
                           value_term terms[2])
 {
     value_graph *graph = algebra->graph;
-    if (algebra->has_weights && p->kind == VALUE_NUMBER && p->number != 0) {
+    if (p->kind == VALUE_NUMBER && p->number != 0 && series_use_weights(algebra)) {
         terms[0] = (value_term){times_step(algebra, value_div(graph, inverse, graph->unit)),
                                 value_weighted_cauchy(graph, a.rest, c.rest, p->number)};
         terms[1] = (value_term){graph->zero, graph->zero};
@@ -200,7 +206,8 @@ series series_power(series_algebra *algebra, series base, series exponent)
         return series_constant(algebra, first);
     if (p->kind != VALUE_NUMBER)
         return power_by_parameter(algebra, base, p);
-    if (p->number == -0.5 && !algebra->has_weights) /* a square and a product, instead of two products */
+    if (p->number == -0.5 &&
+        !series_use_weights(algebra)) /* a square and a product, instead of two products */
         return series_quotient(algebra, series_constant(algebra, algebra->graph->one), root(algebra, base));
     if (p->number < -STEEP_POLE)
         return steep_power(algebra, base, p, first);

@@ -46,7 +46,7 @@ static series lower_power(lowering *pass, const expr *base, const expr *exponent
         const series lowered = lower(pass, base);
         return series_power(algebra, lowered, lower(pass, exponent));
     }
-    if (algebra->has_weights && power < -2 && power > -STEEP_POWER)
+    if (power < -2 && power > -STEEP_POWER && series_use_weights(algebra))
         return series_reciprocal_power(algebra, lower(pass, base), (unsigned long)-power);
     const series factor =
         power < 0 ? series_quotient(algebra, number(pass, 1), lower(pass, base)) : lower(pass, base);

@@ -251,6 +251,7 @@ static recurrence create(const ode *unscaled, bool single, bool has_weights, boo
     store_rows(&build);
     if (equations->degree == NO_DEGREE)
         store_hazards(&build);
+    build.program.misses_weights = build.pass.algebra.misses_weights;
     lowering_clear(&build.pass);
     find_values(&build.program);
     return build.program;

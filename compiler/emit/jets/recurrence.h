@@ -32,6 +32,7 @@ typedef struct {
     value_list results; /* of formulas, which have no outputs */
     value_list values;  /* that those need, operands first but for a Cauchy product's; none is pending */
     int cauchy_count;
+    bool misses_weights; /* they would save products */
 } recurrence;
 
 recurrence recurrence_create(const ode *equations, bool single);

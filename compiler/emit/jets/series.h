@@ -16,7 +16,8 @@ typedef LIST(series) series_list;
 typedef struct {
     value_graph *graph;
     bool single;
-    bool has_weights; /* the kernels can weight a Cauchy product, as all can but those of packed sets */
+    bool has_weights;    /* the kernels can weight a Cauchy product, as all can but those of packed sets */
+    bool misses_weights; /* it has none, and they would have saved products */
     /* What may be too small to show in the state's series and yet grow within a step. The functions add to
      * these lists: series that have poles, and arguments on which a function depends exponentially. */
     series_list poles, exponents;
@@ -39,6 +40,8 @@ series series_integer_power(const series_algebra *algebra, series base, unsigned
  * coefficients, and returns whether that is still to be settled. */
 bool series_begin_recurrence(series_algebra *algebra, const char *name, series a, series b, value **rest);
 
+/* For a power that weights make cheaper. Notes the wish if there are none. */
+bool series_use_weights(series_algebra *algebra);
 series series_power(series_algebra *algebra, series base, series exponent);
 /* 1/base^exponent as one Cauchy product, which needs weights. */
 series series_reciprocal_power(series_algebra *algebra, series base, unsigned long exponent);

@@ -86,7 +86,7 @@ static bool packs_weights(grouping groups)
 grouping tuning_groups(recurrence *program, bool single)
 {
     const grouping plain = group_values(program, false);
-    if (single || plain.cauchy_products.count == 0)
+    if (single || !program->misses_weights || plain.cauchy_products.count == 0)
         return plain;
     const recurrence weighted = recurrence_with_weights(program);
     if (count_halves(&weighted) >= count_halves(program))
