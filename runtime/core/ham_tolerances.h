@@ -166,8 +166,8 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
  * second. The first is the greater, so that most rounds succeed. */
 #define HAM_DAMPING_RISE 64
 #define HAM_DAMPING_FALL 8
-/* Redundant forces are shifted once one is within this share of its bound. The solver blurs them by its
- * square. */
+/* Redundant forces are shifted once one is within this share of its bound. The solver of the regimes may blur
+ * them by its square. */
 #define HAM_CRAMPED HAM_MATH(sqrt)(HAM_HALF_DIGITS)
 /* The weight of the room against its barrier rises by this factor, which costs about three of Newton's steps.
  */

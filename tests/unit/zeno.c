@@ -143,12 +143,42 @@ START_TEST(only_a_function_with_recent_and_like_intervals_shares_a_sequence)
 }
 END_TEST
 
+/* Bounces that halve, under a gravity of 2, while another wall was struck this long before the first. Returns
+ * the speed at which they become faint, or 0. */
+static double faint_speed(double first, double longest, double other_age, double acceleration)
+{
+    ham_intervals of[2] = {after_first_event(), after_first_event()};
+    const ham_zeno zeno = {of, longest};
+    ham_intervals_wait(&of[1], other_age);
+    for (double speed = first; speed > 1e-16; speed /= 2) {
+        const ham_function_state before = {.is_zero = 1, .rate = -speed, .greatest_rate = 1};
+        ham_intervals_wait(&of[1], speed);
+        ham_intervals_wait(&of[0], speed);
+        if (ham_zeno_is_faint(&zeno, 2, 0, &before, acceleration))
+            return speed;
+        bounce_with_law_after(&of[0], 0);
+    }
+    return 0;
+}
+
+/* The height of a bounce is the square of its speed, over 4. */
+START_TEST(only_short_nested_bounces_on_a_pressed_wall_end_early)
+{
+    const double speed = faint_speed(1e-3, 1, 0.5, -2);
+    ck_assert(HAM_EPSILON < speed * speed && speed * speed <= 16 * HAM_EPSILON);
+    ck_assert_double_eq(faint_speed(1e-3, 1, 0.5, 0), 0);
+    ck_assert_double_eq(faint_speed(1e-3, 1, INFINITY, -2), 0);
+    ck_assert_double_eq(faint_speed(1, 1, 0.5, -2), 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return suite_of(
-        "zeno", (const TTest *[]){a_geometric_sequence_ends_at_its_sum_in_any_unit, intervals_may_alternate,
-                                  a_sequence_with_no_finite_sum_goes_on,
-                                  intervals_like_an_inverse_square_converge_slowly,
-                                  bounces_on_a_moving_wall_end_in_the_rounding_of_its_speed,
-                                  only_a_function_with_recent_and_like_intervals_shares_a_sequence, NULL});
+    return suite_of("zeno",
+                    (const TTest *[]){a_geometric_sequence_ends_at_its_sum_in_any_unit,
+                                      intervals_may_alternate, a_sequence_with_no_finite_sum_goes_on,
+                                      intervals_like_an_inverse_square_converge_slowly,
+                                      bounces_on_a_moving_wall_end_in_the_rounding_of_its_speed,
+                                      only_a_function_with_recent_and_like_intervals_shares_a_sequence,
+                                      only_short_nested_bounces_on_a_pressed_wall_end_early, NULL});
 }

@@ -1,6 +1,5 @@
-/* The bounds are convex, so a barrier method cannot miss any room that there is (Boyd and Vandenberghe,
- * Convex Optimization, chapter 11). The unknowns are a shift for each dependent row, and the least room r. It
- * minimises
+/* The bounds are convex, so a barrier method cannot miss any room that there is. The unknowns are a shift for
+ * each dependent row, and the least room r. It minimises
  *
  *     -weight*r + |z|^2/2 - the sum of log((bound - r)^2 - |force|^2),
  *
