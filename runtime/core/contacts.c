@@ -80,7 +80,7 @@ static int take_impulse(ham_sim *sim)
         return 0;
     const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
     const int plastic =
-        is_endless || (law->fades && !sim->at_start && !sim->sensitivity &&
+        is_endless || (law->fades && !sim->sensitivity &&
                        law->fades(&sim->contacts, &sim->state, &sim->step, sim->functions, &sim->zeno));
     const ham_impulse impulse =
         law->impact(&sim->contacts, &sim->state, sim->functions, first, plastic, &sim->queue);

@@ -178,15 +178,16 @@ int ham_impact_fades(ham_contact_set *set, const ham_state *state, const ham_ste
                      ham_function_state *functions, const ham_zeno *zeno)
 {
     const ham_model *model = ham_model_of(state);
+    if (!(step->last < HAM_FAINT_BOUNCE * zeno->longest))
+        return 0;
     ham_real wait = set->wait;
     for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
         const int w = ham_wall_of(state, c);
         const ham_function_state *f = &functions[w];
         if (!ham_is_closing(f))
             continue;
-        /* The first test only saves time. With any other map, the bounces could grow again. */
-        if ((!HAM_SMALL && -f->rate > HAM_FAINT_BOUNCE * f->greatest_rate) || w >= model->nsurface ||
-            !has_restitution(model, w) || model->contacts->restitution(w, &state->at) > 1 ||
+        /* With any other map, the bounces could grow again. */
+        if (w >= model->nsurface || !has_restitution(model, w) || model->contacts->restitution(w, &state->at) > 1 ||
             !ham_zeno_is_faint(zeno, model->nsurface, w, f, acceleration_at_end(step, model->nstate + w)))
             return 0;
         wait = ham_max(wait, ham_intervals_time_left(&zeno->of[w]));

@@ -148,7 +148,9 @@ int ham_zeno_is_faint(const ham_zeno *zeno, int count, int wall, const ham_funct
                       ham_real acceleration)
 {
     const ham_intervals *intervals = &zeno->of[wall];
-    return -f->rate <= HAM_FAINT_BOUNCE * ham_min(f->greatest_rate, -acceleration * zeno->longest / 2) &&
+    const ham_real speed = -f->rate, flight = 2 * speed / -acceleration;
+    return flight > 0 && flight <= HAM_FAINT_BOUNCE * zeno->longest &&
+           (speed <= HAM_FAINT_BOUNCE * f->greatest_rate || speed * flight / 4 <= f->rounding) &&
            (!ham_intervals_converge(intervals) ||
             (intervals->elapsed <= HAM_MOSTLY_OVER * zeno->longest && is_nested(zeno, count, intervals)));
 }

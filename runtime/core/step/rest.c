@@ -26,6 +26,12 @@ static void find_noise(ham_step *step, const ham_state *state)
         force[c] = step->jets == model->jets ? 0 : *coefficient(step, rows + c, 0);
         greatest = ham_max(greatest, ham_abs(force[c]));
     }
+    /* The rounding of a friction in a plane turns it, and so reaches both of its rows. */
+    const ham_frictions *frictions = ncontact ? model->contacts->frictions : 0;
+    for (int k = 0; frictions && frictions->planes && k < frictions->count; k++) {
+        ham_real *first = force + frictions->each[k].row, *last = first + frictions->each[k].dimension - 1;
+        *first = *last = ham_max(ham_abs(*first), ham_abs(*last));
+    }
     model->force_scales(&step->request.at, force, ham_abs(step->request.unit), step->noise);
     for (int row = 0; row < rows + ncontact; row++) {
         const ham_real noise = HAM_SUM_ROUNDING * (row < rows ? step->noise[row] : greatest);
