@@ -8,7 +8,7 @@ import pytest
 from conftest import HAMC, ROOT
 
 BALL_ON_WAVES, DISKS_ON_SPRINGS, COLUMN, FORMULA, TIMER = (
-    "--scene=175", "--scene=191", "--scene=16", "--flow=1", "--flow=110")
+    "--scene=176", "--scene=190", "--scene=16", "--flow=1", "--flow=110")
 
 
 def fuzz_runs(hamc, folder, seed):
