@@ -389,8 +389,13 @@ static expr_list conditions_met_again(const symmetry_test *test)
 {
     prover *work = test->work;
     const expr *all = ALL_OF(work->pool, work->assumed, test->narrowing, work->system->flow_defined);
-    LIST_EACH (const surface, on, work->system->surfaces)
+    LIST_EACH (const surface, on, work->system->surfaces) {
         all = expr_and(work->pool, all, on->level.defined);
+        LIST_EACH (const term, each, on->given)
+            all = expr_and(work->pool, all, each->formula.defined);
+        LIST_EACH (const assignment, each, on->map)
+            all = expr_and(work->pool, all, on->restitution.value ? on->restitution.defined : each->formula.defined);
+    }
     const expr_list conjuncts = expr_conjuncts(work->memory, all);
     expr_list found = {0};
     LIST_EACH (const expr *, each, conjuncts)
