@@ -376,6 +376,25 @@ static void list_rough_impact(lister *list, const surface *wall)
              each->impulse, lines, (const expr *[]){bound, bound});
 }
 
+/* The rate of the level stands for the direction, unless the level may jump or have a multiple zero. */
+static const expr *shown_guard(lister *list, const surface *on)
+{
+    prover *work = &list->work;
+    expr_pool *pool = work->pool;
+    const expr *level = on->level.value, *const *direction = &work->system->direction;
+    if (!expr_contains(on->guard.value, *direction))
+        return on->guard.value;
+    const expr_list slopes = shape_gradient(pool, level, expr_symbols(work->memory, &level, 1, HAS_MOTION));
+    const expr *critical = ALL_OF(pool, work->assumed, is_zero(pool, level), all_zero(pool, slopes));
+    if (shape_jump_edges(pool, level, HAS_MOTION, false).count ||
+        !(list->simplifies ? prover_is_empty(work, critical) : critical->kind == EXPR_FALSE))
+        return on->guard.value;
+    const char *rate = arena_printf(work->memory, "rate(%s)", present_text(work, level));
+    const expr *speed = expr_new_symbol(pool, styled(list, rate, "rate"), HAS_AUXILIARY);
+    return expr_substitute(pool, on->guard.value, direction,
+                           on->speed->content & HAS_SOLUTION ? &speed : &on->speed, 1);
+}
+
 static void list_surface(lister *list, const surface *on)
 {
     const hybrid_system *system = list->work.system;
@@ -398,10 +417,7 @@ static void list_surface(lister *list, const surface *on)
     } else {
         add_zero_line(list, lines, "", on->level.value, on->is_wall ? styled(list, ">=", "\\ge") : "=");
     }
-    const char *rate = arena_printf(system->memory, "rate(%s)", present_text(&list->work, on->level.value));
-    const expr *speed = expr_new_symbol(system->pool, styled(list, rate, "rate"), HAS_AUXILIARY);
-    const expr *guard = expr_substitute(system->pool, on->guard.value, &system->direction,
-                                        on->speed->content & HAS_SOLUTION ? &speed : &on->speed, 1);
+    const expr *guard = shown_guard(list, on);
     if (guard->kind != EXPR_TRUE)
         add_line(list, lines, (line){"", styled(list, "when", "\\text{when }"), guard});
     LIST_EACH (const term, each, on->given)

@@ -117,7 +117,7 @@ outcome claim_conserved(prover *work, const expr *condition, const term *f)
             : firing_confirmed(work, prover_zero(work, where, system_rate(system, value), subject));
     if (found.verdict != VERDICT_PROVED)
         return found;
-    found = sliding_kept_on_roots(work, condition, value);
+    found = sliding_kept_on_roots(work, condition, value, NULL);
     term alone = *f;
     return sliding_covered(work, &(claim){CLAIM_INTEGRAL, .terms = {&alone, 1, 0}}, condition, found);
 }

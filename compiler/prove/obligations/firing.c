@@ -164,8 +164,22 @@ static const expr *fires(approach to, bound kind, bool with_direction)
     return either;
 }
 
-/* A wall with a kink is its smooth pieces, so a corner is a joint impact. A kink that lies in the wall makes
- * no corner. */
+/* The level on one side of the switch s. */
+static const expr *level_beside(expr_pool *pool, const expr *level, expr_list nodes, const expr *s, int side)
+{
+    expr_map branches = {0};
+    LIST_EACH (const expr *, node, nodes) {
+        const expr *own = expr_switch(pool, *node);
+        if (own == s || (own && expr_is_zero(expr_add(pool, own, s))))
+            expr_map_put(&branches, *node, shape_branch(pool, *node, own == s ? side : -side));
+    }
+    level = expr_replace(pool, level, &branches);
+    expr_map_clear(&branches);
+    return level;
+}
+
+/* A wall with a kink is its smooth pieces, so a corner is a joint impact. A kink makes no corner where it
+ * lies in the wall, or where the pieces on its two sides have one normal. */
 static const expr *off_corners(const approach *to)
 {
     expr_pool *pool = to->work->pool;
@@ -173,8 +187,13 @@ static const expr *off_corners(const approach *to)
     const expr_list nodes = expr_nodes(to->work->memory, &level, 1);
     LIST_EACH (const expr *, node, nodes) {
         const expr *s = (*node)->content & HAS_MOTION ? expr_switch(pool, *node) : NULL;
-        if (s && (!(level->content & HAS_BRANCH) || shape_defined(pool, s)->kind == EXPR_TRUE))
-            off = expr_and(pool, off, expr_or(pool, is_nonzero(pool, s), shape_parallel(pool, level, s)));
+        if (!s || (level->content & HAS_BRANCH && shape_defined(pool, s)->kind != EXPR_TRUE))
+            continue;
+        const expr *is_even = shape_parallel(pool, level_beside(pool, level, nodes, s, 1),
+                                             level_beside(pool, level, nodes, s, -1));
+        off = expr_and(
+            pool, off,
+            expr_or(pool, expr_or(pool, is_nonzero(pool, s), shape_parallel(pool, level, s)), is_even));
     }
     return off;
 }
@@ -267,6 +286,26 @@ static const expr *while_sliding(const approach *to)
     return expr_and(pool, any, shape_without(pool, guard, HAS_MOTION | HAS_AUXILIARY));
 }
 
+/* The motion just before the point is a real one: it comes from behind no other wall, and its flow has
+ * values. */
+static const expr *arrives_from_inside(prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr_list needs = expr_conjuncts(work->memory, work->system->flow_defined);
+    const expr *fixed = shape_without(pool, work->assumed, HAS_MOTION), *all = expr_truth(pool, true);
+    LIST_EACH (const expr *, each, needs) {
+        const expr *open = shape_strict(pool, *each, HAS_MOTION);
+        if (open != *each && !prover_shows(work, fixed, *each))
+            all = expr_and(pool, all, open);
+    }
+    LIST_EACH (const surface, wall, work->system->surfaces)
+        if (surface_is_solid(wall) && wall != on)
+            all =
+                expr_and(pool, all,
+                         expr_or(pool, is_positive(pool, wall->level.value), is_negative(pool, wall->speed)));
+    return all;
+}
+
 static firing find_firing(prover *work, const surface *on)
 {
     expr_pool *pool = work->pool;
@@ -292,8 +331,7 @@ static firing find_firing(prover *work, const surface *on)
     found.impacts.outer = expr_or(pool, found.impacts.outer, while_sliding(&to));
     found.impacts = estimate_within(
         work, found.impacts, on->restitution.value ? expr_and(pool, to.zeros, off_corners(&to)) : to.zeros);
-    if (around.inner != around.outer)
-        found.impacts.inner = expr_and(pool, found.impacts.inner, around.inner);
+    found.impacts.inner = ALL_OF(pool, found.impacts.inner, around.inner, arrives_from_inside(work, on));
     found.impacts.outer = found.is_map_known ? found.impacts.outer : to.zeros;
     if (found.jumps->kind != EXPR_FALSE) {
         approach at_jumps = to;

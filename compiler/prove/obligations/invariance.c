@@ -198,7 +198,7 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
             !outcome_require(&whole,
                              prover_zero(work, set, rate, arena_printf(work->memory, "rate(%s)", name))))
             return whole;
-        outcome_require(&whole, sliding_kept_on_roots(work, expr_and(pool, allowed, zeros), *g));
+        outcome_require(&whole, sliding_kept_on_roots(work, expr_and(pool, allowed, zeros), *g, NULL));
         const term named = {name, {*g, expr_truth(pool, true)}, {0}};
         LIST_EACH (const surface, on, work->system->surfaces) {
             const expr *where = expr_and(pool, ambient, zeros), *after = NULL;

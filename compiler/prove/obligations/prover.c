@@ -90,6 +90,8 @@ estimate prover_reachable(prover *work, const surface *exempt)
 const expr *prover_level_defined(prover *work, const surface *on)
 {
     const expr *defined = on->level.defined, *valued = shape_has_value(work->pool, on->level.value);
+    if (shape_reads_any(defined, work->forgotten))
+        return expr_truth(work->pool, true);
     return !(defined->content & HAS_MOTION) ||
                    prover_shows(work, expr_and(work->pool, work->assumed, valued), defined)
                ? defined

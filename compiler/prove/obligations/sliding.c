@@ -182,6 +182,9 @@ static bool is_linear(prover *work, const claim *stated, const expr *domain, con
     LIST_EACH (const term, each, stated->terms)
         if (may_bend_at(work, domain, each->formula.value, edge))
             return false;
+    for (int i = 0; stated->kind == CLAIM_SYMMETRY && i < work->system->state.count; i++)
+        if (may_bend_at(work, domain, work->system->symmetries.items[stated->symmetry].lift[i], edge))
+            return false;
     return true;
 }
 
@@ -223,10 +226,27 @@ const expr *sliding_ruled_out(prover *work)
     return off;
 }
 
+/* A map may put the state onto the switch. The formula for after(rate(f)) then has the flow as it is written
+ * there, and shows no jump. This is the edge after the map, or 1 if that does not matter. */
+static const expr *edge_after_map(const prover *work, const claim *stated, const expr *edge)
+{
+    const hybrid_system *system = work->system;
+    const expr *after =
+        stated->kind == CLAIM_IDENTITY && stated->surface >= 0 && system->writes_rates
+            ? system_after(system, &system->surfaces.items[stated->surface], (formula){edge, work->assumed})
+                  .value
+            : edge;
+    return after == edge || friction_makes_edge(work, edge) ? expr_integer(work->pool, 1) : after;
+}
+
 outcome sliding_covered(prover *work, const claim *stated, const expr *domain, outcome found)
 {
     const expr_list edges = sliding_edges(work);
     LIST_EACH (const expr *, edge, edges) {
+        const expr *landing = is_nonzero(work->pool, edge_after_map(work, stated, *edge));
+        if (found.witness ? !witness_satisfies(found.witness, landing)
+                          : found.verdict == VERDICT_PROVED && !prover_shows(work, domain, landing))
+            return outcome_undecided(work, "the motion may slide along a switch after the impact");
         if (found.witness && !witness_satisfies(found.witness, is_nonzero(work->pool, *edge)) &&
             !friction_makes_edge(work, *edge) &&
             (reads_flow(work, stated, domain, *edge) || has_jumping_condition(work, stated, *edge)))
@@ -250,7 +270,7 @@ static bool is_steep_root(const expr *node)
 /* Under h' = -sqrt(h) a motion comes to rest at h = 0, and 2 sqrt(h) + t then grows. So a kink of f is not
  * left out where the motion may stay on such an edge. The root gets a symbol, so that it cannot cancel a pole
  * of df. */
-outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f)
+outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f, const expr *rate)
 {
     const hybrid_system *system = work->system;
     expr_pool *pool = work->pool;
@@ -269,9 +289,9 @@ outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f)
         const expr *rests =
             ALL_OF(pool, domain, is_zero(pool, edge), is_zero(pool, system_rate(system, edge)),
                    expr_compare(pool, EXPR_EQUAL, held, *root));
-        if (!prover_shows_zero(
-                work, rests,
-                expr_add(pool, system_derive_along(system, f, field), expr_diff(pool, f, system->time))))
+        const expr *change =
+            expr_add(pool, system_derive_along(system, f, field), expr_diff(pool, f, system->time));
+        if (!prover_shows_zero(work, rests, rate ? expr_sub(pool, change, rate) : change))
             return outcome_undecided(work, "this is not shown for a motion that stays where %s is 0",
                                      present_short(work, edge));
     }

@@ -9,7 +9,8 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
 const expr *sliding_ruled_out(prover *work); /* the states off all such switches */
 /* Where on the domain the motion may slide along a switch at which f jumps, or else its derivatives do. */
 const expr *sliding_along_jump(prover *work, const expr *domain, const expr *f, bool with_derivatives);
-/* That f, whose rate is 0 off its kinks, is constant too while a motion stays on the edge of a root. */
-outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f);
+/* That f, which has this rate off its kinks, has it too while a motion stays on the edge of a root. NULL is
+ * 0. */
+outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f, const expr *rate);
 
 #endif

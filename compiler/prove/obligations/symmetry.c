@@ -12,6 +12,7 @@
 #include "prove/obligations/invariance.h"
 #include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
+#include "prove/obligations/sliding.h"
 
 enum { HIGHEST_CONTACT = 3 };
 
@@ -197,10 +198,11 @@ static const expr *keep_constraints(symmetry_test *test, const expr *condition)
 {
     prover *work = test->work;
     expr_pool *pool = work->pool;
-    expr_list holonomic = {0}, dropped = {0};
+    expr_list holonomic = {0}, linear = {0}, dropped = {0};
     const expr *kernel = expr_truth(pool, true), *tangent = kernel;
     LIST_EACH (const constraint, each, work->system->constraints) {
         kernel = expr_and(pool, kernel, is_zero(pool, each->linear));
+        LIST_PUSH(work->memory, linear, each->linear);
         if (each->is_holonomic) {
             LIST_PUSH(work->memory, holonomic, each->written.value);
             LIST_PUSH(work->memory, dropped, is_zero(pool, each->written.value));
@@ -220,11 +222,13 @@ static const expr *keep_constraints(symmetry_test *test, const expr *condition)
         avoid_jumps(test, condition, condition, each->is_holonomic ? each->written.value : each->linear);
     }
     if (test->whole.verdict == VERDICT_PROVED &&
-        !invariance_holds(work, expr_and(pool, around, test->narrowing), holonomic, test->field->lift))
-        test->whole = outcome_undecided(work,
-                                        "%s is not shown to keep the holonomic constraints, whose equations "
-                                        "are not shown to be regular",
-                                        test->field->name);
+        (!invariance_holds(work, expr_and(pool, around, test->narrowing), holonomic, test->field->lift) ||
+         (linear.count > holonomic.count &&
+          !invariance_holds(work, expr_and(pool, configurations, test->narrowing), linear,
+                            test->field->lift))))
+        test->whole = outcome_undecided(
+            work, "%s is not shown to keep the constraints, whose equations are not shown to be regular",
+            test->field->name);
     const expr *defined = work->system->generator.formula.defined;
     return expr_and(pool, expr_and(pool, configurations, tangent), defined);
 }
@@ -242,6 +246,12 @@ static void keep_free_motion(symmetry_test *test)
     prover *work = test->work;
     const hybrid_system *system = work->system;
     const expr *condition = expr_and(work->pool, work->allowed, system->flow_defined);
+    for (int i = 0; i < system->state.count; i++)
+        if (test->field->lift[i]->content & (HAS_ROOT | HAS_BRANCH))
+            outcome_require(&test->whole,
+                            sliding_kept_on_roots(work, expr_and(work->pool, condition, test->narrowing),
+                                                  test->field->lift[i],
+                                                  along(test, system->state.items[i].flow)));
     if (system->form == FORM_VECTOR_FIELD || (system->form == FORM_POISSON && reads_time(test->field)))
         keep_flow(test, condition);
     if (system->form == FORM_VECTOR_FIELD)
@@ -273,6 +283,16 @@ static void require_continuity(symmetry_test *test, const expr *component)
 
 /* ---- Surfaces ---- */
 
+/* f may change its sign at a pole. */
+static void keep_poles(symmetry_test *test, const expr *around, const expr *sheet, const expr *f,
+                       const char *subject)
+{
+    const expr_list poles = shape_jump_edges(test->work->pool, f, HAS_STATE, true);
+    LIST_EACH (const expr *, pole, poles)
+        if (!prover_shows_nonzero(test->work, sheet, *pole))
+            keep_zero_set(test, around, *pole, expr_truth(test->work->pool, false), true, subject);
+}
+
 /* A guard is read just before the surface, so each of its edges must be kept around the surface too. An edge
  * refutes only at a crossing where it decides the guard. */
 static void keep_guard(symmetry_test *test, const surface *on, const expr *around, const expr *sheet)
@@ -298,10 +318,7 @@ static void keep_guard(symmetry_test *test, const surface *on, const expr *aroun
                 outcome_undecided(work, "an edge of the guard of %s depends on the direction", on->name));
         else if (!prover_shows_nonzero(work, sheet, gap))
             keep_zero_set(test, around, gap, decides, true, change_of(test, "the guard of ", on->name));
-        const expr_list poles = shape_jump_edges(pool, gap, HAS_STATE, true);
-        LIST_EACH (const expr *, pole, poles)
-            if (!prover_shows_nonzero(work, sheet, *pole))
-                keep_zero_set(test, around, *pole, no, true, change_of(test, "the guard of ", on->name));
+        keep_poles(test, around, sheet, gap, change_of(test, "the guard of ", on->name));
     }
 }
 
@@ -347,6 +364,7 @@ static void keep_surface(symmetry_test *test, const surface *on)
     const expr *guard = on->is_wall ? on->guard.value : firing_of(work, on)->open_guard;
     relevant = expr_and(pool, relevant, shape_strict(pool, guard, on->is_wall ? HAS_MOTION : HAS_VARIABLE));
     keep_zero_set(test, around, on->level.value, relevant, true, change_of(test, "the surface ", on->name));
+    keep_poles(test, around, sheet, on->level.value, change_of(test, "the surface ", on->name));
     LIST_EACH (const term, each, on->given)
         keep_zero_set(test, expr_and(pool, sheet, each->formula.defined), each->formula.value, relevant,
                       false, change_of(test, "a `given` of ", on->name));
@@ -394,7 +412,8 @@ static expr_list conditions_met_again(const symmetry_test *test)
         LIST_EACH (const term, each, on->given)
             all = expr_and(work->pool, all, each->formula.defined);
         LIST_EACH (const assignment, each, on->map)
-            all = expr_and(work->pool, all, on->restitution.value ? on->restitution.defined : each->formula.defined);
+            all = expr_and(work->pool, all,
+                           on->restitution.value ? on->restitution.defined : each->formula.defined);
     }
     const expr_list conjuncts = expr_conjuncts(work->memory, all);
     expr_list found = {0};

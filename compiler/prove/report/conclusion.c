@@ -47,9 +47,12 @@ static unsigned generic_content(const hybrid_system *system, const claim *proved
 static void append_scope(text *out, const prover *work, const expr *when, bool with_impacts, unsigned generic)
 {
     const hybrid_system *system = work->system;
-    for (int i = 0; i < system->assumptions.count; i++)
-        text_printf(out, "%s%s", i ? ", " : ", whenever ",
-                    assumption_text(work, &system->assumptions.items[i]));
+    const bool has_several = system->assumptions.count > 1 || (when && when->kind != EXPR_TRUE);
+    for (int i = 0; i < system->assumptions.count; i++) {
+        const char *each = assumption_text(work, &system->assumptions.items[i]);
+        text_printf(out, has_several && strstr(each, " or ") ? "%s(%s)" : "%s%s", i ? ", " : ", whenever ",
+                    each);
+    }
     if (when && when->kind != EXPR_TRUE)
         text_printf(out, "%s%s", system->assumptions.count ? " and " : ", whenever ",
                     present_equations(work, when));

@@ -336,7 +336,7 @@ const char *present_equations(const prover *work, const expr *condition)
         const expr *each = conjuncts.items[i];
         text_append(&out, i ? " and " : "");
         if (each->kind != EXPR_EQUAL) {
-            text_append(&out, present_text(work, each));
+            text_printf(&out, each->kind == EXPR_OR ? "(%s)" : "%s", present_text(work, each));
             continue;
         }
         const int left = each->operands[0]->kind == EXPR_NUMBER ||

@@ -199,6 +199,8 @@ static const theorem *prove_for_all_states(prover *work, const expr *condition, 
 
 const theorem *search_denial(prover *work, const expr *condition, const expr *denied)
 {
+    if (!is_comparison(denied)) /* it has folded to a truth value */
+        return search_emptiness(work, condition);
     if (first_violation(work, condition, denied))
         return NULL;
     const theorem *found = NULL;

@@ -63,6 +63,8 @@ witness *first_violation(prover *work, const expr *condition, const expr *denied
 
 witness *search_violation(prover *work, const expr *condition, const expr *denied)
 {
+    if (!is_comparison(denied))
+        return search_point(work, condition, 0);
     domain *where = domain_of(work, condition),
            *both = domain_of(work, expr_and(work->pool, condition, denied));
     witness *at = first_violation(work, condition, denied);

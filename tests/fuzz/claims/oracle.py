@@ -81,7 +81,9 @@ class Oracle:
 
     def fires(self, surface: Surface, at: Point) -> bool:
         earlier = self.motion.just_before(surface, at) if self.motion.lies_on(surface, at) else None
-        return earlier is not None and self.motion.guard_holds(surface, at, earlier)
+        walls = [each for each in self.sample.surfaces if each.is_wall and not each.guard]
+        return (earlier is not None and self.motion.guard_holds(surface, at, earlier)
+                and all(sign(self.read(each.level)(earlier)) >= 0 for each in walls))
 
     def collect(self, surface: Surface | None) -> list[Point]:
         points: list[Point] = []

@@ -71,12 +71,13 @@ class Thin(Scene):
 
     def skip(self) -> None:
         """A shift across x = 0 changes the model, although the domain leaves that line out."""
-        side, place = fill(self.chance.choice(SIDES), X="x"), self.chance.choice(["force", "level", "guard"])
+        side, place = fill(self.chance.choice(SIDES), X="x"), self.chance.choice(["force", "level", "guard", "map"])
+        bounce = "(2 + max(min(x, 1), -1))/4 + 0*sqrt(x^2 - 1)" if place == "map" else "1"
         self.set_dynamics("0", [])
         self.sample.assumptions = [fill(self.chance.choice(GAPS), X="x")] * (self.sometimes() or "/" not in side)
         self.sample.forces = {"y": side} if place == "force" else {}
         self.sample.surfaces = [Surface("floor", f"y - ({side})" if place == "level" else "y", is_wall=True,
-                                        guard="x > 0" * (place == "guard"), restitution="1")]
+                                        guard="x > 0" * (place == "guard"), restitution=bounce)]
         self.claim_symmetry({"x": "1"}, {"x": "x + s"}, False)
         self.sample.claims[-1].failure = self.point(x=2, y=2)
 
@@ -90,8 +91,26 @@ class Thin(Scene):
         self.sample.claims += [Claim("hybrid", [energy], False, failure=self.point(x=0.5, **{self.p: -3})),
                                Claim("hybrid", [energy], True, "x > 0")]
 
+    def drop(self) -> None:
+        """The floor has a kink in its formula at x = 0, but no corner. Nothing comes from below it."""
+        self.set_dynamics("y", [])
+        height = self.chance.choice(["max(0, abs(x) - 1)", "max(x, 0)^3", "if(x > 0, x^2, 0)", "x*abs(x)"])
+        self.sample.surfaces = [Surface("floor", f"y - ({height})", is_wall=True, restitution="1/2"),
+                                Surface("hatch", "y", guard=f"y < {height}", images={"n": "n + 1"})]
+        self.sample.claims += [Claim("hybrid", [f"{self.q}^2/2 + y"], False, "x == 0", failure=self.point(y=1)),
+                               Claim("hybrid", ["n"], True, "x == 0")]
+
+    def land(self) -> None:
+        """The map starts a slide, in which x has the rate 0. So a shift by abs(x) is no symmetry either."""
+        self.sample.flow = {"x": "-sign(x)", "y": "-py", "px": "1 - 2*sign(px)", "py": "0"}
+        self.sample.surfaces = [Surface("gate", "t - 1", images={"px": "0"})]
+        self.claim_symmetry({"y": "abs(x)", "py": "1"}, {"y": "y + s*abs(x)", "py": "py + s"}, False)
+        self.sample.claims[-1].failure = self.point(x=1)
+        self.sample.claims.append(Claim("identity", ["after(rate(px))", "1"], False, on="gate", failure=self.point()))
+
     def build(self) -> Sample:
-        fields, bodies = [self.drain, self.cross, self.slide], [self.graze, self.skip, self.strike]
+        fields = [self.drain, self.cross, self.slide, self.land]
+        bodies = [self.graze, self.skip, self.strike, self.drop]
         self.chance.choice(fields if self.sample.form == "field" else bodies)()
         points = [self.point(x=0.5, y=2, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
         self.sample.points = points[bool(self.sample.assumptions):]
