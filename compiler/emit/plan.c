@@ -129,6 +129,8 @@ static void smooth_dynamics(plan *model, smoother *pass)
     model->flow = ARENA_NEW(system->memory, const expr *, count);
     for (int i = 0; i < count; i++)
         model->flow[i] = smoothed(pass, system->state.items[i].flow);
+    if (system->frictions.count == 0) /* whose bounds may jump at the same kinks */
+        plan_unmark_continuous_kinks(model);
     if (!model->contacts.count)
         return;
     pass->stage = SMOOTHING_NORMALS;

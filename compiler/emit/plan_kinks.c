@@ -11,6 +11,16 @@ static bool is_negative(expr_pool *pool, const expr *node)
     return coefficient->kind == EXPR_NUMBER && fmpq_sgn(&coefficient->number) < 0;
 }
 
+static const expr *with_terms_negated(expr_pool *pool, const expr *sum)
+{
+    const expr **terms = memory_allocate((size_t)sum->count, sizeof *terms);
+    for (int i = 0; i < sum->count; i++)
+        terms[i] = expr_neg(pool, sum->operands[i]);
+    const expr *negated = expr_sum(pool, terms, sum->count);
+    free(terms);
+    return negated;
+}
+
 /* One argument for u and its multiples, and for a - b and b - a, so that they share a kink. */
 static const expr *standard_argument(expr_pool *pool, const expr *u, bool *flipped)
 {
@@ -19,13 +29,8 @@ static const expr *standard_argument(expr_pool *pool, const expr *u, bool *flipp
     u = expr_split_coefficient(pool, u, &coefficient);
     if (u->kind != EXPR_SUM || !is_negative(pool, u->operands[u->count - 1]))
         return u;
-    const expr **terms = memory_allocate((size_t)u->count, sizeof *terms);
-    for (int i = 0; i < u->count; i++)
-        terms[i] = expr_neg(pool, u->operands[i]);
-    u = expr_sum(pool, terms, u->count);
-    free(terms);
     *flipped = !*flipped;
-    return u;
+    return with_terms_negated(pool, u);
 }
 
 static const expr *written_argument(expr_pool *pool, const expr *u, const expr *origin)
@@ -167,6 +172,45 @@ const expr *smoothed_with_side(smoother *pass, const expr *f, const expr *u, con
     pass->done = done;
     pass->tied = NULL;
     return f;
+}
+
+/* Does the flow keep nothing of the side, where the argument is 0? */
+static bool flow_is_continuous(const plan *model, const expr *argument, const expr *side)
+{
+    expr_pool *pool = model->pool;
+    expr_map on_kink = {0};
+    bool is_continuous = true;
+    expr_map_put(&on_kink, argument, expr_integer(pool, 0));
+    if (argument->kind == EXPR_SUM)
+        expr_map_put(&on_kink, with_terms_negated(pool, argument), expr_integer(pool, 0));
+    for (int i = 0; i < model->system->state.count && is_continuous; i++) {
+        const expr *there =
+            expr_contains(model->flow[i], side) ? expr_replace(pool, model->flow[i], &on_kink) : NULL;
+        is_continuous = !there || (there->kind != EXPR_UNDEFINED && !expr_contains(there, side));
+    }
+    expr_map_clear(&on_kink);
+    return is_continuous;
+}
+
+void plan_unmark_continuous_kinks(plan *model)
+{
+    const int first = model->system->surfaces.count;
+    expr_list values = {0};
+    expr_map read_by_functions = {0};
+    LIST_EACH (const event_function, each, model->functions)
+        LIST_PUSH(model->system->memory, values, each->value);
+    const expr_list sides = expr_symbols(model->system->memory, values.items, values.count, HAS_AUXILIARY);
+    LIST_EACH (const expr *, side, sides)
+        expr_map_add(&read_by_functions, *side);
+    for (int k = 0; k < model->modes.count; k++) {
+        event_function *kink = &model->functions.items[first + k];
+        const bool is_stair = k > 0 && (kink[-1].flags & HAM_IS_CELL);
+        if (kink->flags == HAM_JUMPS && !is_stair &&
+            !expr_map_get(&read_by_functions, model->modes.items[k]) &&
+            flow_is_continuous(model, kink->value, model->modes.items[k]))
+            kink->flags = 0;
+    }
+    expr_map_clear(&read_by_functions);
 }
 
 void smoother_clear(smoother *pass)

@@ -33,6 +33,8 @@ void smoother_clear(smoother *pass);
 const expr *smoother_side(smoother *pass, const expr *u, const expr *origin, bool jumps);
 /* Notes in the flags of the kink with this mode what `origin` does there. */
 void smoother_mark(smoother *pass, int place, const expr *origin, bool jumps);
+/* Once the flow is smoothed: sign(u)*sqrt(abs(u)) and its like do not jump, although a factor does. */
+void plan_unmark_continuous_kinks(plan *model);
 /* For a name: f in the words of the model, with the modes of kinks written as what they stand for. */
 const char *plan_spell(const plan *model, const expr *f);
 /* A call of atan, with a kink in place of each pole of its argument. */

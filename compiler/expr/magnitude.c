@@ -6,7 +6,7 @@
 
 typedef struct {
     expr_pool *pool;
-    bool with_loads;
+    bool with_loads, is_float;
     expr_map done, loads; /* the second by solution */
 } measurer;
 
@@ -39,7 +39,7 @@ static const expr *edge_exponent(expr_pool *pool, const expr *node)
 }
 
 /* What the rounding of one operand adds. The slope of a root is infinite at 0, but an error of eps*size there
- * moves it by sqrt(eps*size) only, which is 2^26 epsilons of sqrt(size). */
+ * moves it by sqrt(eps*size) only, which is 2^26 epsilons of sqrt(size), or 2^12 of a float's. */
 static const expr *inherited(measurer *pass, const expr *node, int which)
 {
     expr_pool *pool = pass->pool;
@@ -48,7 +48,8 @@ static const expr *inherited(measurer *pass, const expr *node, int which)
     const expr *exponent = edge_exponent(pool, node);
     if (!exponent)
         return spread;
-    const expr *most = expr_mul(pool, expr_integer(pool, 1L << 26), expr_pow(pool, size, exponent));
+    const expr *most =
+        expr_mul(pool, expr_integer(pool, 1L << (pass->is_float ? 12 : 26)), expr_pow(pool, size, exponent));
     return expr_if(pool, expr_compare(pool, EXPR_LESS, spread, most), spread, most);
 }
 
@@ -163,6 +164,11 @@ static const expr *measure(measurer pass, const expr *f)
 const expr *expr_magnitude(expr_pool *pool, const expr *f)
 {
     return measure((measurer){.pool = pool}, f);
+}
+
+const expr *expr_magnitude_in_float(expr_pool *pool, const expr *f)
+{
+    return measure((measurer){.pool = pool, .is_float = true}, f);
 }
 
 const expr *expr_magnitude_with_loads(expr_pool *pool, const expr *f)

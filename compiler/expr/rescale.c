@@ -398,6 +398,45 @@ static const expr *safe_comparison(rescaler *pass, const expr *node)
     return expr_compare(pass->pool, node->kind, left, expr_mantissa(pass, node->operands[1]));
 }
 
+/* The derivative of min or max: 1 or 0, by a condition. */
+static bool is_gate(const expr *factor)
+{
+    return factor->kind == EXPR_IF &&
+           ((expr_is_one(factor->operands[1]) && expr_is_zero(factor->operands[2])) ||
+            (expr_is_zero(factor->operands[1]) && expr_is_one(factor->operands[2])));
+}
+
+static bool divides_by_root(const expr *factor)
+{
+    if (factor->kind == EXPR_IF)
+        return divides_by_root(factor->operands[1]);
+    const expr *exponent = factor->kind == EXPR_POWER ? factor->operands[1] : NULL;
+    return exponent && exponent->kind == EXPR_NUMBER && !expr_is_integer(exponent) &&
+           fmpq_sgn(&exponent->number) < 0;
+}
+
+/* max(0, sqrt(u) - c) is smooth at u = 0, but the chain rule makes its derivative 0 times infinity there. So
+ * a product with such a gate is computed only while that is open. */
+static const expr *gated_product(rescaler *pass, const expr *node)
+{
+    const expr *gate = NULL;
+    bool may_be_infinite = false;
+    for (int i = 0; i < node->count; i++) {
+        gate = is_gate(node->operands[i]) ? node->operands[i] : gate;
+        may_be_infinite |= divides_by_root(node->operands[i]);
+    }
+    if (!gate || !may_be_infinite)
+        return NULL;
+    const expr **factors = memory_allocate((size_t)node->count, sizeof *factors);
+    for (int i = 0; i < node->count; i++)
+        factors[i] = node->operands[i] == gate ? expr_integer(pass->pool, 1) : node->operands[i];
+    const expr *rest = expr_product(pass->pool, factors, node->count);
+    free(factors);
+    return expr_rescale(pass,
+                        expr_if(pass->pool, gate->operands[0], expr_mul(pass->pool, gate->operands[1], rest),
+                                expr_mul(pass->pool, gate->operands[2], rest)));
+}
+
 static const expr *safe_operation(rescaler *pass, const expr *node)
 {
     switch (node->kind) {
@@ -419,7 +458,9 @@ static const expr *safe_operation(rescaler *pass, const expr *node)
 
 static const expr *rescale_anew(rescaler *pass, const expr *node)
 {
-    const expr *result = safe_operation(pass, node);
+    const expr *result = node->kind == EXPR_PRODUCT ? gated_product(pass, node) : NULL;
+    if (!result)
+        result = safe_operation(pass, node);
     if (result)
         return result;
     const expr **operands = memory_allocate((size_t)node->count, sizeof *operands);

@@ -218,7 +218,7 @@ static void require_flow(start_checks *checks)
     }
     expr_map_clear(&waived);
     LIST_EACH (const variable, item, system->state) {
-        const bool is_solved = system->form == FORM_LAGRANGIAN && item->kind >= VARIABLE_VELOCITY;
+        const bool is_solved = system->rank_probe && item->kind >= VARIABLE_VELOCITY;
         const char *failure = arena_printf(
             system->memory, "the flow is not defined at the start: the rate of %s has no value%s", item->name,
             is_solved ? "; the mass matrix may be singular there" : "");

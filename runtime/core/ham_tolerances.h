@@ -84,6 +84,9 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
  * the step's disk. With this one, the terms that are cut off add up to at most 1/HAM_MARGIN times the first.
  */
 #define HAM_BRANCH_SHARE (1 - HAM_MARGIN)
+/* A held argument is set free where its series reaches twice its resolution, if evaluation there gives this
+ * many times that resolution. So the two may differ by rounding, and it is still not held again at once. */
+#define HAM_CLEARANCE_SEEN HAM_REAL(1.5)
 /* In a step of another method, it may fall by this share. */
 #define HAM_METHOD_SHARE (1 - HAM_MARGIN * HAM_MARGIN)
 /* What a step is multiplied by, until one of those bounds holds. */

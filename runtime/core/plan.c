@@ -36,6 +36,14 @@ static void fix_step(ham_sim *sim, ham_limit *limit)
         ham_run_contact_phases(sim)->report(sim);
 }
 
+/* Bounds the work at one instant. */
+static void count_plan(ham_sim *sim)
+{
+    const int allowance = HAM_PLANS_PER_FUNCTION * ham_model_of(&sim->state)->nfunction;
+    if (++sim->plans > HAM_MOST_PLANS + HAM_PIVOTS_PER_WALL * allowance)
+        ham_run_fail(sim, HAM_E_UNRESOLVED, sim->step.to.which);
+}
+
 /* The steps have collapsed, or there is no series. */
 static void meet_singularity(ham_sim *sim, int has_series)
 {
@@ -47,6 +55,7 @@ static void meet_singularity(ham_sim *sim, int has_series)
         return;
     if (limit.why == HAM_BY_ACCURACY)
         limit = ham_singularity_judge(&sim->step, &sim->state, has_series);
+    count_plan(sim);
     if (limit.why != HAM_BY_ACCURACY) {
         fix_step(sim, &limit);
         return;
@@ -88,9 +97,7 @@ void ham_run_plan(ham_sim *sim)
 {
     const ham_model *model = ham_model_of(&sim->state);
     const ham_step *step = &sim->step;
-    const int allowance = HAM_PLANS_PER_FUNCTION * model->nfunction;
-    if (++sim->plans > HAM_MOST_PLANS + HAM_PIVOTS_PER_WALL * allowance)
-        ham_run_fail(sim, HAM_E_UNRESOLVED, step->to.which);
+    count_plan(sim);
     ham_limit limit = ham_limit_at(step->reach, HAM_BY_ACCURACY, -1);
     if (model->domains && !step->by_method) {
         model->domains->bound(step, &sim->state, &limit);
@@ -102,12 +109,12 @@ void ham_run_plan(ham_sim *sim)
     if (model->clocks)
         model->clocks->limit(sim->clocks, &sim->state, step, &limit);
     const ham_search search = {&sim->state, step, sim->contacts.state, sim->queue.last.surface,
-                               sim->plans > HAM_STRICT_PLANS + allowance};
+                               sim->plans > HAM_STRICT_PLANS + HAM_PLANS_PER_FUNCTION * model->nfunction};
     ham_detect(sim->functions, &search, &limit);
     if (step->by_method && limit.why == HAM_BY_CROSSING)
         sim->method_law->polish(step, &sim->state, &limit);
     if (model->domains)
-        model->domains->follow(step, &sim->state, &limit);
+        model->domains->follow(sim->functions, step, &sim->state, &limit);
     verify_step(sim, &limit);
     if (limit.why >= 0 && limit.why != HAM_BY_BRANCH && ham_singularity_is_reached(step, &sim->state))
         meet_singularity(sim, 1);

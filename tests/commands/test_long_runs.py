@@ -106,3 +106,36 @@ def test_a_clock_in_float_keeps_every_tick_in_the_last_hour_of_a_day(hamc):
     period = Fraction(struct.unpack("f", struct.pack("f", 0.001))[0])
     assert (status, ticks) == (HAM_OK, 24 * 3600 // period - 23 * 3600 // period)
     assert abs(x) <= 0.002  # it goes up and down by turns, for equal times
+
+
+HERTZ = """model ball
+coords y
+lagrangian L = y'^2/2 - 9.81*y - 2e11*max(0, -y)^2.5
+surface top: y' = 0 when falling and y > 0 and t > 0.1 { stop }
+"""
+BOUNCE = """
+#include "ball.h"
+#include <stdio.h>
+
+int main(void)
+{
+    static ball_sim sim;
+    for (float height = 0.125f; height < 100; height *= 3) {
+        const float par[] = {0}, x[] = {height, 0};
+        ham_status status = ball_start(&sim, 0, x, par);
+        while (status >= HAM_OK)
+            status = ball_advance(&sim, 100, 0);
+        printf("%d %.9g\\n", status, ball_state(&sim)[0] / height);
+    }
+}
+"""
+
+
+def test_hertz_contact_in_float_keeps_the_energy(hamc):
+    """The contact is up to a million times shorter than the fall before it."""
+    hamc("gen", hamc.model(HERTZ), "--real", "float", "--standalone")
+    hamc.model(BOUNCE, "main.c")
+    subprocess.run("cc main.c ball.c ham*.c -lm -o main", shell=True, cwd=hamc.folder, check=True)
+    output = subprocess.run(["./main"], cwd=hamc.folder, capture_output=True, text=True, check=True)
+    ends = [tuple(map(float, line.split())) for line in output.stdout.splitlines()]
+    assert len(ends) == 7 and all(status == -1 and abs(share - 1) < 1e-3 for status, share in ends), ends

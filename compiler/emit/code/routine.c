@@ -43,7 +43,9 @@ void routine_store_sized(routine *function, const char *array, int index, const 
 {
     expr_pool *pool = function->unit->pool;
     value = expr_inline_functions(pool, value);
-    routine_store_pair(function, array, index, value, expr_magnitude(pool, value));
+    routine_store_pair(function, array, index, value,
+                       function->unit->options->single ? expr_magnitude_in_float(pool, value)
+                                                       : expr_magnitude(pool, value));
 }
 
 void routine_return(routine *function, const expr *value)

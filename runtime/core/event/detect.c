@@ -70,6 +70,13 @@ int ham_detect_linger(const ham_search *search, const ham_candidate *c, int head
         ham_step_find_root(step, c->p, step->jets->order, 0, limit, HAM_BY_CROSSING, c->function);
         return 1;
     }
+    if (heading == 0 && !jumps && c->p[0] + c->rounding / 2 > 0) {
+        /* Its rate may be rounding and still carry it off. It flips while a root on it is still held.
+         */
+        c->p[0] += c->rounding / 2 + c->noise;
+        ham_step_find_root(step, c->p, step->jets->order, 0, limit, HAM_BY_CROSSING, c->function);
+        return 1;
+    }
     if (heading != 0 || !jumps)
         return 0;
     /* The motion runs along the kink, where a sign is 0. But the law of contact must have seen it there

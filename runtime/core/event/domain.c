@@ -7,8 +7,8 @@
  * makes them smooth, while u itself is still followed as an event function. Its series says what comes next:
  *
  *     it stays within rounding    the motion rests on the edge, as a tank that has run dry does
- *     it comes clear              u is set free; the time that it was held is of the size of rounding
- *     it turns negative           the motion leaves the domain, unless the root is two-sided
+ *     it comes clear              u is set free, at twice its rounding or twice the value at which it was
+ * held it turns negative           the motion leaves the domain, unless the root is two-sided
  *
  * Where the equations divide by the root, 0 gives no series, or a wrong one. Then u is held at the size of
  * its rounding. */
@@ -22,9 +22,12 @@ static ham_real held_at(const ham_state *state, int branch)
     return state->at.mode[branch - ham_model_of(state)->nsurface];
 }
 
-/* An argument, and how far its rounding reaches. */
+/* Holding an argument changes the equations, so that is done only where it cannot be told from 0. A failure
+ * needs more: it must lie beyond all that rounding and the error of the last step can explain. */
 typedef struct {
-    ham_real value, rounding, rate, rate_rounding;
+    ham_real value, rate;
+    ham_real resolution;              /* of its evaluation */
+    ham_real rounding, rate_rounding; /* lenient */
 } argument;
 
 static argument argument_at(const ham_step *step, const ham_state *state, int branch, const ham_point *at)
@@ -32,10 +35,11 @@ static argument argument_at(const ham_step *step, const ham_state *state, int br
     ham_sized value, rate;
     ham_model_of(state)->evaluate(branch, at, &value, &rate);
     const ham_real travel = ham_is_finite(rate.value) ? ham_abs(rate.value) * step->last : 0;
-    const ham_real own_size = ham_model_of(state)->functions[branch].flags & HAM_IS_FROM_ONE ? 1 : 0;
-    return (argument){value.value,
-                      HAM_ARGUMENT_ROUNDING(value.size + own_size, travel, ham_step_accuracy(step)),
-                      rate.value, HAM_LENIENCE * HAM_ROUNDING * rate.size};
+    const ham_real size =
+        value.size + (ham_model_of(state)->functions[branch].flags & HAM_IS_FROM_ONE ? 1 : 0);
+    return (argument){value.value, rate.value, HAM_ROUNDING * size + HAM_UNDERFLOW,
+                      HAM_ARGUMENT_ROUNDING(size, travel, ham_step_accuracy(step)),
+                      HAM_LENIENCE * HAM_ROUNDING * rate.size};
 }
 
 static int is_two_sided(const ham_state *state, int branch)
@@ -48,9 +52,9 @@ static int is_two_sided(const ham_state *state, int branch)
 static int standing_of(const ham_step *step, const ham_state *state, int branch)
 {
     const argument u = argument_at(step, state, branch, &state->at);
-    if (ham_abs(u.value) <= u.rounding)
-        return HAM_BY_BRANCH;
-    return u.value < 0 && !is_two_sided(state, branch) ? HAM_E_DOMAIN : HAM_BY_ACCURACY;
+    if (u.value < 0 && !is_two_sided(state, branch))
+        return -u.value <= u.rounding ? HAM_BY_BRANCH : HAM_E_DOMAIN;
+    return ham_abs(u.value) <= u.resolution ? HAM_BY_BRANCH : HAM_BY_ACCURACY;
 }
 
 static int stays_clear(const ham_real *p, int order, ham_real s)
@@ -77,14 +81,16 @@ static void keep_clear(const ham_step *step, const ham_state *state, int branch,
 
 /* Another method evaluates the flow itself, so it need only stay short of a real zero. But it misjudges its
  * error just after one, so it takes the run back from the series only where they would take its step too, and
- * where that step is long beside the rounding of the time. */
+ * where that step is long beside the rounding of the time. Near its rounding, an argument is too coarse for
+ * it. */
 static int admits_method(const ham_step *step, const ham_state *state, ham_real reach, int follows_series)
 {
     const int order = step->jets->order;
     if (follows_series && ham_step_duration(step, reach) < HAM_HALF_DIGITS * ham_abs(state->at.t))
         return 0;
     for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++) {
-        if (standing_of(step, state, w) != HAM_BY_ACCURACY)
+        const argument u = argument_at(step, state, w, &state->at);
+        if ((is_two_sided(state, w) ? ham_abs(u.value) : u.value) <= u.rounding)
             return 0;
         ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + w);
         if (stays_clear(p, order, reach))
@@ -100,17 +106,51 @@ static int admits_method(const ham_step *step, const ham_state *state, ham_real 
     return 1;
 }
 
-/* Is the argument at s well beyond both its rounding and where it started, and moving away from 0? */
-static int is_clear(const ham_step *step, const ham_state *state, int branch, ham_real s)
+/* The first place at which a held argument has this size, on a side where its function has a value. */
+static ham_limit first_reaching(const ham_step *step, const ham_state *state, int branch, ham_real level,
+                                ham_real end)
 {
-    const ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + branch);
-    const ham_real value = ham_poly_value(p, step->jets->order, s);
-    if (!(ham_abs(value) > 2 * ham_abs(p[0]) + HAM_UNDERFLOW) ||
-        !(ham_sign(value) * ham_poly_slope(p, step->jets->order, s) > 0))
-        return 0;
-    const ham_point at = ham_step_point(step, ham_model_of(state)->nstate, step->from + s, state->scratch);
-    const argument u = argument_at(step, state, branch, &at);
-    return ham_abs(u.value) > 2 * u.rounding && (u.value > 0 || is_two_sided(state, branch));
+    ham_limit first = ham_limit_at(end, HAM_BY_ACCURACY, -1);
+    for (int side = 1; side >= (is_two_sided(state, branch) ? -1 : 1); side -= 2) {
+        ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + branch);
+        if (side > 0)
+            ham_poly_negate(p, step->jets->order);
+        p[0] += level;
+        if (p[0] > 0)
+            ham_step_find_root(step, p, step->jets->order, 0, &first, HAM_BY_CLEARANCE, branch);
+        else
+            first = ham_limit_at(step->from, HAM_BY_CLEARANCE, branch);
+    }
+    return first;
+}
+
+/* Lowers the limit to where the argument comes clear. Its resolution may grow on the way, and then the level
+ * is raised. */
+static void find_clearance(const ham_step *step, const ham_state *state, int branch, ham_real level,
+                           ham_limit *limit)
+{
+    const ham_model *model = ham_model_of(state);
+    /* From a state of all zeros nothing is small beside the motion, so the search starts from next to
+     * nothing. Equations that read the time cannot tell times apart that are closer than its rounding. */
+    ham_real soonest = HAM_EPSILON * HAM_EPSILON;
+    if (!step->jets->timeless)
+        soonest += HAM_LENIENCE * HAM_SUM_ROUNDING * ham_abs(step->start.high / step->request.unit);
+    level = ham_max(level,
+                    ham_poly_range(ham_step_row(step, model->nstate + branch), step->jets->order, soonest));
+    for (int count = 0; count < HAM_MOST_HALVINGS; count++) {
+        ham_limit first = first_reaching(step, state, branch, level, limit->s);
+        first.s = ham_max(first.s, step->from + soonest);
+        if (!(first.s < limit->s))
+            return;
+        const ham_point at = ham_step_point(step, model->nstate, first.s, state->scratch);
+        const argument u = argument_at(step, state, branch, &at);
+        if (first.why < 0 ||
+            (is_two_sided(state, branch) ? ham_abs(u.value) : u.value) > HAM_CLEARANCE_SEEN * u.resolution) {
+            *limit = first;
+            return;
+        }
+        level = 2 * ham_max(level, u.resolution);
+    }
 }
 
 /* Do the free equations agree with the held ones at the end of the step, as far as that step can tell? They
@@ -124,31 +164,24 @@ static int passage_is_accurate(const ham_step *step, const ham_state *state, int
     return defect.value <= HAM_PASSAGE_ALLOWANCE * ham_step_accuracy(step) * defect.size;
 }
 
-static void follow_held(const ham_step *step, const ham_state *state, int branch, ham_limit *limit)
+static void follow_held(const ham_function_state *f, const ham_step *step, const ham_state *state, int branch,
+                        ham_limit *limit)
 {
     const int row = ham_model_of(state)->nstate + branch, order = step->jets->order;
     ham_real *p = ham_step_row(step, row);
     if (ham_step_leading(step, p, 1, ham_step_noise(step, row) + HAM_UNDERFLOW) < 0)
         return;
+    const argument u = argument_at(step, state, branch, &state->at);
     if (!is_two_sided(state, branch)) {
         /* The failure lies just beyond the edge, so that an event on the edge comes first. */
-        const argument u = argument_at(step, state, branch, &state->at);
         p[0] = ham_max(p[0], 0) + u.rounding + HAM_SUM_ROUNDING * ham_abs(p[0]);
         if (ham_abs(p[1]) <= u.rate_rounding * ham_abs(step->request.unit))
             p[1] = 0;
         ham_step_find_root(step, p, order, 0, limit, HAM_E_DOMAIN, branch);
     }
-    /* From a state of all zeros nothing is small beside the motion, so the search starts from next to
-     * nothing. Equations that read the time cannot tell times apart that are closer than its rounding. */
-    ham_real s = HAM_EPSILON * HAM_EPSILON;
-    if (!step->jets->timeless)
-        s += HAM_LENIENCE * HAM_SUM_ROUNDING * ham_abs(step->start.high / step->request.unit);
-    while (step->from + s < limit->s && !is_clear(step, state, branch, s))
-        s *= 2;
-    if (!(step->from + s < limit->s))
-        return;
-    *limit = ham_limit_at(step->from + s, HAM_BY_CLEARANCE, branch);
-    if (held_at(state, branch) != 0 && !passage_is_accurate(step, state, branch, limit->s))
+    find_clearance(step, state, branch, 2 * ham_max(ham_abs(f->value), u.resolution), limit);
+    if (limit->why == HAM_BY_CLEARANCE && limit->which == branch && held_at(state, branch) != 0 &&
+        !passage_is_accurate(step, state, branch, limit->s))
         *limit = ham_limit_at(step->from, HAM_E_BLOW_UP, branch);
 }
 
@@ -161,11 +194,12 @@ static void bound_by_branches(const ham_step *step, const ham_state *state, ham_
             keep_clear(step, state, w, limit);
 }
 
-static void follow_branches(const ham_step *step, const ham_state *state, ham_limit *limit)
+static void follow_branches(const ham_function_state *functions, const ham_step *step, const ham_state *state,
+                            ham_limit *limit)
 {
     for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++)
         if (held_at(state, w) != HAM_BRANCH_FREE && limit->s > step->from)
-            follow_held(step, state, w, limit);
+            follow_held(&functions[w], step, state, w, limit);
 }
 
 static int state_explodes(const ham_step *step, int nstate)
@@ -253,6 +287,7 @@ static ham_real held_value(ham_function_state *functions, const ham_step *step, 
     const ham_model *model = ham_model_of(state);
     const argument u = argument_at(step, state, branch, &state->at);
     const ham_real distance = ham_abs(u.value) + u.rounding;
+    functions[branch].value = u.value;
     const ham_point held = ham_point_in_mode(state, state->at, branch, 0);
     model->rhs(&held, state->scratch);
     if (!ham_all_finite(state->scratch, model->nstate) || !is_limit(state, branch, u))
@@ -263,18 +298,24 @@ static ham_real held_value(ham_function_state *functions, const ham_step *step, 
     return 0;
 }
 
+/* Others that have reached their branch points are held with it. A switch there needs the flow of both sides.
+ */
 static void hold_argument(ham_function_state *functions, const ham_step *step, const ham_state *state,
                           int branch, ham_real *mode)
 {
-    mode[branch - ham_model_of(state)->nsurface] = held_value(functions, step, state, branch);
+    const ham_model *model = ham_model_of(state);
+    for (int w = ham_sided_count(model); w < ham_first_corner(model); w++)
+        if (w == branch ||
+            (held_at(state, w) == HAM_BRANCH_FREE && standing_of(step, state, w) == HAM_BY_BRANCH))
+            mode[w - model->nsurface] = held_value(functions, step, state, w);
 }
 
-/* The far side of a kink on a branch point may be outside the domain by rounding, so that stays held. */
-static void release_arguments(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode)
+/* What has not moved stays held. The far side of a kink there may be outside the domain by rounding. */
+static void release_arguments(const ham_step *step, const ham_state *state, int is_unmoved, ham_real *mode)
 {
     const ham_model *model = ham_model_of(state);
     for (int w = ham_sided_count(model); w < ham_first_corner(model); w++)
-        if (!at_kink || standing_of(step, state, w) != HAM_BY_BRANCH)
+        if (!is_unmoved || standing_of(step, state, w) != HAM_BY_BRANCH)
             mode[w - model->nsurface] = HAM_BRANCH_FREE;
 }
 

@@ -10,15 +10,16 @@ struct ham_domain_law {
     /* Instead, for the step of another method: does it stay clear of them? */
     int (*admits)(const ham_step *step, const ham_state *state, ham_real reach, int follows_series);
     /* Ends the step where a held argument comes clear, or leaves its domain. */
-    void (*follow)(const ham_step *step, const ham_state *state, ham_limit *limit);
+    void (*follow)(const ham_function_state *functions, const ham_step *step, const ham_state *state,
+                   ham_limit *limit);
     /* The series has given out. Returns HAM_BY_BRANCH with the argument that is to be held, a failure, or
      * HAM_BY_ACCURACY if no branch point is the cause. */
     ham_limit (*explain)(const ham_step *step, const ham_state *state, int has_series);
-    /* Holds this argument. A surface that comes to rest with it becomes due. */
+    /* Holds this argument, and notes its value. A surface that comes to rest with it becomes due. */
     void (*hold)(ham_function_state *functions, const ham_step *step, const ham_state *state, int branch,
                  ham_real *mode);
-    /* After any other jump: sets the arguments free. */
-    void (*release)(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode);
+    /* After any other jump: sets the arguments free. `is_unmoved` says that it has changed only a mode. */
+    void (*release)(const ham_step *step, const ham_state *state, int is_unmoved, ham_real *mode);
 };
 
 static inline int ham_is_any_branch_held(const ham_state *state)

@@ -18,13 +18,17 @@ static void look_ahead(const ham_state *state, ham_real duration)
     ham_model_of(state)->rhs(&at, rate + n);
 }
 
-/* Does the flow change much this many steps ahead, and enough to matter in one? */
+/* Does the flow change much this many steps ahead, and enough to matter in one? Its size is taken a step
+ * behind too, since it may just be passing through 0, as at a lift-off. */
 static int flow_breaks(const ham_step *step, const ham_state *state, ham_real steps)
 {
     const int n = ham_model_of(state)->nstate;
     const ham_real duration = ham_step_duration(step, step->reach), *rate = state->scratch;
     const ham_real unnoticed = HAM_NEAR_IN_STEPS * HAM_NEAR_IN_STEPS * HAM_EPSILON / duration;
     ham_real change = 0, size = 0;
+    look_ahead(state, -duration);
+    for (int i = 0; i < n; i++)
+        size = ham_max(ham_abs(rate[n + i]), size);
     look_ahead(state, steps * duration);
     for (int i = 0; i < n; i++) {
         change = ham_max(change, ham_abs(rate[n + i] - rate[i]));

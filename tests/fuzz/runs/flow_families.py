@@ -115,6 +115,19 @@ def edge_rest(flow: Flow, variant: int) -> None:
     flow.comes_to_rest = variant % 4 != 1
 
 
+def cascade(flow: Flow, variant: int) -> None:
+    """One root leaves its edge, and drives the argument of a second off its own. Neither edge need be at 0."""
+    level = [1, 0, 30][variant % 3]
+    edge, c = flow.parameter("edge", one_of(level)), flow.parameter("c", between(0, 2))
+    first, second = (flow.parameter(name, between(0.5, 1.5)) for name in "ab")
+    roots = [("sqrt(max(0, u))", "sqrt(Max(0, u))"), ("sign(u)*sqrt(abs(u))", "sign(u)*sqrt(Abs(u))"),
+             ("max(0, u)^1.5", "Max(0, u)**1.5"), ("abs(u)^0.75", "Abs(u)**0.75")]
+    inflow = applied([roots[0], roots[2]][variant % 2], S - c)
+    flow.rates = (first * inflow, second * applied(in_turn(roots, variant // 2), X - edge))
+    flow.start(one_of(level), one_of(0))
+    flow.end = lambda values: 4.0
+
+
 def edge_end(flow: Flow, variant: int) -> None:
     """The last instant of the run is the edge of a domain."""
     c = flow.parameter("c", one_of(0.25, 0.5, 1, 2, 4))
@@ -158,4 +171,4 @@ def timer(flow: Flow, variant: int) -> None:
 
 
 FAMILIES = [formula, timed_branch, swept_branch, near_kink, overflow, pulse, barrier, edge_rest, edge_end, dead_end,
-            branch_level, timer, symplectic]
+            branch_level, timer, symplectic, cascade]
