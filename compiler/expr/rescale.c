@@ -406,13 +406,13 @@ static bool is_gate(const expr *factor)
             (expr_is_zero(factor->operands[1]) && expr_is_one(factor->operands[2])));
 }
 
-static bool divides_by_root(const expr *factor)
+static bool may_have_pole(const expr *factor)
 {
     if (factor->kind == EXPR_IF)
-        return divides_by_root(factor->operands[1]);
+        return may_have_pole(factor->operands[1]);
     const expr *exponent = factor->kind == EXPR_POWER ? factor->operands[1] : NULL;
-    return exponent && exponent->kind == EXPR_NUMBER && !expr_is_integer(exponent) &&
-           fmpq_sgn(&exponent->number) < 0;
+    return exponent && exponent->kind == EXPR_NUMBER && fmpq_sgn(&exponent->number) < 0 &&
+           (factor->content & HAS_MOTION);
 }
 
 /* max(0, sqrt(u) - c) is smooth at u = 0, but the chain rule makes its derivative 0 times infinity there. So
@@ -423,7 +423,7 @@ static const expr *gated_product(rescaler *pass, const expr *node)
     bool may_be_infinite = false;
     for (int i = 0; i < node->count; i++) {
         gate = is_gate(node->operands[i]) ? node->operands[i] : gate;
-        may_be_infinite |= divides_by_root(node->operands[i]);
+        may_be_infinite |= may_have_pole(node->operands[i]);
     }
     if (!gate || !may_be_infinite)
         return NULL;

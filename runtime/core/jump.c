@@ -113,9 +113,10 @@ void ham_run_commit_jump(ham_sim *sim, ham_jump_kind kind, int function)
                                sim->mode);
     if (kind == HAM_JUMP_BY_BRANCH)
         model->domains->hold(sim->functions, &sim->step, &sim->state, function, sim->mode);
+    else if (model->domains && kind == HAM_JUMP_BY_CLEARANCE)
+        sim->mode[function - model->nsurface] = HAM_BRANCH_FREE;
     else if (model->domains)
-        model->domains->release(&sim->step, &sim->state,
-                                kind == HAM_JUMP_BY_KINK || kind == HAM_JUMP_BY_CLEARANCE, sim->mode);
+        model->domains->release(&sim->step, &sim->state, kind == HAM_JUMP_BY_KINK, sim->mode);
 
     sim->has_jumped |= kind != HAM_JUMP_BY_BRANCH && kind != HAM_JUMP_BY_CLEARANCE;
     ham_step_forget(&sim->step, kind > HAM_JUMP_BY_IMPULSE ||

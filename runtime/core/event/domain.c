@@ -310,13 +310,15 @@ static void hold_argument(ham_function_state *functions, const ham_step *step, c
             mode[w - model->nsurface] = held_value(functions, step, state, w);
 }
 
-/* What has not moved stays held. The far side of a kink there may be outside the domain by rounding. */
-static void release_arguments(const ham_step *step, const ham_state *state, int is_unmoved, ham_real *mode)
+/* The far side of a kink on a branch point may be outside the domain by rounding, so that stays held. */
+static void release_arguments(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode)
 {
     const ham_model *model = ham_model_of(state);
-    for (int w = ham_sided_count(model); w < ham_first_corner(model); w++)
-        if (!is_unmoved || standing_of(step, state, w) != HAM_BY_BRANCH)
+    for (int w = ham_sided_count(model); w < ham_first_corner(model); w++) {
+        const argument u = argument_at(step, state, w, &state->at);
+        if (!at_kink || !(ham_abs(u.value) <= u.rounding))
             mode[w - model->nsurface] = HAM_BRANCH_FREE;
+    }
 }
 
 const struct ham_domain_law ham_domains = {bound_by_branches,   admits_method, follow_branches,

@@ -18,8 +18,8 @@ struct ham_domain_law {
     /* Holds this argument, and notes its value. A surface that comes to rest with it becomes due. */
     void (*hold)(ham_function_state *functions, const ham_step *step, const ham_state *state, int branch,
                  ham_real *mode);
-    /* After any other jump: sets the arguments free. `is_unmoved` says that it has changed only a mode. */
-    void (*release)(const ham_step *step, const ham_state *state, int is_unmoved, ham_real *mode);
+    /* After any other jump: sets the arguments free. */
+    void (*release)(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode);
 };
 
 static inline int ham_is_any_branch_held(const ham_state *state)
