@@ -131,13 +131,28 @@ bool has_bracket(lowering *l, span where)
            fail(l, where, "only a model with a Hamiltonian or a Lagrangian has a Poisson bracket");
 }
 
+/* The bracket reads L only through its momenta, so it has a value on a kink of the potential. */
+static void require_smooth_momenta(lowering *l, span where)
+{
+    const expr *lagrangian = l->system->generator.formula.value;
+    if (!(lagrangian->content & (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL)))
+        return;
+    const expr **slopes = ARENA_NEW(l->memory, const expr *, l->system->state.count);
+    expr_gradient(l->pool, lagrangian, system_state_symbols(l->system), l->system->state.count, slopes);
+    for (int i = 0; i < l->system->state.count; i++) {
+        const variable_kind kind = l->system->state.items[i].kind;
+        if (kind == VARIABLE_VELOCITY || kind == VARIABLE_ANGULAR_VELOCITY)
+            require_off_kinks(l, where, slopes[i], NULL);
+    }
+}
+
 /* Each column is the derivative along one field, which takes two solves. */
 static const shaped *lagrangian_brackets(lowering *l, span where, const shaped *f, const shaped *g,
                                          shaped *all)
 {
     const hybrid_system *system = l->system;
     require(l, system_legendre_domain(system));
-    require_off_kinks(l, where, system->generator.formula.value, NULL);
+    require_smooth_momenta(l, where);
     LIST_EACH (const constraint, rule, system->constraints)
         require_off_kinks(l, where, rule->written.value, NULL);
     for (int k = 0; k < g->count; k++) {
