@@ -24,8 +24,9 @@ $(BUILD)/tests/support.a: $(TEST_SUPPORT) $(CHECKED_CORE)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/tests/support.a $(LIBRARY)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -rdynamic $^ $(LIBRARIES) $$(pkg-config --libs check) -o $@
+# The two archives need each other, so the first is named again.
+$(BUILD)/tests/%: $(BUILD)/objects/tests/unit/%.o $(BUILD)/tests/support.a $(LIBRARY) $(BUILD)/tests/support.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) -rdynamic $+ $(LIBRARIES) $$(pkg-config --libs check) -o $@
 
 # This suite stands in for each function that it names with WRAP.
 $(BUILD)/tests/lies: private WRAPPED = $(shell sed -n 's/^WRAP.[^,]*, \([a-z_]*\),.*/\1/p' tests/unit/lies.c)
