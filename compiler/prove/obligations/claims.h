@@ -10,6 +10,8 @@
 const expr *claim_domain(prover *work, const claim *stated);
 outcome claim_judge(prover *work, const claim *stated);
 outcome claim_judge_at_once(prover *work, const claim *stated); /* without taking the modes apart */
+/* How many modes the condition of a constraint or a variable with named values tells apart; else 0. */
+int mode_count(const prover *work, const expr *subject);
 
 /* ---- The parts of claims ---- */
 

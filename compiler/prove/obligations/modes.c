@@ -4,8 +4,6 @@
 #include "prove/obligations/claims.h"
 #include "prove/obligations/shape.h"
 
-enum { MOST_MODES = 256 };
-
 /* Equations that the value turns into 0 = 0 are dropped. */
 static term_list with_value(const prover *work, term_list terms, const expr *symbol, const expr *value)
 {
@@ -43,24 +41,25 @@ static outcome judge_in_mode(prover *work, const hybrid_system *system, const cl
     return found;
 }
 
-/* A question that tells modes apart: which of `count` values has this condition or named variable? */
-typedef struct {
-    const expr *subject;
-    int count;
-} choice;
-
-typedef LIST(choice) choice_list;
+int mode_count(const prover *work, const expr *subject)
+{
+    LIST_EACH (const constraint, each, work->system->constraints)
+        if (each->condition == subject)
+            return 2;
+    const bool is_discrete = subject->kind == EXPR_SYMBOL && subject->content & HAS_DISCRETE;
+    return is_discrete ? work->system->state.items[subject->symbol->index].value_names.count : 0;
+}
 
 /* `system` has the answers to the choices before these. */
-static outcome judge_modes(prover *work, const hybrid_system *system, const claim *stated, choice_list left)
+static outcome judge_modes(prover *work, const hybrid_system *system, const claim *stated, expr_list left)
 {
     if (left.count == 0)
         return judge_in_mode(work, system, stated);
     expr_pool *pool = work->pool;
-    const expr *subject = left.items[0].subject;
+    const expr *subject = left.items[0];
     const bool is_condition = expr_is_condition(subject);
     outcome whole = OUTCOME_PROVED;
-    for (int i = 0; i < left.items[0].count && whole.verdict != VERDICT_REFUTED; i++) {
+    for (int i = 0; i < mode_count(work, subject) && whole.verdict != VERDICT_REFUTED; i++) {
         const expr *value = is_condition ? expr_truth(pool, i) : expr_integer(pool, i);
         const expr *holds = !is_condition ? expr_compare(pool, EXPR_EQUAL, subject, value)
                             : i           ? subject
@@ -71,42 +70,18 @@ static outcome judge_modes(prover *work, const hybrid_system *system, const clai
         narrowed.assumptions = with_value(work, system->assumptions, subject, value);
         LIST_PUSH(work->memory, narrowed.assumptions,
                   (term){"the mode", {holds, expr_truth(pool, true)}, {0}});
-        outcome_require(
-            &whole, judge_modes(work, &narrowed, stated, (choice_list){left.items + 1, left.count - 1, 0}));
+        outcome_require(&whole,
+                        judge_modes(work, &narrowed, stated, (expr_list){left.items + 1, left.count - 1, 0}));
     }
     return whole;
 }
 
-/* The conditions of constraints that the named values do not settle come first, since those values would
- * change how they are written. */
-static choice_list list_choices(const prover *work)
-{
-    expr_list conditions = {0};
-    LIST_EACH (const constraint, each, work->system->constraints) {
-        const expr_list symbols = expr_symbols(work->memory, &each->condition, 1, HAS_SYMBOL);
-        LIST_EACH (const expr *, symbol, symbols)
-            if (!list_contains(conditions, each->condition) &&
-                !((*symbol)->content & HAS_DISCRETE &&
-                  work->system->state.items[(*symbol)->symbol->index].value_names.count))
-                LIST_PUSH(work->memory, conditions, each->condition);
-    }
-    choice_list choices = {0};
-    LIST_EACH (const expr *, each, conditions)
-        LIST_PUSH(work->memory, choices, (choice){*each, 2});
-    LIST_EACH (const variable, each, work->system->state)
-        if (each->value_names.count)
-            LIST_PUSH(work->memory, choices, (choice){each->symbol, each->value_names.count});
-    return choices;
-}
-
 outcome claim_judge(prover *work, const claim *stated)
 {
-    const choice_list choices = list_choices(work);
-    long modes = 1;
-    LIST_EACH (const choice, each, choices)
-        modes *= modes <= MOST_MODES ? each->count : 1;
     const outcome found = claim_judge_at_once(work, stated);
-    return found.verdict == VERDICT_UNDECIDED && modes > 1 && modes <= MOST_MODES
-               ? judge_modes(work, work->system, stated, choices)
-               : found;
+    const expr_list choices = found.verdict == VERDICT_UNDECIDED ? search_modes(work) : (expr_list){0};
+    LIST_EACH (const expr *, each, choices)
+        if (mode_count(work, *each) == 0)
+            return found;
+    return choices.count > 0 ? judge_modes(work, work->system, stated, choices) : found;
 }

@@ -166,29 +166,16 @@ static outcome refute_globally(transition *problem)
 
 /* ---- The claim ---- */
 
-static bool is_among(const term *f, term_list terms)
-{
-    LIST_EACH (const term, each, terms)
-        if (each->formula.value == f->formula.value)
-            return true;
-    return false;
-}
-
-static bool is_preserved(const transition *problem)
-{
-    prover *work = problem->work;
-    return prover_is_empty(work, problem->condition) ||
-           (is_among(problem->f, problem->before) &&
-            prover_shows_zero(work, problem->condition,
-                              expr_sub(work->pool, problem->after, problem->f->formula.value)));
-}
-
 /* The proof is for the outer impacts, and each refutation for the inner ones. */
 static outcome judge_transition(transition outer, const expr *inner_condition, const expr **after)
 {
     prover *work = outer.work;
-    if (is_preserved(&outer))
+    if (prover_is_empty(work, outer.condition))
         return OUTCOME_PROVED;
+    LIST_EACH (const term, each, outer.before)
+        if (each->formula.value == outer.f->formula.value &&
+            prover_shows_zero(work, outer.condition, expr_sub(work->pool, outer.after, each->formula.value)))
+            return OUTCOME_PROVED;
     transition inner = outer;
     inner.condition = inner_condition;
     const outcome local = refute_locally(&inner);
