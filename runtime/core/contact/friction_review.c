@@ -97,9 +97,14 @@ static void find_bound(const reviewer *self, int friction, ham_real *bound)
         add_product(bound, factor, coefficient, order, series_of_force(self, info->normal), order);
 }
 
+/* The direction of a slip that wavers is blurred, and so are the forces that answer it. */
 static void note_if_at_bound(const reviewer *self, ham_real room, ham_real slope, ham_real bound)
 {
-    self->rough->own->is_at_bound |= room < HAM_HALF_DIGITS * bound && slope < 0;
+    ham_real blur = HAM_HALF_DIGITS;
+    for (int k = 0; k < ham_frictions_of(self->rough)->count; k++)
+        if (ham_slip_wavers(&self->rough->slips[k]))
+            blur = HAM_CRAMPED;
+    self->rough->own->is_at_bound |= room < blur * bound && slope < 0;
 }
 
 /* bound - force and bound + force are margins. */
