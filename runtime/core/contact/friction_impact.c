@@ -96,9 +96,12 @@ static void widen_slip_roundings(const ham_rough *rough)
         ham_slip *own = &rough->slips[k];
         if (ham_cone_role(&rough->problem, cone) == HAM_LCP_ABSENT)
             continue;
-        const ham_real rounding = rough->problem.scale[cone->row] * ham_cone_rounding(&rough->problem, cone);
-        own->least_rounding = ham_max(own->least_rounding, rounding / HAM_LENIENCE);
-        own->rounding = ham_max(own->rounding, 2 * rounding);
+        own->rounding = ham_max(own->rounding, 2 * rough->problem.scale[cone->row] *
+                                                   ham_cone_rounding(&rough->problem, cone));
+        /* That of the wall's rate holds for this instant only. */
+        ham_real lasting;
+        ham_lcp_residual(rough->problem.lcp, cone->row, &lasting);
+        own->least_rounding = ham_max(own->least_rounding, lasting / HAM_LENIENCE);
     }
 }
 
