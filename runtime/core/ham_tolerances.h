@@ -175,7 +175,8 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
 /* The weight of the room against its barrier rises by this factor, which costs about three of Newton's steps.
  */
 #define HAM_BARRIER_RISE 4
-/* Forces that exceed their bounds by this share give accelerations with three digits beyond their rounding. */
+/* Forces that exceed their bounds by this share give accelerations with three digits beyond their rounding.
+ */
 #define HAM_CLEAR_BREAK (HAM_BLUR_RANGE * HAM_ROUNDING)
 /* The bias of a slip in a plane may cause this many tolerances of error. */
 #define HAM_BIAS_ALLOWANCE 32

@@ -31,8 +31,8 @@ static inline void ham_delassus_share(ham_contact_set *set, const ham_state *sta
         ham_model_of(state)->contacts->pivoting->share(&set->lcp, set->projector);
 }
 
-/* The greatest z, each times the root of its diagonal entry. The rounding of its direction reaches every other wall,
- * even one that is at right angles to it. */
+/* The greatest z, each times the root of its diagonal entry. The rounding of its direction reaches every
+ * other wall, even one that is at right angles to it. */
 HAM_INTERNAL ham_real ham_delassus_hardest(const ham_contact_set *set);
 /* Makes the walls in at least this state basic and the rest absent, and returns their number. */
 HAM_INTERNAL int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contact_state least);

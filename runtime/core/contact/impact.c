@@ -187,7 +187,8 @@ int ham_impact_fades(ham_contact_set *set, const ham_state *state, const ham_ste
         if (!ham_is_closing(f))
             continue;
         /* With any other map, the bounces could grow again. */
-        if (w >= model->nsurface || !has_restitution(model, w) || model->contacts->restitution(w, &state->at) > 1 ||
+        if (w >= model->nsurface || !has_restitution(model, w) ||
+            model->contacts->restitution(w, &state->at) > 1 ||
             !ham_zeno_is_faint(zeno, model->nsurface, w, f, acceleration_at_end(step, model->nstate + w)))
             return 0;
         wait = ham_max(wait, ham_intervals_time_left(&zeno->of[w]));
