@@ -26,6 +26,12 @@ def eliminated(rows: list[Row]) -> list[Row]:
     return done
 
 
+def extrapolated_slope(f: Formula, at: Point, name: str) -> Decimal:
+    """Where the second derivative jumps, a quotient errs by about STEP, which would give 0 a sign."""
+    wider = Decimal(f(shifted(at, name, 2 * STEP)) - f(shifted(at, name, -2 * STEP))) / (4 * STEP)
+    return 2 * slope(f, at, name) - wider
+
+
 class Motion:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -183,7 +189,8 @@ class Motion:
         """Newton's law. The gap's rate is affine in the impulse, so one trial impulse gives the right one."""
         sample, gap = self.sample, self.read(wall.level)
         has_no_corners = self.reads_one_variable(wall)
-        normal = {name: (mean_slope if has_no_corners else slope)(gap, at, name) for name in [*sample.coordinates, "t"]}
+        by = mean_slope if has_no_corners else extrapolated_slope
+        normal = {name: by(gap, at, name) for name in [*sample.coordinates, "t"]}
         if has_no_corners:  # only the side matters then, and the slope of x^3 is all but 0
             normal = {name: entry / abs(entry) if entry else entry for name, entry in normal.items()}
         push = [normal[q] for q in sample.coordinates]
