@@ -98,7 +98,8 @@ static const expr *guard_test(c_unit *unit, const surface *on, const event_funct
 {
     if (on->guard.value->kind == EXPR_TRUE)
         return NULL;
-    return on->is_wall ? planned->guard : relax((tolerance){unit, ROUNDING, false}, on->guard.value);
+    return planned && on->is_wall ? planned->guard
+                                  : relax((tolerance){unit, ROUNDING, false}, on->guard.value);
 }
 
 static const expr *given_test(c_unit *unit, const surface *on, const event_function *planned)
