@@ -89,6 +89,18 @@ static void set_state(ham_sim *sim, const ham_real *x)
     }
 }
 
+static void hold_branches(ham_sim *sim, ham_jump_kind kind, int function)
+{
+    const ham_model *model = ham_model_of(&sim->state);
+    if (kind == HAM_JUMP_BY_CLEARANCE)
+        sim->mode[function - model->nsurface] = HAM_BRANCH_FREE;
+    else if (kind != HAM_JUMP_BY_BRANCH)
+        model->domains->release(&sim->step, &sim->state, kind == HAM_JUMP_BY_KINK, sim->mode);
+    if (kind == HAM_JUMP_BY_BRANCH || kind == HAM_JUMP_BY_KINK)
+        model->domains->hold(sim->functions, &sim->step, &sim->state,
+                             kind == HAM_JUMP_BY_KINK ? -1 : function, sim->mode);
+}
+
 void ham_run_commit_jump(ham_sim *sim, ham_jump_kind kind, int function)
 {
     const ham_model *model = ham_model_of(&sim->state);
@@ -111,12 +123,8 @@ void ham_run_commit_jump(ham_sim *sim, ham_jump_kind kind, int function)
     if (kind == HAM_JUMP_BY_KINK)
         model->switching->flip(sim->functions, &sim->state, function, ham_run_is_crossed(sim, function),
                                sim->mode);
-    if (kind == HAM_JUMP_BY_BRANCH)
-        model->domains->hold(sim->functions, &sim->step, &sim->state, function, sim->mode);
-    else if (model->domains && kind == HAM_JUMP_BY_CLEARANCE)
-        sim->mode[function - model->nsurface] = HAM_BRANCH_FREE;
-    else if (model->domains)
-        model->domains->release(&sim->step, &sim->state, kind == HAM_JUMP_BY_KINK, sim->mode);
+    if (model->domains)
+        hold_branches(sim, kind, function);
 
     sim->has_jumped |= kind != HAM_JUMP_BY_BRANCH && kind != HAM_JUMP_BY_CLEARANCE;
     ham_step_forget(&sim->step, kind > HAM_JUMP_BY_IMPULSE ||

@@ -111,13 +111,15 @@ static void leave_zero(const ham_search *search, const ham_candidate *c, ham_lim
 }
 
 /* Far from t = 0, above all in float, the rounding of the time can swallow a function that varies with it.
- * Steps are also that short near a singular point, but they do not keep their length there. */
+ * Steps are also that short near a singular point. But they do not keep their length there, or else the
+ * function is straight on them. */
 static int drowns_in_time(const ham_step *step, const ham_candidate *c, ham_real range)
 {
     const ham_real duration = ham_step_duration(step, step->reach);
     return duration <= HAM_SUM_ROUNDING * ham_abs(step->start.high) && !step->jets->timeless &&
            duration <= step->longest && HAM_LENIENCE * duration > step->longest &&
-           HAM_LENIENCE * c->rounding > range;
+           HAM_LENIENCE * c->rounding > range &&
+           (1 - HAM_HALF_DIGITS) * range > ham_abs(c->p[1]) * step->reach;
 }
 
 static void examine(ham_function_state *f, const ham_search *search, int function, ham_limit *limit)

@@ -273,6 +273,10 @@ static int is_limit(const ham_state *state, int branch, argument u)
     ham_add(x, flow, duration, n);
     at.x = x;
     at.t += duration;
+    ham_sized value, rate;
+    ham_model_of(state)->evaluate(branch, &at, &value, &rate);
+    if (!(2 * ham_abs(value.value) > HAM_LIMIT_PROBE * ham_abs(u.value)))
+        return 1; /* its rate was only rounding, so the probe shows nothing */
     compare_flows(state, &at, branch, flow, far);
     for (int i = 0; i < n; i++)
         if (ham_abs(near[i]) > HAM_SUM_ROUNDING * ham_abs(flow[i]) &&
@@ -298,8 +302,8 @@ static ham_real held_value(ham_function_state *functions, const ham_step *step, 
     return 0;
 }
 
-/* Others that have reached their branch points are held with it. A switch there needs the flow of both sides.
- */
+/* A switch needs the flow of both its sides, and a wall its force, before any series has shown a branch
+ * point. */
 static void hold_argument(ham_function_state *functions, const ham_step *step, const ham_state *state,
                           int branch, ham_real *mode)
 {

@@ -132,7 +132,7 @@ ham_status ham_kink_judge(ham_zeno *zeno, const ham_function_state *functions, c
         functions[kink].rounding > HAM_BLURRED_CELL * functions[kink].value)
         return HAM_E_UNRESOLVED;
     if (!(info->flags & HAM_JUMPS))
-        return HAM_OK;
+        return flips > HAM_MOST_PLANS * model->nkink ? HAM_E_UNRESOLVED : HAM_OK;
     return sticks(zeno, functions, model, kink, rate_before) || flips > HAM_FLIPS_PER_KINK * model->nkink + 1
                ? HAM_E_STICKS
                : HAM_OK;
