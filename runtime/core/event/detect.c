@@ -152,9 +152,9 @@ static void examine(ham_function_state *f, const ham_search *search, int functio
             ham_poly_negate(c.p, step->jets->order);
         ham_step_find_root(step, c.p, step->jets->order, c.rounding + c.noise * s * s, limit, HAM_BY_CROSSING,
                            function);
-    } else if (!f->is_zero && -height > f->rounding &&
+    } else if (!f->is_zero && -height > f->rounding && height < 2 * f->side * f->value &&
                -height > HAM_MATH(sqrt)(ham_step_accuracy(step)) * (value.size + range + ham_abs(c.p[1]))) {
-        /* No error of a step has put it this far on the wrong side. */
+        /* Neither the last instant nor the error of a step has left it this far on the wrong side. */
         stop_at_once(step, limit, HAM_BY_JUMP, function);
     } else {
         leave_zero(search, &c, limit);
