@@ -131,8 +131,8 @@ ham_status ham_kink_judge(ham_zeno *zeno, const ham_function_state *functions, c
     if ((info->flags & HAM_IS_CELL) && (info[1].flags & HAM_JUMPS) &&
         functions[kink].rounding > HAM_BLURRED_CELL * functions[kink].value)
         return HAM_E_UNRESOLVED;
-    if (!(info->flags & HAM_JUMPS))
-        return flips > HAM_MOST_PLANS * model->nkink ? HAM_E_UNRESOLVED : HAM_OK;
+    if (!(info->flags & HAM_JUMPS)) /* as far as the formulas show; x/abs(x) jumps all the same */
+        return flips > HAM_MOST_PLANS * model->nkink ? HAM_E_STICKS : HAM_OK;
     return sticks(zeno, functions, model, kink, rate_before) || flips > HAM_FLIPS_PER_KINK * model->nkink + 1
                ? HAM_E_STICKS
                : HAM_OK;
