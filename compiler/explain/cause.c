@@ -142,8 +142,10 @@ static void measure(const search *self, suspect_list suspects, expr_list distanc
     expr_list roots = {0};
     for (int i = 0; i < suspects.count; i++) {
         const expr *node = suspects.items[i].node, *distance = expr_mantissa(&ranges, distances.items[i]);
-        const expr *numbers[NUMBERS] = {expr_map_get(uses, node), node, distance,
-                                        expr_magnitude(self->pool, distance),
+        /* The distance of acosh(1 + x) is x, but has the rounding of 1. */
+        const expr *size = expr_add(self->pool, expr_magnitude(self->pool, distance),
+                                    expr_integer(self->pool, is_call(node, CALL_ACOSH)));
+        const expr *numbers[NUMBERS] = {expr_map_get(uses, node), node, distance, size,
                                         system_rate(self->system, distance)};
         for (int k = 0; k < NUMBERS; k++)
             LIST_PUSH(self->memory, roots, numbers[k]);
