@@ -150,7 +150,8 @@ static double faint_speed(double first, double longest, double other_age, double
     ham_intervals of[2] = {after_first_event(), after_first_event()};
     const ham_zeno zeno = {of, longest};
     ham_intervals_wait(&of[1], other_age);
-    for (double speed = first; speed > 1e-16; speed /= 2) {
+    for (int bounce = 0; ldexp(first, -bounce) > 1e-16; bounce++) {
+        const double speed = ldexp(first, -bounce);
         const ham_function_state before = {.is_zero = 1, .rate = -speed, .greatest_rate = 1};
         ham_intervals_wait(&of[1], speed);
         ham_intervals_wait(&of[0], speed);
