@@ -187,6 +187,50 @@ static int relax(const ham_coulomb *problem, int rounds)
     return 0;
 }
 
+/* A cone whose w is within so many roundings of 0 is taken to stick. */
+static void prefer_sticking(const ham_coulomb *problem, ham_real roundings)
+{
+    for (int k = 0; k < problem->count; k++) {
+        const ham_cone *cone = &problem->cones[k];
+        ham_real w[2];
+        if (!takes_part(problem, cone) || cone->is_given || !is_loaded(problem, cone))
+            continue;
+        const ham_real rounding = cone_excess(problem, cone, 0, w);
+        if (ham_length(w, 2) <= roundings * rounding)
+            ham_cone_set_role(problem, cone, HAM_LCP_BASIC);
+    }
+}
+
+/* The iteration leaves each w its rounding, which others may magnify. So whether a cone slides is read from
+ * an exact solve, in which it keeps its direction.
+ *
+ * Returns 0 if that is singular. A disk in a square corner with a coefficient of 1 can bear any force at both
+ * bounds, and the iteration may have drifted along those. Such a ray of solutions ends in a regular one. */
+static int settle_roles(const ham_coulomb *problem)
+{
+    const ham_lcp *lcp = problem->lcp;
+    ham_copy(problem->centre, lcp->z, lcp->n);
+    for (int k = 0; k < problem->count; k++)
+        problem->cones[k].bend = 0;
+    if (!ham_regimes_solve(problem, 0))
+        return 0;
+    const int is_better = fits(problem, 0);
+    prefer_sticking(problem, 2);
+    if (!is_better)
+        ham_copy(lcp->z, problem->centre, lcp->n);
+    for (int k = 0; k < problem->count; k++) {
+        ham_cone *cone = &problem->cones[k];
+        ham_real w[2];
+        if (ham_cone_role(problem, cone) != HAM_LCP_IDLE || cone->is_given || ham_cone_rows(cone) == 1)
+            continue;
+        const ham_real bound = ham_cone_bound(problem, cone);
+        cone_excess(problem, cone, 0, w);
+        cone->bend = bound > 0 ? bound / (bound + ham_length(w, 2) / problem->scale[cone->row]) : 0;
+    }
+    ham_regimes_factor(problem, 0);
+    return 1;
+}
+
 /* ---- All regimes in turn ---- */
 
 /* Takes the next digit off a number whose digits have different bases. */
@@ -235,7 +279,7 @@ static ham_coulomb_outcome try_all_regimes(const ham_coulomb *problem)
         if (!set_regimes(problem, number))
             return HAM_INSOLUBLE;
         if (solve_from_zero(problem) &&
-            (fits(problem, 0) || (has_guesses && relax(problem, HAM_GUESS_ROUNDS))))
+            (fits(problem, 0) || (has_guesses && relax(problem, HAM_GUESS_ROUNDS))) && settle_roles(problem))
             return HAM_SOLVED;
     }
     return HAM_UNSOLVED;
@@ -252,45 +296,6 @@ void ham_coulomb_guess_sticking(const ham_coulomb *problem)
             ham_cone_set_role(problem, cone,
                               is_loaded(problem, cone) && !cone->is_given ? HAM_LCP_BASIC : HAM_LCP_IDLE);
     }
-}
-
-/* A cone whose w is within so many roundings of 0 is taken to stick. */
-static void prefer_sticking(const ham_coulomb *problem, ham_real roundings)
-{
-    for (int k = 0; k < problem->count; k++) {
-        const ham_cone *cone = &problem->cones[k];
-        ham_real w[2];
-        if (!takes_part(problem, cone) || cone->is_given || !is_loaded(problem, cone))
-            continue;
-        const ham_real rounding = cone_excess(problem, cone, 0, w);
-        if (ham_length(w, 2) <= roundings * rounding)
-            ham_cone_set_role(problem, cone, HAM_LCP_BASIC);
-    }
-}
-
-/* The iteration leaves each w its rounding, which others may magnify. So whether a cone slides is read from
- * an exact solve, in which it keeps its direction. */
-static void settle_roles(const ham_coulomb *problem)
-{
-    const ham_lcp *lcp = problem->lcp;
-    ham_copy(problem->centre, lcp->z, lcp->n);
-    for (int k = 0; k < problem->count; k++)
-        problem->cones[k].bend = 0;
-    const int is_finite = ham_regimes_solve(problem, 0), is_better = is_finite && fits(problem, 0);
-    if (is_finite)
-        prefer_sticking(problem, 2);
-    if (!is_better)
-        ham_copy(lcp->z, problem->centre, lcp->n);
-    for (int k = 0; k < problem->count; k++) {
-        ham_cone *cone = &problem->cones[k];
-        ham_real w[2];
-        if (ham_cone_role(problem, cone) != HAM_LCP_IDLE || cone->is_given || ham_cone_rows(cone) == 1)
-            continue;
-        const ham_real bound = ham_cone_bound(problem, cone);
-        cone_excess(problem, cone, 0, w);
-        cone->bend = bound > 0 ? bound / (bound + ham_length(w, 2) / problem->scale[cone->row]) : 0;
-    }
-    ham_regimes_factor(problem, 0);
 }
 
 /* From the z that a guess has led to, and then from the one before it. */
@@ -311,10 +316,10 @@ ham_coulomb_outcome ham_coulomb_solve(const ham_coulomb *problem)
     ham_copy(lcp->z, problem->saved, lcp->n);
     if (ham_regimes_solve(problem, 0) && fits(problem, 0))
         return HAM_SOLVED;
-    const ham_coulomb_outcome outcome = relax_nearby(problem) ? HAM_SOLVED : try_all_regimes(problem);
-    if (outcome == HAM_SOLVED)
-        settle_roles(problem);
-    return outcome;
+    if ((relax_nearby(problem) && settle_roles(problem)) ||
+        (ham_coulomb_solve_afresh(problem) && settle_roles(problem)))
+        return HAM_SOLVED;
+    return try_all_regimes(problem);
 }
 
 int ham_coulomb_solve_afresh(const ham_coulomb *problem)
