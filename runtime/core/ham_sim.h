@@ -102,6 +102,7 @@ typedef struct {
     ham_real best;                 /* the same, by the two estimates that agreed best */
     ham_real doubt;                /* how far those two differed */
     int halvings, events, repeats; /* the second since the last halving, the third at this instant */
+    int low_bounces;               /* in a row, that were faint or nearly so */
 } ham_intervals;
 
 typedef struct {

@@ -143,6 +143,8 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
 /* A bounce with this share of the greatest speed, and of the longest flight, has the rounding of a sum for
  * its share of the greatest height. */
 #define HAM_FAINT_BOUNCE HAM_MATH(sqrt)(HAM_SUM_ROUNDING)
+/* One with up to this many times that speed and flight has a height within HAM_BLUR_RANGE roundings. */
+#define HAM_NEARLY_FAINT 64
 /* Two walls share an accumulation if their intervals are within this factor. */
 #define HAM_INTERVAL_SPREAD 64
 /* Intervals that shrink like a power of their count, as in an elastic squeeze, never reach rounding. Such a

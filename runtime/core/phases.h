@@ -108,7 +108,9 @@ HAM_INTERNAL void ham_run_end_in_zeno(ham_sim *sim, int surface, ham_status stat
 
 static inline void ham_run_record_bounce(ham_sim *sim, int wall)
 {
-    ham_run_note_impact(sim, wall, ham_intervals_record_bounce(&sim->zeno.of[wall], &sim->functions[wall]));
+    ham_run_note_impact(
+        sim, wall,
+        ham_intervals_record_bounce(&sim->zeno.of[wall], &sim->functions[wall], sim->zeno.longest));
 }
 
 /* ---- plan.c ---- */

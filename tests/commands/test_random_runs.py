@@ -31,3 +31,13 @@ def test_tables_whose_feet_barely_give_way(tmp_path):
     """The forces of the first have next to no room. The second begins to turn about a point near one foot."""
     tried, confirmed = try_runs(tmp_path, "--rough", "943", "--rough", "1190")
     assert tried == 2 and confirmed >= 400
+
+
+def test_rods_whose_rattling_in_a_jam_hovers_just_above_rounding(tmp_path):
+    tried, confirmed = try_runs(tmp_path, "--rough", "3217", "--rough", "3369")
+    assert tried == 2 and confirmed >= 400
+
+
+def test_the_time_stepper_keeps_a_disk_stuck_that_needs_its_static_bound_in_a_drum(tmp_path):
+    tried, confirmed = try_runs(tmp_path, "--rough", "3457", "--rough", "3459")
+    assert tried == 2 and confirmed >= 500

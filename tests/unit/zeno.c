@@ -24,7 +24,7 @@ static ham_zeno_verdict bounce_with_law_after(ham_intervals *intervals, double i
 {
     const ham_function_state after = {.is_zero = 1, .rate = interval};
     ham_intervals_wait(intervals, interval);
-    return ham_intervals_record_bounce(intervals, &after);
+    return ham_intervals_record_bounce(intervals, &after, 0);
 }
 
 START_TEST(a_geometric_sequence_ends_at_its_sum_in_any_unit)
@@ -123,9 +123,28 @@ START_TEST(bounces_on_a_moving_wall_end_in_the_rounding_of_its_speed)
         ham_intervals_wait(&intervals, after.rate);
         after.rate /= 2;
         ck_assert_double_gt(after.rate, HAM_EPSILON * wall_speed);
-    } while (ham_intervals_record_bounce(&intervals, &after) == HAM_GOES_ON);
+    } while (ham_intervals_record_bounce(&intervals, &after, 0) == HAM_GOES_ON);
     ck_assert_double_le(after.rate, HAM_ROUNDING * wall_speed);
     ck_assert_double_eq_tol(ham_intervals_time_left(&intervals), 2 * after.rate, 1e-12 * after.rate);
+}
+END_TEST
+
+/* Bounces of one speed, after a flight and a speed of 1. Returns how many are followed, up to 100,000. */
+static int steady_bounces(double speed)
+{
+    ham_intervals intervals = after_first_event();
+    const ham_function_state after = {.is_zero = 1, .rate = speed, .greatest_rate = 1};
+    int count = 0;
+    do
+        ham_intervals_wait(&intervals, speed);
+    while (++count < 100000 && ham_intervals_record_bounce(&intervals, &after, 1) == HAM_GOES_ON);
+    return count;
+}
+
+START_TEST(steady_bounces_end_only_if_they_are_nearly_faint)
+{
+    ck_assert_int_eq(steady_bounces(1e-6), HAM_SLOW_HALVING);
+    ck_assert_int_eq(steady_bounces(1e-5), 100000);
 }
 END_TEST
 
@@ -180,6 +199,7 @@ Suite *test_suite(void)
                                       intervals_may_alternate, a_sequence_with_no_finite_sum_goes_on,
                                       intervals_like_an_inverse_square_converge_slowly,
                                       bounces_on_a_moving_wall_end_in_the_rounding_of_its_speed,
+                                      steady_bounces_end_only_if_they_are_nearly_faint,
                                       only_a_function_with_recent_and_like_intervals_shares_a_sequence,
                                       only_short_nested_bounces_on_a_pressed_wall_end_early, NULL});
 }

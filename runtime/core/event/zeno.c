@@ -18,6 +18,7 @@ void ham_intervals_clear(ham_intervals *intervals)
 {
     begin_sequence(intervals, 0);
     intervals->age = intervals->interval = HAM_INFINITY;
+    intervals->low_bounces = 0;
 }
 
 static void note_halving(ham_intervals *intervals, ham_real interval)
@@ -116,12 +117,33 @@ int ham_intervals_record(ham_intervals *intervals, const ham_function_state *f, 
             (f->is_zero && drowns_in_rounding(intervals, f, rate_before)));
 }
 
-ham_zeno_verdict ham_intervals_record_bounce(ham_intervals *intervals, const ham_function_state *f)
+/* Is a bounce faint, once its speed and its flight are divided by this factor? */
+static int is_low(const ham_function_state *f, ham_real flight, ham_real longest, ham_real factor)
+{
+    const ham_real speed = ham_abs(f->rate) / factor;
+    flight /= factor;
+    return flight <= HAM_FAINT_BOUNCE * longest &&
+           (speed <= HAM_FAINT_BOUNCE * f->greatest_rate || speed * flight / 4 <= f->rounding);
+}
+
+/* Where bounces become faint, rounding decides which walls are closed, and so which impacts are joint. With
+ * friction those may lose nothing, or gain, and hold an accumulation just short of its end. */
+static int hovers(ham_intervals *intervals, const ham_function_state *f, ham_real longest)
+{
+    if (!is_low(f, intervals->interval, longest, HAM_NEARLY_FAINT))
+        intervals->low_bounces = 0;
+    else if (intervals->low_bounces < HAM_SLOW_HALVING)
+        intervals->low_bounces++;
+    return intervals->low_bounces == HAM_SLOW_HALVING;
+}
+
+ham_zeno_verdict ham_intervals_record_bounce(ham_intervals *intervals, const ham_function_state *f,
+                                             ham_real longest)
 {
     add_interval(intervals);
-    const int converges = ham_intervals_converge(intervals);
+    const int converges = ham_intervals_converge(intervals), is_hovering = hovers(intervals, f, longest);
     if (f->is_zero && f->rate > 0 &&
-        ((converges && has_stopped_fading(intervals, f->rate, HAM_ROUNDING * f->rate_size)) ||
+        ((converges ? has_stopped_fading(intervals, f->rate, HAM_ROUNDING * f->rate_size) : is_hovering) ||
          is_kept_alive(intervals, f)))
         return HAM_ACCUMULATED;
     return converges && intervals->events == HAM_SLOW_HALVING ? HAM_CONVERGES_SLOWLY : HAM_GOES_ON;
@@ -148,9 +170,8 @@ int ham_zeno_is_faint(const ham_zeno *zeno, int count, int wall, const ham_funct
                       ham_real acceleration)
 {
     const ham_intervals *intervals = &zeno->of[wall];
-    const ham_real speed = -f->rate, flight = 2 * speed / -acceleration;
-    return flight > 0 && flight <= HAM_FAINT_BOUNCE * zeno->longest &&
-           (speed <= HAM_FAINT_BOUNCE * f->greatest_rate || speed * flight / 4 <= f->rounding) &&
+    const ham_real flight = 2 * f->rate / acceleration;
+    return flight > 0 && is_low(f, flight, zeno->longest, 1) &&
            (!ham_intervals_converge(intervals) ||
             (intervals->elapsed <= HAM_MOSTLY_OVER * zeno->longest && is_nested(zeno, count, intervals)));
 }

@@ -17,9 +17,9 @@ HAM_INTERNAL void ham_intervals_clear(ham_intervals *intervals);
 HAM_INTERNAL int ham_intervals_record(ham_intervals *intervals, const ham_function_state *f,
                                       ham_real rate_before);
 /* Instead, for a wall with a contact law. That closes by itself once its rate is 0, and its gap is carried.
- */
+ * `longest` is the motion's longest flight. */
 HAM_INTERNAL ham_zeno_verdict ham_intervals_record_bounce(ham_intervals *intervals,
-                                                          const ham_function_state *f);
+                                                          const ham_function_state *f, ham_real longest);
 
 /* Is most of a shrinking sequence over? */
 HAM_INTERNAL int ham_intervals_converge(const ham_intervals *intervals);
