@@ -116,8 +116,18 @@ bool series_use_weights(series_algebra *algebra)
     return algebra->has_weights;
 }
 
+/* The rest of Da/a. Its poles are those of a negative power, which is watched already. */
+static value *logarithmic_rate(series_algebra *algebra, series a)
+{
+    const int poles = algebra->poles.count;
+    const series rate = series_quotient(algebra, rate_of(algebra, a), a);
+    algebra->poles.count = poles;
+    return rate.rest;
+}
+
 /* The two terms of c = a^p that the earlier orders make up; `inverse` is 1/a[0]. They follow from a*Dc =
- * p*c*Da. Without weights, cauchy(a, Dc) = cauchy(a, c)/step - cauchy(Da, c). */
+ * p*c*Da. Without weights, cauchy(a, Dc) = cauchy(a, c)/step - cauchy(Da, c). But all negative powers of one
+ * base can share the quotient g = Da/a, since Dc = p*g*c. */
 static void power_history(series_algebra *algebra, series a, series c, value *p, value *inverse,
                           value_term terms[2])
 {
@@ -126,6 +136,13 @@ static void power_history(series_algebra *algebra, series a, series c, value *p,
         terms[0] = (value_term){times_step(algebra, value_div(graph, inverse, graph->unit)),
                                 value_weighted_cauchy(graph, a.rest, c.rest, p->number)};
         terms[1] = (value_term){graph->zero, graph->zero};
+        return;
+    }
+    if (p->kind == VALUE_NUMBER && p->number < 0) {
+        value *g = logarithmic_rate(algebra, a);
+        value *opposite = value_times(graph, -p->number, value_mul(graph, inverse, c.first));
+        terms[0] = (value_term){times_step(algebra, opposite), value_cauchy(graph, a.rest, g)};
+        terms[1] = (value_term){times_step(algebra, p), value_cauchy(graph, g, c.rest)};
         return;
     }
     terms[0] = (value_term){value_times(graph, -1, inverse), value_cauchy(graph, a.rest, c.rest)};

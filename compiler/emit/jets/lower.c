@@ -2,6 +2,7 @@
 #include "emit/jets/lower.h"
 
 #include "emit/code/records.h"
+#include "emit/jets/factors.h"
 
 #include <limits.h>
 #include <math.h>
@@ -12,14 +13,10 @@ enum { STEEP_POWER = 16 };
 
 lowering lowering_create(value_graph *graph, expr_pool *pool, expr_list roots, bool single)
 {
-    lowering pass = {.algebra = {.graph = graph, .single = single}, .pool = pool, .roots = roots};
-    const expr_list nodes = expr_nodes(graph->memory, roots.items, roots.count);
-    LIST_EACH (const expr *, node, nodes)
-        for (int i = 0; (*node)->kind == EXPR_PRODUCT && i < (*node)->count; i++) {
-            const expr *factor = (*node)->operands[i];
-            expr_map_put_index(&pass.users, factor, expr_map_get_index(&pass.users, factor) + 1);
-        }
-    return pass;
+    return (lowering){.algebra = {.graph = graph, .single = single},
+                      .pool = pool,
+                      .users = factors_index(graph->memory, roots),
+                      .roots = roots};
 }
 
 void lowering_clear(lowering *pass)
@@ -57,59 +54,23 @@ static series lower_power(lowering *pass, const expr *base, const expr *exponent
     return result;
 }
 
-/* The d of a factor 1/d that is better divided by than formed; else NULL. */
-static const expr *divisor(const expr *factor)
-{
-    long power = 0;
-    const bool divides =
-        factor->kind == EXPR_POWER && expr_get_long(factor->operands[1], &power) && power == -1;
-    return divides ? factor->operands[0] : NULL;
-}
-
-/* Such a divisor, from roots.c, is not 0 within a step. So dividing early makes no pole that a later factor
- * would have cancelled. */
-static bool divides_by_root(const expr *factor)
-{
-    const expr *choice = divisor(factor);
-    return choice && choice->kind == EXPR_IF && choice->operands[1]->kind == EXPR_POWER &&
-           expr_is_root(choice->operands[1]);
-}
-
-typedef struct {
-    const expr *node;
-    int users;
-} ranked_factor;
-
-static int compare_factors(const void *left, const void *right)
-{
-    const ranked_factor *a = left, *b = right;
-    if (a->users != b->users)
-        return b->users - a->users;
-    const int by_kind = divides_by_root(a->node) - divides_by_root(b->node);
-    return by_kind ? by_kind : a->node->id - b->node->id;
-}
-
-/* The commonest factors are multiplied first, so that products share their beginnings. */
 static series lower_product(lowering *pass, const expr *node)
 {
-    ranked_factor *factors = ARENA_NEW(pass->algebra.graph->memory, ranked_factor, node->count);
-    for (int i = 0; i < node->count; i++)
-        factors[i] = (ranked_factor){node->operands[i], expr_map_get_index(&pass->users, node->operands[i])};
-    qsort(factors, (size_t)node->count, sizeof *factors, compare_factors);
+    series_algebra *algebra = &pass->algebra;
+    const expr_list factors = factors_in_order(algebra->graph->memory, &pass->users, node);
+    expr_list last_divisors = {0};
     series product = number(pass, 1);
-    for (int i = 0; i < node->count; i++) {
-        const expr *factor = factors[i].node;
-        if (!divisor(factor))
-            product = series_product(&pass->algebra, product, lower(pass, factor));
-        else if (divides_by_root(factor) && !series_is_constant(product))
-            product = series_quotient(&pass->algebra, product, lower(pass, divisor(factor)));
+    LIST_EACH (const expr *, factor, factors) {
+        const expr *divisor = factor_divisor(*factor);
+        if (!divisor)
+            product = series_product(algebra, product, lower(pass, *factor));
+        else if (factor_divides_last(*factor) || series_is_constant(product))
+            LIST_PUSH(algebra->graph->memory, last_divisors, divisor);
         else
-            continue;
-        factors[i].node = NULL;
+            product = series_quotient(algebra, product, lower(pass, divisor));
     }
-    for (int i = 0; i < node->count; i++)
-        if (factors[i].node)
-            product = series_quotient(&pass->algebra, product, lower(pass, divisor(factors[i].node)));
+    LIST_EACH (const expr *, divisor, last_divisors)
+        product = series_quotient(algebra, product, lower(pass, *divisor));
     return product;
 }
 

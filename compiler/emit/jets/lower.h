@@ -16,7 +16,7 @@ typedef struct {
     series_algebra algebra;
     expr_pool *pool;
     expr_map done;  /* a series for each node; for a solution, an array of them */
-    expr_map users; /* how many products have a node as a factor */
+    expr_map users; /* of each factor, from factors_index */
     expr_list roots;
     LIST(hazard) hazards;
 } lowering;

@@ -91,17 +91,21 @@ static const expr *factor_sum(const regrouper *pass, expr_list terms)
                     factor_sum(pass, outside));
 }
 
-/* Is all that moves in this sum one multiple of a power of the base? */
-static bool is_shifted_power(const expr *node, const expr *base)
+static bool has_power_of(const expr *node, const expr *base)
 {
-    if (node->kind == EXPR_POWER)
-        return node->operands[0] == base;
-    if ((node->kind != EXPR_SUM && node->kind != EXPR_PRODUCT) || moving_operands(node) != 1)
-        return false;
-    int i = 0;
-    while (!(node->operands[i]->content & MOVES))
-        i++;
-    return is_shifted_power(node->operands[i], base);
+    for (int i = 0; node->kind == EXPR_PRODUCT && i < node->count; i++)
+        if (has_power_of(node->operands[i], base))
+            return true;
+    return node->kind == EXPR_POWER && node->operands[0] == base;
+}
+
+/* Can each term of the sum take in a power of the base without a further product of series? */
+static bool can_absorb(const expr *sum, const expr *base)
+{
+    for (int i = 0; i < sum->count; i++)
+        if ((sum->operands[i]->content & MOVES) && !has_power_of(sum->operands[i], base))
+            return false;
+    return true;
 }
 
 static const expr *assuming(const regrouper *pass, const expr *node, const expr *condition, bool holds)
@@ -123,8 +127,7 @@ static const expr *absorbed(const regrouper *pass, const expr *root, const expr 
                                  expr_mul(pass->pool, root->operands[2], assuming(pass, sum, is_free, false)))
                        : NULL;
     }
-    if (root->kind != EXPR_POWER || expr_is_integer(root->operands[1]) ||
-        !is_shifted_power(sum, root->operands[0]))
+    if (root->kind != EXPR_POWER || expr_is_integer(root->operands[1]) || !can_absorb(sum, root->operands[0]))
         return NULL;
     const expr **terms = ARENA_NEW(pass->memory, const expr *, sum->count);
     for (int k = 0; k < sum->count; k++)
