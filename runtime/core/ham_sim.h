@@ -199,6 +199,7 @@ typedef struct ham_sim {
 
     const struct ham_sim *attached; /* where this struct was when its pointers were set */
     ham_real *own_series, *own_polynomials;
+    int series_shift;       /* how far into own_series the series starts */
     const ham_jets *method; /* or NULL */
     const struct ham_method_law *method_law;
     void *method_context;
@@ -211,42 +212,43 @@ typedef struct ham_sim {
 } ham_sim;
 
 /* The arrays of the store, in order: for each, the member that points to it and its length in reals. The
- * first is padded so that the series starts on a multiple of 64 bytes. The store of the frictions follows the
+ * series has room to start on a cache line, wherever the store lies. The store of the frictions follows the
  * last. */
+enum { HAM_CACHE_LINE = 64 }; /* bytes */
 #define HAM_REALS_FOR(count, type) \
     ((long)(((unsigned long)(count) * sizeof(type) + sizeof(ham_real) - 1) / sizeof(ham_real)))
-#define HAM_ARRAYS(ARRAY, nstate, nparam, nfunction, ncontact, order, series)                           \
-    ARRAY(x, (long)((2UL * (unsigned)(nstate) * sizeof(ham_real) + 63) / 64 * (64 / sizeof(ham_real)))) \
-    ARRAY(own_series, series)                                                                           \
-    ARRAY(own_polynomials, 3L * ((order) + 1))                                                          \
-    ARRAY(before, nstate)                                                                               \
-    ARRAY(par_in_force, nparam)                                                                         \
-    ARRAY(mode, (nfunction) + (ncontact))                                                               \
-    ARRAY(state.scratch, 4L * (nstate) + (nfunction))                                                   \
-    ARRAY(state.trial_mode, (nfunction) + (ncontact))                                                   \
-    ARRAY(step.base, 2L * (nstate))                                                                     \
-    ARRAY(step.noise, (nstate) + (nfunction) + (ncontact))                                              \
-    ARRAY(step.values, nfunction)                                                                       \
-    ARRAY(step.ranges, nfunction)                                                                       \
-    ARRAY(functions, HAM_REALS_FOR(nfunction, ham_function_state))                                      \
-    ARRAY(zeno.of, HAM_REALS_FOR(nfunction, ham_intervals))                                             \
-    ARRAY(clocks, HAM_REALS_FOR(nfunction, ham_clock))                                                  \
-    ARRAY(queue.events, HAM_REALS_FOR((nfunction) + 1, ham_event))                                      \
-    ARRAY(is_blamed, HAM_REALS_FOR(nfunction, char))                                                    \
-    ARRAY(contacts.state, HAM_REALS_FOR(nfunction, char))                                               \
-    ARRAY(contacts.is_reported, HAM_REALS_FOR(nfunction, char))                                         \
-    ARRAY(contacts.is_known, ncontact)                                                                  \
-    ARRAY(contacts.forces, ncontact)                                                                    \
-    ARRAY(contacts.probe, ncontact)                                                                     \
-    ARRAY(contacts.accelerations, 2L * (ncontact))                                                      \
-    ARRAY(contacts.projector, 1L * (ncontact) * (ncontact))                                             \
-    ARRAY(contacts.lcp.matrix, 1L * (ncontact) * (ncontact))                                            \
-    ARRAY(contacts.lcp.factor, 1L * (ncontact) * (ncontact))                                            \
-    ARRAY(contacts.lcp.role, ncontact)                                                                  \
-    ARRAY(contacts.lcp.offset, ncontact)                                                                \
-    ARRAY(contacts.lcp.rounding, ncontact)                                                              \
-    ARRAY(contacts.lcp.z, ncontact)                                                                     \
-    ARRAY(contacts.lcp.first, ncontact)                                                                 \
+#define HAM_ARRAYS(ARRAY, nstate, nparam, nfunction, ncontact, order, series) \
+    ARRAY(x, 2L * (nstate))                                                   \
+    ARRAY(own_series, (series) + HAM_REALS_FOR(HAM_CACHE_LINE, char) - 1)     \
+    ARRAY(own_polynomials, 3L * ((order) + 1))                                \
+    ARRAY(before, nstate)                                                     \
+    ARRAY(par_in_force, nparam)                                               \
+    ARRAY(mode, (nfunction) + (ncontact))                                     \
+    ARRAY(state.scratch, 4L * (nstate) + (nfunction))                         \
+    ARRAY(state.trial_mode, (nfunction) + (ncontact))                         \
+    ARRAY(step.base, 2L * (nstate))                                           \
+    ARRAY(step.noise, (nstate) + (nfunction) + (ncontact))                    \
+    ARRAY(step.values, nfunction)                                             \
+    ARRAY(step.ranges, nfunction)                                             \
+    ARRAY(functions, HAM_REALS_FOR(nfunction, ham_function_state))            \
+    ARRAY(zeno.of, HAM_REALS_FOR(nfunction, ham_intervals))                   \
+    ARRAY(clocks, HAM_REALS_FOR(nfunction, ham_clock))                        \
+    ARRAY(queue.events, HAM_REALS_FOR((nfunction) + 1, ham_event))            \
+    ARRAY(is_blamed, HAM_REALS_FOR(nfunction, char))                          \
+    ARRAY(contacts.state, HAM_REALS_FOR(nfunction, char))                     \
+    ARRAY(contacts.is_reported, HAM_REALS_FOR(nfunction, char))               \
+    ARRAY(contacts.is_known, ncontact)                                        \
+    ARRAY(contacts.forces, ncontact)                                          \
+    ARRAY(contacts.probe, ncontact)                                           \
+    ARRAY(contacts.accelerations, 2L * (ncontact))                            \
+    ARRAY(contacts.projector, 1L * (ncontact) * (ncontact))                   \
+    ARRAY(contacts.lcp.matrix, 1L * (ncontact) * (ncontact))                  \
+    ARRAY(contacts.lcp.factor, 1L * (ncontact) * (ncontact))                  \
+    ARRAY(contacts.lcp.role, ncontact)                                        \
+    ARRAY(contacts.lcp.offset, ncontact)                                      \
+    ARRAY(contacts.lcp.rounding, ncontact)                                    \
+    ARRAY(contacts.lcp.z, ncontact)                                           \
+    ARRAY(contacts.lcp.first, ncontact)                                       \
     ARRAY(contacts.lcp.ray, ncontact)
 #define HAM_ADD_LENGTH(member, length) +(length) /* NOLINT(bugprone-macro-parentheses): one term of a sum */
 

@@ -3,6 +3,9 @@
 
 #include "crowd.h"
 
+#include <stdint.h>
+#include <string.h>
+
 typedef struct {
     int ncontact, order, series;
 } dimensions;
@@ -36,9 +39,21 @@ long ham_method_size(const ham_jets *method)
 void ham_workspace_place_series(ham_sim *sim)
 {
     ham_step *step = &sim->step;
-    step->series = step->by_method ? sim->method_store : sim->own_series;
+    step->series =
+        step->by_method ? sim->method_store : sim->own_series + (HAM_SMALL ? 0 : sim->series_shift);
     step->polynomials = step->by_method ? sim->method_store + step->jets->size : sim->own_polynomials;
     step->request.context = step->by_method ? sim->method_context : &sim->contacts;
+}
+
+/* Vectors that straddle cache lines slow a step by up to a half. A copy of a run may lie otherwise than the
+ * original did, and its series then moves. */
+static void align_series(ham_sim *sim, int size)
+{
+    const int shift = (int)((0 - (uintptr_t)sim->own_series) % HAM_CACHE_LINE / sizeof(ham_real));
+    if (shift != sim->series_shift)
+        memmove(sim->own_series + shift, sim->own_series + sim->series_shift,
+                (size_t)size * sizeof(ham_real));
+    sim->series_shift = shift;
 }
 
 long ham_workspace_lay_out(ham_sim *sim)
@@ -55,6 +70,8 @@ long ham_workspace_lay_out(ham_sim *sim)
     sim->contacts.lcp.n = model->contacts ? most.ncontact - model->contacts->nswitch : 0;
     if (ham_has_crowd(model))
         model->crowd->law->attach(sim, next);
+    else if (!HAM_SMALL)
+        align_series(sim, most.series);
     sim->state.at.x = sim->x;
     sim->step.request.at.x = sim->step.base;
     sim->state.at.par = sim->step.request.at.par = sim->par_in_force;

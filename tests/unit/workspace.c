@@ -73,7 +73,7 @@ START_TEST(the_arrays_fit_and_lie_apart)
         char *is_taken = calloc(bytes, 1);
         ham_workspace_lay_out(&sim);
         ck_assert_ptr_eq(sim.x, sim.store);
-        ck_assert_int_eq(((char *)sim.step.series - (char *)sim.store) % 64, 0);
+        ck_assert_int_eq((uintptr_t)sim.step.series % HAM_CACHE_LINE, 0);
         claim_motion(&sim, is_taken, order, series);
         claim_events(&sim, is_taken);
         free(is_taken);
@@ -106,22 +106,26 @@ START_TEST(a_run_needs_no_clean_store_and_writes_only_there)
 }
 END_TEST
 
-/* The ball bounces until about t = 2, rests, and lifts off at t = 4. */
+/* The ball bounces until about t = 2, rests, and lifts off at t = 4. The copy lies at every place in a cache
+ * line. */
 START_TEST(a_copy_goes_on_as_the_original_would)
 {
     for (int tenths = 0; tenths < 50; tenths++) {
-        ball original, copy, unbroken;
+        ball original, unbroken;
+        ham_real *memory = malloc(sizeof(ball) + HAM_CACHE_LINE);
+        ball *copy = (ball *)(memory + tenths % (HAM_CACHE_LINE / sizeof *memory));
         ball_drop(&unbroken, 1, 0.3, 0.5);
         finish(&unbroken, 6);
         ball_drop(&original, 1, 0.3, 0.5);
         finish(&original, tenths / 10.0);
-        copy = original;
-        copy.sim.store = copy.store;
+        *copy = original;
+        copy->sim.store = copy->store;
         memset(&original.sim, 0xff, sizeof original.sim);
         memset(original.store, 0xff, sizeof original.store);
-        finish(&copy, 6);
-        ck_assert_mem_eq(ham_sim_state(&copy.sim), ham_sim_state(&unbroken.sim),
+        finish(copy, 6);
+        ck_assert_mem_eq(ham_sim_state(&copy->sim), ham_sim_state(&unbroken.sim),
                          BALL_NSTATE * sizeof(double));
+        free(memory);
     }
 }
 END_TEST

@@ -11,8 +11,8 @@ expr_list factors_in_order(arena *memory, const expr_map *index, const expr *pro
 
 /* The d of a factor 1/d that is better divided by than formed; else NULL. */
 const expr *factor_divisor(const expr *factor);
-/* Is this a divisor that must wait for all other factors? Dividing early would make a pole that a later factor
- * might have cancelled. */
+/* Is this a divisor that must wait for all other factors? Dividing early would make a pole that a later
+ * factor might have cancelled. */
 bool factor_divides_last(const expr *factor);
 
 #endif
