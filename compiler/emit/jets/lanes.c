@@ -67,10 +67,10 @@ static void write_equations(writer *pass)
     for (int i = 0; i < model->system->state.count; i++)
         LIST_PUSH(pass->jets->memory, formulas, model->flow[i]);
     LIST_EACH (const event_function, each, model->functions)
-        if (each->kind <= HAM_BRANCH)
+        if (each->kind < HAM_BRANCH)
             push_sized(pass, &formulas, each->value);
     write_formulas(pass, "equations", "equations",
-                   "The flow, then each event function with the size of its terms.", formulas);
+                   "The flow, then each surface and kink with the size of its terms.", formulas);
 }
 
 static void write_projections(writer *pass)

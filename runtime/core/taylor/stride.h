@@ -21,7 +21,7 @@ typedef struct {
     int nsurface;                  /* the first of the bounded functions, which have no modes */
     int nbranch;                   /* the last of them */
     ham_lanes_formulas *arguments; /* a ham_lanes_argument for each of those */
-    ham_lanes_formulas *equations; /* the flow as written, then the value and size of each bounded function */
+    ham_lanes_formulas *equations; /* the flow as written, then each surface and kink, with its size */
 
     int ninvariant;
     ham_lanes_formulas *invariants;     /* the value and size of each */
@@ -102,7 +102,8 @@ HAM_KERNEL ham_mask ham_lanes_avoid_branches(const ham_lanes_model *model, const
     return avoids;
 }
 
-/* The series agree with the equations at the end of the step. */
+/* The series agree with the equations at the end of the step. The argument of a root is checked through
+ * whatever reads that root. */
 HAM_KERNEL ham_mask ham_lanes_are_sound(const ham_lanes_model *model, const ham_batch *batch,
                                         const ham_lanes_request *end, ham_pack s)
 {
@@ -121,7 +122,7 @@ HAM_KERNEL ham_mask ham_lanes_are_sound(const ham_lanes_model *model, const ham_
         defect = ham_pack_max((miss - blur * ham_size_at(layout, column, 2)) * s, defect);
         size = ham_pack_max(size, ham_pack_max(ham_pack_abs(end->at.x[i]), ham_pack_abs(slope * s)));
     }
-    for (long w = 0; w < layout->nbounded; w++) {
+    for (long w = 0; w < layout->nbounded - model->nbranch; w++) {
         const ham_real *column = ham_lanes_row(layout, batch, layout->nstate + w);
         const ham_pack *sized = results + layout->nstate + 2 * w;
         const ham_pack miss =
