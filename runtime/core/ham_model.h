@@ -151,6 +151,7 @@ extern const struct ham_switching_law ham_switching;
 extern const struct ham_domain_law ham_domains;
 extern const struct ham_rank_law ham_rank_monitor;
 extern const struct ham_rest_law ham_rest;
+extern const struct ham_pole_law ham_poles;
 extern const struct ham_invariant_law ham_constrained;
 extern const struct ham_invariant_law ham_normalised; /* for unit quaternions alone */
 
@@ -267,6 +268,10 @@ typedef struct ham_model {
      * how far the forces would move each within this duration if none of them cancelled. */
     void (*force_scales)(const ham_point *at, const ham_real *force, ham_real duration, ham_real *scales);
     const struct ham_rest_law *rest; /* with force_scales */
+
+    /* The logarithm of the product of the sizes of the flow's divisors; NULL if none of them moves. */
+    ham_real (*log_divisors)(const ham_point *at);
+    const struct ham_pole_law *poles; /* with log_divisors */
 
     const struct ham_trigger_law *triggers;    /* NULL if each surface simply fires when it is crossed */
     const struct ham_switching_law *switching; /* NULL without kinks */

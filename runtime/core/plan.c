@@ -5,6 +5,7 @@
 #include "event/detect.h"
 #include "event/domain.h"
 #include "phases.h"
+#include "step/pole.h"
 #include "step/projection.h"
 #include "step/rest.h"
 #include "step/singularity.h"
@@ -88,7 +89,9 @@ static void verify_step(ham_sim *sim, ham_limit *limit)
         bound_series(sim, limit);
         ham_step_trust(step, limit->s, is_untried);
     }
-    if (model->invariants && model->invariants->limit)
+    if (model->poles && model->poles->drowns(step, &sim->state, limit->s))
+        *limit = ham_limit_at(step->from, HAM_E_DOMAIN, -1);
+    else if (model->invariants && model->invariants->limit)
         model->invariants->limit(step, &sim->state, is_untried, limit);
     bound_series(sim, limit);
 }

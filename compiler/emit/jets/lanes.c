@@ -2,6 +2,7 @@
  * come from the plan as it is written, and pass through the jets' own passes as series that are constant. */
 #include "emit/jets/lanes.h"
 
+#include "emit/divisors.h"
 #include "emit/scales.h"
 #include "emit/spell.h"
 #include "expr/calculus.h"
@@ -134,10 +135,12 @@ void lanes_finish(const printer *jets, text *out, const plan *model)
 {
     const hybrid_system *system = model->system;
     writer pass = {jets, model, expr_new_symbol(model->pool, "duration", HAS_AUXILIARY), out, {0}, 0};
-    if (plan_count(model, HAM_BRANCH) > 0) {
+    const bool has_branches = plan_count(model, HAM_BRANCH) > 0;
+    if (has_branches)
         write_arguments(&pass);
+    /* With constraints, no step that has shrunk is taken in a lane. */
+    if (has_branches || (system->constraints.count == 0 && log_divisors(model)))
         write_equations(&pass);
-    }
     if (system->invariants.count > 0) {
         write_invariants(&pass);
         write_projections(&pass);

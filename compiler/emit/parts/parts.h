@@ -60,6 +60,7 @@ const char *write_broken_invariant(c_unit *unit, const plan *model);
 
 /* scales.c: likewise. */
 const char *write_force_scales(c_unit *unit, const plan *model);
+const char *write_log_divisors(c_unit *unit, const plan *model);
 
 /* features.c: returns the address of the table, or NULL if the flow is a polynomial or as tame. */
 const char *write_features(c_unit *unit, const plan *model);

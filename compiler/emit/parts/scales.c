@@ -1,6 +1,7 @@
-/* The formulas of emit/scales.h, as a function for a single run. */
+/* The formulas of emit/scales.h and emit/divisors.h, as functions for a single run. */
 #include "emit/parts/parts.h"
 
+#include "emit/divisors.h"
 #include "emit/scales.h"
 
 const char *write_force_scales(c_unit *unit, const plan *model)
@@ -21,4 +22,16 @@ const char *write_force_scales(c_unit *unit, const plan *model)
                    "static void force_scales(const ham_point *at, const %s *force, %s duration, %s *scales)",
                    unit->real, unit->real, unit->real);
     return "force_scales";
+}
+
+const char *write_log_divisors(c_unit *unit, const plan *model)
+{
+    const expr *logarithm = log_divisors(model);
+    if (!logarithm)
+        return NULL;
+    routine function = {.unit = unit};
+    routine_return(&function, logarithm);
+    routine_finish(&function, "The logarithm of the product of the flow's divisors.",
+                   "static %s log_divisors(const ham_point *at)", unit->real);
+    return "log_divisors";
 }

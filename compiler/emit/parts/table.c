@@ -492,6 +492,9 @@ static table fill_table(c_unit *unit, const plan *model)
     const char *force_scales = write_force_scales(unit, model);
     add_entry(entries, "force_scales", force_scales);
     add_entry(entries, "rest", force_scales ? "&ham_rest" : NULL);
+    const char *log_divisors = write_log_divisors(unit, model);
+    add_entry(entries, "log_divisors", log_divisors);
+    add_entry(entries, "poles", log_divisors ? "&ham_poles" : NULL);
     add_entry(entries, "triggers", has_triggers(unit->system) ? "&ham_triggers" : NULL);
     add_entry(entries, "switching", plan_count(model, HAM_KINK) ? "&ham_switching" : NULL);
     add_entry(entries, "domains", plan_count(model, HAM_BRANCH) ? "&ham_domains" : NULL);

@@ -2,6 +2,8 @@
  * present: it has no value, it grows without bound, or it is harmless, as where a high power is flat. */
 #include "step/singularity.h"
 
+#include "step/pole.h"
+
 /* Leaves the present flow in the working space, followed by the flow this long ahead and a little further: by
  * the rounding of the time and of each variable. */
 static void look_ahead(const ham_state *state, ham_real duration)
@@ -83,5 +85,6 @@ ham_limit ham_singularity_judge(const ham_step *step, const ham_state *state, in
     for (verdict.which = 0; verdict.which < model->nsurface; verdict.which++)
         if (ham_singularity_growth(step, model->nstate + verdict.which, HAM_NEAR_IN_STEPS) > 1)
             return verdict;
-    return ham_limit_at(step->from, HAM_BY_ACCURACY, -1);
+    const int divides_by_zero = model->poles && model->poles->is_ahead(step, state, step->reach);
+    return ham_limit_at(step->from, divides_by_zero ? HAM_E_DOMAIN : HAM_BY_ACCURACY, -1);
 }

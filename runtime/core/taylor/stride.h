@@ -210,8 +210,13 @@ HAM_KERNEL ham_mask ham_lanes_move(const ham_lanes_model *model, ham_batch *batc
         x[n + i] = sum.low;
     }
     end.is_active = where;
-    if (model->nbranch > 0)
-        where &= ham_lanes_are_sound(model, batch, &end, s);
+    /* Without branch points, a step is checked only where it may be closing in on a pole. */
+    const ham_mask is_checked =
+        model->nbranch > 0
+            ? where
+            : where & HAM_WHERE(ham_pack_abs(s * start->unit) < HAM_SHRUNK_STEP * ham_load(batch->longest));
+    if (model->equations && ham_any(is_checked))
+        where &= ham_lanes_are_sound(model, batch, &end, s) | HAM_WHERE(is_checked == 0);
     if (model->ninvariant > 0)
         where &= ham_lanes_project(model, batch, &end, x);
     for (long i = 0; i < 2 * n; i++)
