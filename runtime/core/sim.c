@@ -174,6 +174,13 @@ static int stops_within_step(ham_sim *sim, ham_real t_end)
     return 1;
 }
 
+/* A step that ends in an event has to leave its lane, and one such step is mostly followed by another. */
+static int lane_pays(const ham_sim *sim)
+{
+    const ham_lane_jets *lanes = ham_model_of(&sim->state)->jets->lanes;
+    return !lanes || !lanes->is_linear || sim->step.to.why == HAM_BY_ACCURACY;
+}
+
 static ham_status run_phases(ham_sim *sim, ham_real t_end, long steps_left, int in_lane)
 {
     for (;;) {
@@ -185,7 +192,7 @@ static ham_status run_phases(ham_sim *sim, ham_real t_end, long steps_left, int 
         if (sim->phase == HAM_SETTLING) {
             ham_run_settle(sim);
         } else if (sim->phase == HAM_EXPANDING) {
-            if (ham_run_expand(sim, in_lane))
+            if (ham_run_expand(sim, in_lane && lane_pays(sim)))
                 return HAM_NEEDS_SERIES;
         } else if (stops_within_step(sim, t_end)) {
             return (ham_status)sim->failure;

@@ -29,6 +29,7 @@ typedef struct ham_lane_jets {
     int width;
     int size;           /* the entries of a series */
     int has_conditions; /* some assumption is about the motion */
+    int is_linear;      /* a run expands a series of its own faster than it copies one from a lane */
     const ham_layout *layout;
     /* Takes plain steps until one lane has none, or this many. Returns the series that it expanded. */
     long (*stride)(ham_batch *batch, long most);

@@ -279,11 +279,12 @@ HAM_KERNEL long ham_lanes_stride(const ham_lanes_model *model, ham_batch *batch,
 }
 
 /* Defines the ham_lane_jets NAME, given NAME_model and NAME_layout. */
-#define HAM_DEFINE_LANES(NAME, size, has_conditions)         \
-    static long NAME##_stride(ham_batch *batch, long most)   \
-    {                                                        \
-        return ham_lanes_stride(&NAME##_model, batch, most); \
-    }                                                        \
-    static const ham_lane_jets NAME = {HAM_WIDTH, size, has_conditions, &NAME##_layout, NAME##_stride}
+#define HAM_DEFINE_LANES(NAME, size, has_conditions, is_linear)                   \
+    static long NAME##_stride(ham_batch *batch, long most)                        \
+    {                                                                             \
+        return ham_lanes_stride(&NAME##_model, batch, most);                      \
+    }                                                                             \
+    static const ham_lane_jets NAME = {HAM_WIDTH, size,           has_conditions, \
+                                       is_linear, &NAME##_layout, NAME##_stride}
 
 #endif
