@@ -2,7 +2,10 @@
 
 #include "taylor/packed.h"
 
+#include <stdlib.h>
+
 enum {
+    PRODUCTS_IN_A_VECTOR = 4, /* of the widest kind */
     MOST_BUNDLED = 8,
     /* So many products keep the arithmetic busy; more join them only to share loads. */
     ENOUGH_CHAINS = 4,
@@ -10,21 +13,66 @@ enum {
     WEIGHTED_SUMS = 3    /* one with weights needs so many */
 };
 
-bundle_list bundle_for_packing(arena *memory, value_list cauchy_products)
+/* The most operations of one order that follow each other on the way to an operand. `depths` is by id. */
+static int deepest_operand(const value *each, const int *depths)
 {
+    int deepest = 0;
+    for (int i = 0; i < each->count; i++)
+        deepest = depths[each->operands[i]->id] > deepest ? depths[each->operands[i]->id] : deepest;
+    return deepest;
+}
+
+typedef struct {
+    value *product;
+    int factors, depth;
+} packable;
+
+static int compare_packables(const void *left, const void *right)
+{
+    const packable *a = left, *b = right;
+    if (a->factors != b->factors)
+        return b->factors - a->factors;
+    return a->depth != b->depth ? a->depth - b->depth : a->product->id - b->product->id;
+}
+
+/* The squares come last. */
+static packable *sort_by_depth(const recurrence *program, value_list cauchy_products)
+{
+    arena *memory = program->graph->memory;
+    int *depths = ARENA_NEW(memory, int, program->graph->values.count);
+    LIST_EACH (value *const, each, program->values)
+        if ((*each)->varies && (*each)->kind != VALUE_CAUCHY && (*each)->count > 0)
+            depths[(*each)->id] = deepest_operand(*each, depths) + 1;
+    packable *sorted = ARENA_NEW(memory, packable, cauchy_products.count + 1);
+    for (int i = 0; i < cauchy_products.count; i++) {
+        value *each = cauchy_products.items[i];
+        sorted[i] = (packable){each, value_is_square(each) ? 1 : 2, deepest_operand(each, depths)};
+    }
+    qsort(sorted, (size_t)cauchy_products.count, sizeof *sorted, compare_packables);
+    return sorted;
+}
+
+/* A vector waits for the last of its factors. So products whose factors are ready early lie together, and the
+ * next order can start on those while this one still finishes. Squares are mostly early, so the products that
+ * share a vector with them are the earliest. */
+bundle_list bundle_for_packing(const recurrence *program, value_list cauchy_products)
+{
+    arena *memory = program->graph->memory;
+    const packable *sorted = sort_by_depth(program, cauchy_products);
+    int products = 0;
+    while (products < cauchy_products.count && sorted[products].factors == 2)
+        products++;
+    const int with_squares = products < cauchy_products.count ? products % PRODUCTS_IN_A_VECTOR : 0;
     bundle_list packed_sets = {0};
-    int room = 0;
-    for (int factors = 2; factors > 0; factors--)
-        LIST_EACH (value *, each, cauchy_products) {
-            if (value_is_square(*each) != (factors == 1))
-                continue;
-            if (room < factors) {
-                LIST_PUSH(memory, packed_sets, (value_list){0});
-                room = HAM_MOST_PACKED;
-            }
-            LIST_PUSH(memory, packed_sets.items[packed_sets.count - 1], *each);
-            room -= factors;
+    for (int i = 0, room = 0; i < cauchy_products.count; i++) {
+        const packable *next = &sorted[i < products ? (i + with_squares) % products : i];
+        if (room < next->factors) {
+            LIST_PUSH(memory, packed_sets, (value_list){0});
+            room = HAM_MOST_PACKED;
         }
+        LIST_PUSH(memory, packed_sets.items[packed_sets.count - 1], next->product);
+        room -= next->factors;
+    }
     return packed_sets;
 }
 

@@ -242,7 +242,7 @@ static void group_operations(grouper *pass)
     }
 }
 
-static void group_cauchy_products(grouper *pass, bool in_lanes)
+static void group_cauchy_products(grouper *pass, const recurrence *program, bool in_lanes)
 {
     interner kinds = {0};
     LIST(value_list) by_kind = {0};
@@ -266,7 +266,8 @@ static void group_cauchy_products(grouper *pass, bool in_lanes)
     LIST_EACH (value *, each, pass->values)
         if ((*each)->kind == VALUE_CAUCHY && !pass->result.of[(*each)->id].group)
             LIST_PUSH(pass->memory, others, *each);
-    const bundle_list bundles = (in_lanes ? bundle_by_operands : bundle_for_packing)(pass->memory, others);
+    const bundle_list bundles =
+        in_lanes ? bundle_by_operands(pass->memory, others) : bundle_for_packing(program, others);
     LIST_EACH (const value_list, bundle, bundles)
         add_group(pass, in_lanes ? &pass->result.cauchy_products : &pass->result.packed_sets, *bundle, false);
 }
@@ -313,6 +314,6 @@ grouping group_values(const recurrence *program, bool in_lanes)
     LIST_EACH (const output, each, program->outputs)
         if (each->state)
             pass.result.of[each->state->id] = pass.result.of[each->rest->id];
-    group_cauchy_products(&pass, in_lanes);
+    group_cauchy_products(&pass, program, in_lanes);
     return pass.result;
 }
