@@ -66,7 +66,7 @@ bundle_list bundle_for_packing(const recurrence *program, value_list cauchy_prod
     bundle_list packed_sets = {0};
     for (int i = 0, room = 0; i < cauchy_products.count; i++) {
         const packable *next = &sorted[i < products ? (i + with_squares) % products : i];
-        if (room < next->factors) {
+        if (i == 0 || room < next->factors) {
             LIST_PUSH(memory, packed_sets, (value_list){0});
             room = HAM_MOST_PACKED;
         }
