@@ -11,9 +11,9 @@ hybrid_system *system_create(void)
     system->memory = expr_pool_arena(pool);
     system->time = expr_new_symbol(pool, "t", HAS_TIME);
     system->direction = expr_new_symbol(pool, "direction", HAS_AUXILIARY);
-    system->kink_marks = ARENA_NEW(system->memory, expr_function, 2);
-    system->kink_marks[0] = (expr_function){.name = "kink", .arity = 1};
-    system->kink_marks[1] = (expr_function){.name = "kink", .arity = 2};
+    static const expr_function marks[MARK_COUNT] = {
+        {"kink", .arity = 1}, {"kink", .arity = 2}, {"reading", .arity = 2}};
+    system->marks = arena_copy(system->memory, marks, MARK_COUNT, sizeof *marks);
     system->flow_defined = expr_truth(pool, true);
     return system;
 }
@@ -83,8 +83,8 @@ const expr *system_off_kinks(const hybrid_system *system, const expr *f, const e
             continue;
         const bool is_by_motion = !by || (by->content & HAS_MOTION && system->invariants.count == 0);
         const expr *const arguments[] = {s, is_by_motion ? NULL : expr_diff(pool, s, by)};
-        const expr *mark =
-            is_nonzero(pool, expr_apply(pool, &system->kink_marks[!is_by_motion], NULL, arguments));
+        const mark_kind kind = is_by_motion ? MARK_KINK : MARK_KINK_BY_SYMBOL;
+        const expr *mark = is_nonzero(pool, expr_apply(pool, &system->marks[kind], NULL, arguments));
         if (expr_is_call(*node, CALL_ATAN2))
             mark = expr_or(pool, is_positive(pool, (*node)->operands[1]), mark);
         /* What stands in a branch need have no value outside it. */
@@ -100,10 +100,14 @@ const expr *system_off_kinks(const hybrid_system *system, const expr *f, const e
 static const expr *mark_after_map(void *context, const expr *node)
 {
     const hybrid_system *system = context;
-    if (node->kind != EXPR_FUNCTION || node->function != &system->kink_marks[0])
+    expr_pool *pool = system->pool;
+    const bool is_reading = system_is_mark(system, node, MARK_READING);
+    if (!is_reading && !system_is_mark(system, node, MARK_KINK))
         return node;
-    const expr *const arguments[] = {node->operands[0], expr_integer(system->pool, 0)};
-    return expr_apply(system->pool, &system->kink_marks[1], NULL, arguments);
+    const expr *const arguments[] = {node->operands[0],
+                                     is_reading ? expr_add(pool, node->operands[1], expr_integer(pool, 1))
+                                                : expr_integer(pool, 0)};
+    return expr_apply(pool, &system->marks[is_reading ? MARK_READING : MARK_KINK_BY_SYMBOL], NULL, arguments);
 }
 
 formula system_after(const hybrid_system *system, const surface *on, formula f)

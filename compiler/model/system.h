@@ -199,6 +199,13 @@ typedef struct {
     int place; /* private to model/: which entry of that statement an identity is */
 } claim;
 
+/* A rate() or a reaction() in a claim: the function, which is 0 for a reaction, and the formula for it. */
+typedef struct {
+    const expr *function, *rate;
+} flow_reading;
+
+typedef enum { MARK_KINK, MARK_KINK_BY_SYMBOL, MARK_READING, MARK_COUNT } mark_kind;
+
 typedef enum { FORM_CANONICAL = 1, FORM_POISSON, FORM_LAGRANGIAN, FORM_VECTOR_FIELD } system_form;
 
 typedef struct hybrid_system {
@@ -209,8 +216,8 @@ typedef struct hybrid_system {
     system_form form;
 
     const expr *time;
-    const expr *direction;     /* an auxiliary symbol, in guards only: it has the sign of the level's rate */
-    expr_function *kink_marks; /* two, which copies of the system share: see system_off_kinks */
+    const expr *direction; /* an auxiliary symbol, in guards only: it has the sign of the level's rate */
+    expr_function *marks;  /* by mark_kind; copies of the system share them */
     LIST(parameter) parameters;
     LIST(variable) state;
     assignment_list start;   /* `init`, `guess` and the values of `discrete`, in the order written */
@@ -220,7 +227,7 @@ typedef struct hybrid_system {
     LIST(const expr_record *) records;
     LIST(struct written_origin) origins; /* see places.h */
     LIST(struct table_lookup) lookups;   /* see modes.h */
-    bool writes_rates;                   /* the text has a rate() or a reaction() */
+    LIST(flow_reading) readings;         /* "reading(i, n) != 0" in a domain marks entry i, after n impacts */
     bool writes_brackets;                /* it has a Poisson bracket {f, g} */
     LIST(struct figure) figures;         /* see drawing.h */
 
@@ -257,6 +264,11 @@ void system_destroy(hybrid_system *system);
 static inline bool surface_is_solid(const surface *each)
 {
     return each->is_wall && each->guard.value->kind == EXPR_TRUE;
+}
+
+static inline bool system_is_mark(const hybrid_system *system, const expr *call, mark_kind kind)
+{
+    return call->kind == EXPR_FUNCTION && call->function == &system->marks[kind];
 }
 
 /* The symbols, in order, in the system's arena. */

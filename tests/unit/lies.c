@@ -400,6 +400,11 @@ WRAP(const expr *, search_simplified, prover *work, const expr *condition, const
     return lies(LIE_FORMULA) ? expr_new_symbol(work->pool, "falsehood", HAS_PARAMETER)
                              : __real_search_simplified(work, condition, f);
 }
+
+WRAP(const expr *, search_reciprocal, prover *work, const expr *f)
+{
+    return lies(LIE_FORMULA) ? expr_integer(work->pool, 0) : __real_search_reciprocal(work, f);
+}
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 /* ---- The trial ---- */

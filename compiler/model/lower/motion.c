@@ -242,10 +242,10 @@ const shaped *lower_rate(lowering *l, const node *call)
     if (find_read(l, all, is_beyond_configuration) && !has_stage(l, STAGE_FRICTION, call, "an acceleration"))
         return NULL;
     require(l, system->flow_defined);
-    l->system->writes_rates = true;
     if (l->derived >= STAGE_FRICTION && system_has_friction_statement(system))
-        return map_entries(l, call, f, rate_with_friction);
-    return rates_of(l, call->where, unbundled(l, call->where, system_without_contact(system, all), f));
+        return marked_readings(l, f, map_entries(l, call, f, rate_with_friction));
+    const shaped *free = unbundled(l, call->where, system_without_contact(system, all), f);
+    return marked_readings(l, f, rates_of(l, call->where, free));
 }
 
 const shaped *lower_after(lowering *l, const node *call)
@@ -308,7 +308,6 @@ static const expr *reaction_on(lowering *l, const node *call, const expr *on)
     if (!moved || (moved->kind != VARIABLE_COORDINATE && moved->kind != VARIABLE_ANGULAR_VELOCITY))
         return fail(l, call->last->where, "reaction() takes a coordinate or an angular velocity");
     require(l, l->system->flow_defined);
-    l->system->writes_rates = true;
     l->trail.reads_context = true;
     if (l->context == CONTEXT_OUTPUT && l->derived >= STAGE_IMPACTS)
         return checked(l, call->where, walls_reaction_in_contact(l->system, on->symbol->index));
@@ -322,7 +321,7 @@ static const expr *reaction_on(lowering *l, const node *call, const expr *on)
 
 const shaped *lower_reaction(lowering *l, const node *call)
 {
-    return map_entries(l, call, lower_shaped(l, call->last), reaction_on);
+    return marked_readings(l, NULL, map_entries(l, call, lower_shaped(l, call->last), reaction_on));
 }
 
 const shaped *lower_direction(lowering *l, const node *written)

@@ -94,6 +94,7 @@ void search_finish(prover *work);
 
 const expr *search_simplified(prover *work, const expr *condition, const expr *f); /* NULL for no condition */
 const expr *search_pruned(prover *work, const expr *condition, const expr *f);     /* with fewer kinks */
+const expr *search_reciprocal(prover *work, const expr *f);        /* with no poles where f has them */
 expr_list search_alternatives(prover *work, const expr *equation); /* by its factors, or its kinks */
 expr_list search_modes(prover *work); /* conditions and variables to take apart, in this order */
 expr_list search_cells(prover *work, const expr *s);      /* conditions on which s may be 0 throughout */

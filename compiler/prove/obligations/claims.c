@@ -40,56 +40,48 @@ static const expr *model_domain(prover *work, const claim *stated)
     return needs_flow(stated) ? expr_and(work->pool, domain, work->system->flow_defined) : domain;
 }
 
-/* The claim's own conditions, with those of its kinks that lie on the model's domain written out. */
-static estimate own_domain(prover *work, const claim *stated)
+/* A condition on a rate says nothing where the formula for that rate fails. */
+static const expr *without_rates(prover *work, formula condition)
 {
-    const expr *marked = written_domain(work, stated);
-    if (kinks_ignored(work, marked) == marked)
-        return (estimate){marked, marked};
-    return kinks_left_out(work, expr_and(work->pool, work->assumed, marked));
+    return kinks_readings(work, condition.defined).count
+               ? work->system->flow_defined
+               : kinks_ignored(work, expr_and(work->pool, condition.defined, condition.value));
 }
 
 const expr *claim_domain(prover *work, const claim *stated)
 {
+    const expr *domain = model_domain(work, stated), *yes = expr_truth(work->pool, true);
     /* The claim's own conditions hold those of the map, which must not count if its formulas are not the map.
      */
     if (stated->surface >= 0 &&
         !firing_of(work, &work->system->surfaces.items[stated->surface])->is_map_known)
-        return model_domain(work, stated);
-    return expr_and(work->pool, model_domain(work, stated), own_domain(work, stated).outer);
+        return domain;
+    return ALL_OF(work->pool, domain, without_rates(work, stated->when),
+                  without_rates(work, (formula){yes, narrowed_by_terms(work, yes, stated->terms)}));
 }
 
-static outcome inequality(prover *work, estimate where, const claim *stated, const expr *difference)
-{
-    const firing *on =
-        stated->surface < 0 ? NULL : firing_of(work, &work->system->surfaces.items[stated->surface]);
-    const estimate model = on ? on->impacts : (estimate){work->allowed, work->allowed};
-    where = (estimate){expr_and(work->pool, model.inner, where.inner),
-                       expr_and(work->pool, model.outer, where.outer)};
-    outcome found = prover_inequality(
-        work, where, expr_compare(work->pool, stated->relation, difference, expr_integer(work->pool, 0)));
-    if (on && !on->is_map_known)
-        outcome_require(&found,
-                        outcome_undecided(work, "the gap is not shown to have a gradient that is not 0"));
-    return on || difference->content & HAS_SOLUTION ? firing_confirmed(work, found) : found;
-}
-
-/* A side that jumps on a kink of H or L may be a rate, which has no value there. */
 static outcome identity(prover *work, estimate where, const claim *stated)
 {
+    expr_pool *pool = work->pool;
     const term *sides = stated->terms.items;
-    const expr *difference = expr_sub(work->pool, sides[0].formula.value, sides[1].formula.value);
+    const surface *on = stated->surface < 0 ? NULL : &work->system->surfaces.items[stated->surface];
+    const expr *difference = expr_sub(pool, sides[0].formula.value, sides[1].formula.value);
     const char *subject =
         expr_is_zero(sides[1].formula.value) ? sides[0].name : "the left side less the right";
-    const expr_list generators = kinks_generators(work);
-    if (shape_jump(work->pool, difference, HAS_STATE))
-        where.inner = kinks_of(work, where.inner, generators.items, generators.count).inner;
-    if (stated->relation != EXPR_EQUAL)
-        return inequality(work, where, stated, difference);
-    if (stated->surface >= 0)
-        return firing_zero(work, &work->system->surfaces.items[stated->surface], where, difference, subject);
-    const outcome found = prover_zero(work, estimate_within(work, where, work->allowed), difference, subject);
-    return difference->content & HAS_SOLUTION ? firing_confirmed(work, found) : found;
+    if (on && sliding_shares_jump(work, claim_domain(work, stated), difference))
+        return outcome_undecided(work, "the claim may read a jump of the flow at the impact");
+    if (on && stated->relation == EXPR_EQUAL)
+        return firing_zero(work, on, where, difference, subject);
+    const estimate model = on ? firing_of(work, on)->impacts : (estimate){work->allowed, work->allowed};
+    where = (estimate){expr_and(pool, model.inner, where.inner), expr_and(pool, model.outer, where.outer)};
+    const expr *zero = expr_integer(pool, 0);
+    outcome found =
+        stated->relation == EXPR_EQUAL
+            ? prover_zero(work, where, difference, subject)
+            : prover_inequality(work, where, expr_compare(pool, stated->relation, difference, zero));
+    if (on)
+        outcome_require(&found, firing_map_known(work, on));
+    return on || difference->content & HAS_SOLUTION ? firing_confirmed(work, found) : found;
 }
 
 static bool is_hamiltonian(const hybrid_system *system)
@@ -110,7 +102,7 @@ outcome claim_conserved(prover *work, const expr *condition, const term *f)
         return outcome_undecided(work, "%s reads a force of friction", f->name);
     condition =
         expr_and(work->pool, expr_and(work->pool, condition, system->flow_defined), f->formula.defined);
-    const estimate where = kinks_of_rate(work, condition, value);
+    const estimate where = kinks_of(work, condition, &value, 1);
     outcome found =
         is_hamiltonian(system) && !(value->content & HAS_TIME)
             ? prover_bracket_zero(work, where, value, system->generator.formula.value, subject)
@@ -122,25 +114,14 @@ outcome claim_conserved(prover *work, const expr *condition, const term *f)
     return sliding_covered(work, &(claim){CLAIM_INTEGRAL, .terms = {&alone, 1, 0}}, condition, found);
 }
 
-/* The bracket of a Lagrangian differentiates it and its constraints, as the flow does. */
 outcome claim_commute(prover *work, const expr *condition, const term *f, const term *g)
 {
     const hybrid_system *system = work->system;
     const expr *first = f->formula.value, *second = g->formula.value;
     const char *subject = arena_printf(work->memory, "{%s, %s}", f->name, g->name);
-    expr_list differentiated = system->form == FORM_LAGRANGIAN ? kinks_generators(work) : (expr_list){0};
-    LIST_PUSH(work->memory, differentiated, first);
-    LIST_PUSH(work->memory, differentiated, second);
     condition = expr_and(work->pool, expr_and(work->pool, condition, f->formula.defined), g->formula.defined);
     condition = expr_and(work->pool, condition, system_legendre_domain(system));
-    estimate where = kinks_of(work, condition, differentiated.items, differentiated.count);
-    /* A bracket holds the time fixed, and a kink that is thin only in time holds all states at that instant.
-     */
-    const expr_list nodes = expr_nodes(work->memory, differentiated.items, differentiated.count);
-    LIST_EACH (const expr *, node, nodes)
-        if ((*node)->content & HAS_TIME &&
-            shape_own_smoothness(work->pool, *node) != expr_own_domain(work->pool, *node))
-            where.outer = condition;
+    const estimate where = kinks_of(work, condition, (const expr *[]){first, second}, 2);
     if (system->form != FORM_LAGRANGIAN)
         return prover_bracket_zero(work, where, first, second, subject);
     const outcome found = prover_zero(work, where, system_bracket(system, first, second), subject);
@@ -294,8 +275,17 @@ outcome claim_judge_at_once(prover *work, const claim *stated)
 {
     if (stated->kind != CLAIM_IDENTITY && reads_friction(work, stated))
         return outcome_undecided(work, "only an equation or an inequality may read a force of friction");
-    const estimate where = own_domain(work, stated);
-    const expr *written = kinks_ignored(work, written_domain(work, stated));
+    if (work->has_corner)
+        return outcome_undecided(work, "a constraint is not shown to have a continuous gradient");
+    const expr *marked = written_domain(work, stated), *written = kinks_ignored(work, marked);
+    estimate where = marked == written ? (estimate){marked, marked}
+                                       : kinks_of(work, expr_and(work->pool, work->assumed, marked), NULL, 0);
+    const expr_list readings = kinks_readings(work, marked);
+    const estimate domain = {expr_and(work->pool, model_domain(work, stated), written),
+                             claim_domain(work, stated)};
+    bool rates_hold = true;
+    LIST_EACH (const expr *, mark, readings)
+        rates_hold &= sliding_rate_holds(work, stated, *mark, domain, &where.inner);
     claim plain = *stated;
     plain.terms.items =
         arena_copy(work->memory, stated->terms.items, (size_t)stated->terms.count, sizeof(term));
@@ -305,19 +295,15 @@ outcome claim_judge_at_once(prover *work, const claim *stated)
     outcome found = stated->kind == CLAIM_IDENTITY
                         ? identity(work, where, stated)
                         : judge_on(work, &plain, needs_flow(stated) ? written : where.outer);
-    const estimate off = estimate_within(work, where, sliding_ruled_out(work));
-    if (found.witness && !witness_satisfies(found.witness, off.inner)) {
-        const outcome again =
-            stated->kind == CLAIM_IDENTITY ? identity(work, off, stated) : judge_on(work, &plain, off.inner);
-        found = again.verdict == VERDICT_REFUTED ? again : found;
-    }
     if (found.witness && !witness_satisfies(found.witness, expr_and(work->pool, work->assumed, where.inner)))
         found = outcome_undecided(work, "%s at a point that may lie on a kink, or outside the domain",
                                   found.reason);
     found = written_brackets_confirmed(work, stated, found);
     if (found.verdict == VERDICT_PROVED && lies_on_kinks(work, stated))
-        found =
-            outcome_undecided(work, "the whole domain lies on a kink, where the derivatives are not known");
-    found = sliding_covered(work, stated, expr_and(work->pool, model_domain(work, stated), written), found);
+        found = outcome_undecided(work, "the whole domain lies on a kink, where derivatives are not known");
+    if (found.verdict == VERDICT_PROVED && !rates_hold)
+        found = outcome_undecided(work, "a rate is not known where the flow jumps, or on the edge of a root");
+    if (needs_flow(stated) && stated->kind != CLAIM_JACOBI)
+        found = sliding_covered(work, stated, domain.inner, found);
     return expr_pool_limit(work->pool) ? outcome_undecided(work, "%s", expr_pool_limit(work->pool)) : found;
 }

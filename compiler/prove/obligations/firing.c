@@ -4,17 +4,18 @@
  * Lemma. Let g compare with 0 in a given way just before a point of a motion, and be continuous there. Then
  * it does so strictly at the point; or g is 0 there, and minus its rate compares in that way just before.
  * Conversely, if g is smooth at the point, each of these two cases is enough. The lemma is applied a few
- * times. What is then still open belongs to the outer set, and so does each point where g may jump or have a
- * pole. */
+ * times. What is then still open belongs to the outer set, and so does each point where g or its rate is
+ * irregular. */
 #include "prove/obligations/firing.h"
 
 #include "expr/calculus.h"
 #include "prove/obligations/chart.h"
 #include "prove/obligations/friction.h"
+#include "prove/obligations/irregular.h"
 #include "prove/obligations/shape.h"
 #include "prove/obligations/sliding.h"
 
-enum { HIGHEST_RATE = 3, MOST_KINKS_IN_SURFACE = 4 };
+enum { HIGHEST_RATE = 3 };
 
 typedef enum { OUTER, INNER, INNER_WITHOUT_EDGES } bound;
 
@@ -26,20 +27,6 @@ typedef struct {
     const expr *zeros; /* the allowed states on the surface */
     bound kind;
 } approach;
-
-static const expr *any_zero_within(prover *work, const expr *condition, expr_list edges)
-{
-    const expr *any = expr_truth(work->pool, false);
-    LIST_EACH (const expr *, edge, edges)
-        if (!prover_shows_nonzero(work, condition, *edge))
-            any = expr_or(work->pool, any, is_zero(work->pool, *edge));
-    return any;
-}
-
-static const expr *may_jump(const approach *to, const expr *within, const expr *f)
-{
-    return any_zero_within(to->work, within, shape_jump_edges(to->work->pool, f, HAS_MOTION, true));
-}
 
 /* ---- The guard ---- */
 
@@ -53,13 +40,16 @@ static const expr *just_before(const approach *to, const expr *within, expr_kind
     const expr *zero = expr_integer(pool, 0), *rate = system_rate(work->system, g),
                *on_edge = is_zero(pool, g);
     const expr *holds = expr_compare(pool, relation, g, zero);
-    if (!expr_is_zero(rate) && !prover_shows_nonzero(work, within, g)) {
+    const expr *unknown = to->kind == OUTER ? irregular_rate(work, expr_and(pool, within, on_edge), g, to->on)
+                                            : expr_truth(pool, false);
+    if ((!expr_is_zero(rate) || unknown->kind != EXPR_FALSE) && !prover_shows_nonzero(work, within, g)) {
         const bool is_sheet = prover_shows_zero(work, within, g);
         const expr *earlier = expr_truth(pool, to->kind == OUTER);
         if (rates_left > 0 && (is_sheet || to->kind != INNER_WITHOUT_EDGES) &&
             !(to->kind == OUTER && rate->content & HAS_SOLUTION))
             earlier = just_before(to, expr_and(pool, within, on_edge), relation, expr_neg(pool, rate),
                                   is_sheet ? rates_left - 1 : 0);
+        earlier = expr_or(pool, earlier, unknown);
         holds = relation == EXPR_EQUAL ? expr_truth(pool, false) : shape_strict(pool, holds, HAS_SYMBOL);
         holds = is_sheet ? earlier : expr_or(pool, holds, expr_and(pool, on_edge, earlier));
         /* The closure says nothing new, but it is one inequality, which a proof can use without cases. */
@@ -67,7 +57,7 @@ static const expr *just_before(const approach *to, const expr *within, expr_kind
             holds = expr_and(pool, expr_compare(pool, EXPR_LESS_EQUAL, g, zero),
                              earlier->kind == EXPR_TRUE ? earlier : holds);
     }
-    return to->kind == OUTER ? expr_or(pool, holds, may_jump(to, within, g))
+    return to->kind == OUTER ? expr_or(pool, holds, irregular_value(work, within, g))
                              : expr_and(pool, shape_smoothness(pool, &g, 1, HAS_MOTION), holds);
 }
 
@@ -86,32 +76,10 @@ static const expr *read_guard(const approach *to, const expr *guard)
         return just_before(to, to->zeros, guard->kind, g, HIGHEST_RATE);
     /* At the start the comparison is read at the point itself, and that covers its limits too. */
     return expr_or(pool, expr_compare(pool, guard->kind, g, expr_integer(pool, 0)),
-                   may_jump(to, to->zeros, g));
+                   irregular_value(to->work, to->zeros, g));
 }
 
 /* ---- The direction ---- */
-
-/* Where a kink lies in the surface, the speed must have this sign with each branch of each kink. */
-static const expr *in_every_branch(expr_pool *pool, const expr *motion, int kinks_left)
-{
-    const expr_list nodes = expr_nodes(expr_pool_arena(pool), &motion, 1);
-    LIST_EACH (const expr *, node, nodes) {
-        const bool is_sign = (*node)->kind == EXPR_CALL && (*node)->call == CALL_SIGN;
-        if (((*node)->kind != EXPR_IF && !is_sign) || kinks_left == 0)
-            continue;
-        const expr *both = expr_truth(pool, true);
-        for (int i = 0; i < 2; i++) {
-            const expr *branch = is_sign ? expr_integer(pool, 2 * i - 1) : expr_truth(pool, i);
-            both = expr_and(
-                pool, both,
-                in_every_branch(pool,
-                                expr_substitute(pool, motion, is_sign ? node : (*node)->operands, &branch, 1),
-                                kinks_left - 1));
-        }
-        return both;
-    }
-    return expr_and(pool, motion, shape_smoothness(pool, &motion, 1, HAS_MOTION));
-}
 
 /* That the level crosses 0 with a speed that compares with 0 in this way. A level with the speed 0 may cross
  * all the same, as t^3 does, unless the speed is constant. Restitution acts only where there is a speed. */
@@ -120,22 +88,18 @@ static const expr *crossing(const approach *to, expr_kind relation, const expr *
     prover *work = to->work;
     expr_pool *pool = work->pool;
     const expr *motion = expr_compare(pool, relation, speed, expr_integer(pool, 0));
-    if (to->kind == OUTER && to->on->restitution.value)
+    if (to->kind == INNER)
+        return expr_and(pool, shape_smoothness(pool, (const expr *[]){to->level, speed}, 2, HAS_MOTION),
+                        motion);
+    if (to->kind != OUTER || to->on->restitution.value)
         return motion;
-    if (to->kind == OUTER) {
-        const bool is_steady = expr_is_zero(system_rate(work->system, speed));
-        if (!is_steady && relation == EXPR_NOT_EQUAL)
-            return expr_truth(pool, true);
-        motion = is_steady || relation == EXPR_EQUAL
-                     ? motion
-                     : expr_compare(pool, EXPR_LESS_EQUAL, speed, expr_integer(pool, 0));
-        return expr_or(pool, motion, may_jump(to, to->zeros, speed));
-    }
-    const expr *smooth = shape_smoothness(pool, (const expr *[]){to->level, speed}, 2, HAS_MOTION);
-    if (relation == EXPR_LESS && !shape_jump_edges(pool, to->level, HAS_MOTION, true).count &&
-        smooth->kind != EXPR_TRUE && prover_is_empty(work, expr_and(pool, to->zeros, smooth)))
-        return in_every_branch(pool, motion, MOST_KINKS_IN_SURFACE);
-    return to->kind == INNER ? expr_and(pool, smooth, motion) : motion;
+    const expr *may_change = expr_is_zero(system_rate(work->system, speed))
+                                 ? irregular_rate(work, to->zeros, speed, to->on)
+                                 : expr_truth(pool, true);
+    motion = relation == EXPR_EQUAL ? motion : expr_or(pool, motion, may_change);
+    if (relation == EXPR_LESS && may_change->kind != EXPR_FALSE)
+        motion = expr_and(pool, expr_compare(pool, EXPR_LESS_EQUAL, speed, expr_integer(pool, 0)), motion);
+    return expr_or(pool, motion, irregular_rate(work, to->zeros, to->level, to->on));
 }
 
 /* The direction is given each sign in turn. It is 0 only at a start where the level stands still. */
@@ -178,43 +142,51 @@ static const expr *level_beside(expr_pool *pool, const expr *level, expr_list no
     return level;
 }
 
-/* A wall with a kink is its smooth pieces, so a corner is a joint impact. A kink makes no corner where it
- * lies in the wall, or where the pieces on its two sides have one normal. */
+/* A wall with a kink is its smooth pieces, so a corner is a joint impact. A point is surely a corner if just
+ * one switch cuts across the wall there, and the pieces on its two sides have different normals. A constraint
+ * might keep the motion on one side. */
 static const expr *off_corners(const approach *to)
 {
     expr_pool *pool = to->work->pool;
     const expr *level = to->on->level.value, *off = expr_truth(pool, true);
-    const expr_list nodes = expr_nodes(to->work->memory, &level, 1);
+    const expr *holonomic = shape_apart_from(pool, to->work->constrained, prover_velocities(to->work));
+    const expr_list nodes = expr_nodes(to->work->memory, &level, 1),
+                    tied = expr_symbols(to->work->memory, &holonomic, 1, HAS_STATE);
     LIST_EACH (const expr *, node, nodes) {
         const expr *s = (*node)->content & HAS_MOTION ? expr_switch(pool, *node) : NULL;
-        if (!s || (level->content & HAS_BRANCH && shape_defined(pool, s)->kind != EXPR_TRUE))
+        if (!s || shape_reads_any(s, tied) ||
+            (level->content & HAS_BRANCH && shape_defined(pool, level)->kind != EXPR_TRUE))
             continue;
-        const expr *is_even = shape_parallel(pool, level_beside(pool, level, nodes, s, 1),
-                                             level_beside(pool, level, nodes, s, -1));
-        off = expr_and(
-            pool, off,
-            expr_or(pool, expr_or(pool, is_nonzero(pool, s), shape_parallel(pool, level, s)), is_even));
+        const expr *const parts[] = {level_beside(pool, level, nodes, s, 1),
+                                     level_beside(pool, level, nodes, s, -1), s};
+        const expr *is_even =
+            expr_or(pool, shape_parallel(pool, parts[0], s), shape_parallel(pool, parts[0], parts[1]));
+        const expr *is_simple =
+            expr_and(pool, is_zero(pool, s), shape_smoothness(pool, parts, 3, HAS_MOTION));
+        off = expr_and(pool, off, expr_or(pool, expr_not(pool, is_simple), is_even));
     }
     return off;
 }
 
-/* Restitution acts along the gradient of the gap. Where that is 0 or has no value on a whole sheet, as for
- * x^3 >= 0, a run still bounces, by the limit of the map. A smooth gap with a second derivative that is not 0
- * has no such sheet on which it changes sign, and neither has a quadric. */
-static bool has_normal(const approach *to)
+/* Restitution acts along the gradient of the gap, which must be continuous. Where that is 0 or has no value
+ * on a whole sheet, as for x^3 >= 0, a run still bounces, by the limit of the map. A smooth gap with a second
+ * derivative that is not 0 has no such sheet on which it changes sign, and neither has a quadric. */
+static bool has_normal(const approach *to, const expr *wall)
 {
     prover *work = to->work;
     expr_pool *pool = work->pool;
     const expr_list symbols = expr_symbols(work->memory, &to->level, 1, HAS_STATE);
     const expr_list gradient = shape_gradient(pool, to->level, symbols);
-    const expr *wall = expr_and(pool, to->zeros, off_corners(to)), *flat = expr_truth(pool, true);
-    const expr *critical = expr_and(pool, wall, all_zero(pool, gradient));
+    const expr *critical = expr_and(pool, wall, all_zero(pool, gradient)), *flat = expr_truth(pool, true);
     bool is_quadric = true;
     LIST_EACH (const expr *, slope, gradient) {
+        if (!irregular_is_derivative(work, wall, *slope))
+            return false;
         is_quadric = is_quadric && shape_is_affine(*slope, symbols);
         flat = expr_and(pool, flat, all_zero(pool, shape_gradient(pool, *slope, symbols)));
     }
-    return prover_shows(work, wall,
+    return irregular_is_derivative(work, wall, to->speed) &&
+           prover_shows(work, wall,
                         expr_and(pool, to->on->level.defined, shape_has_value(pool, to->speed))) &&
            (is_quadric || (prover_shows(work, critical, shape_smoothness(pool, &to->level, 1, HAS_STATE)) &&
                            prover_is_empty(work, expr_and(pool, critical, flat))));
@@ -234,25 +206,6 @@ static void read_guard_in_place(const approach *to, firing *found)
     found->impacts.outer = on->is_wall ? found->impacts.outer : on->guard.value;
 }
 
-/* A run stops at a pole of the level, but passes one that cancels, as in (x^2 + x^3)/x. The level is surely
- * unbounded where a formula for its inverse has the value 0. */
-static const expr *removable_poles(prover *work, const expr *around, const expr *level)
-{
-    expr_pool *pool = work->pool;
-    const expr *poles = expr_truth(pool, false), *one = expr_integer(pool, 1);
-    if (shape_is_meromorphic_in(pool, level, HAS_MOTION))
-        poles = any_zero_within(work, around, shape_jump_edges(pool, level, HAS_MOTION, true));
-    if (poles->kind == EXPR_FALSE)
-        return poles;
-    const expr *inverse = search_simplified(work, NULL, expr_div(pool, one, level));
-    const expr *valued = shape_defined(pool, inverse), *regular = expr_and(pool, around, valued);
-    if (shape_is_meromorphic_in(pool, inverse, HAS_MOTION) &&
-        prover_shows_zero(work, expr_and(pool, regular, shape_defined(pool, level)),
-                          expr_sub(pool, expr_mul(pool, inverse, level), one)))
-        poles = expr_and(pool, poles, expr_or(pool, expr_not(pool, valued), is_nonzero(pool, inverse)));
-    return prover_is_empty(work, expr_and(pool, around, poles)) ? expr_truth(pool, false) : poles;
-}
-
 static const expr *simple_level(const prover *work, const surface *on)
 {
     return on->restitution.value ? on->level.value : shape_simple_zeros(work->pool, on->level.value);
@@ -264,26 +217,20 @@ static const expr *jumps_of_level(prover *work, const surface *on)
     if (on->trigger >= TRIGGER_CONTACT && prover_maps_change(work, on->level.value, on))
         return expr_truth(work->pool, true);
     const expr *level = simple_level(work, on), *around = prover_reachable(work, on).outer;
-    return expr_or(work->pool, removable_poles(work, around, level),
-                   any_zero_within(work, around, shape_jump_edges(work->pool, level, HAS_MOTION, false)));
+    /* A run stops at a pole of the level, but passes one that cancels, as in (x^2 + x^3)/x. */
+    const bool is_analytic = shape_is_meromorphic_in(work->pool, level, HAS_MOTION);
+    const expr *edges =
+        irregular_zeros(work, around, shape_jump_edges(work->pool, level, HAS_MOTION, is_analytic));
+    if (is_analytic && edges->kind != EXPR_FALSE)
+        edges = expr_and(work->pool, edges, irregular_may_be_bounded(work, around, level));
+    return edges->kind == EXPR_FALSE || prover_is_empty(work, expr_and(work->pool, around, edges))
+               ? expr_truth(work->pool, false)
+               : edges;
 }
 
 bool firing_keeps_to_level(prover *work, const surface *on)
 {
     return jumps_of_level(work, on)->kind == EXPR_FALSE;
-}
-
-/* Along a kink of the level or of the guard, a motion that slides does not have the rates of either side. */
-static const expr *while_sliding(const approach *to)
-{
-    prover *work = to->work;
-    expr_pool *pool = work->pool;
-    const expr *guard = to->on->guard.value, *any = sliding_along_jump(work, to->zeros, to->level, true);
-    const expr_list nodes = expr_nodes(work->memory, &guard, 1);
-    LIST_EACH (const expr *, node, nodes)
-        if (is_comparison(*node))
-            any = expr_or(pool, any, sliding_along_jump(work, to->zeros, comparison_gap(pool, *node), true));
-    return expr_and(pool, any, shape_without(pool, guard, HAS_MOTION | HAS_AUXILIARY));
 }
 
 /* The motion just before the point is a real one: it comes from behind no other wall, and its flow has
@@ -292,7 +239,8 @@ static const expr *arrives_from_inside(prover *work, const surface *on)
 {
     expr_pool *pool = work->pool;
     const expr_list needs = expr_conjuncts(work->memory, work->system->flow_defined);
-    const expr *fixed = shape_without(pool, work->assumed, HAS_MOTION), *all = expr_truth(pool, true);
+    const expr *fixed = shape_without(pool, work->assumed, HAS_MOTION),
+               *all = expr_truth(pool, !work->has_corner);
     LIST_EACH (const expr *, each, needs) {
         const expr *open = shape_strict(pool, *each, HAS_MOTION);
         if (open != *each && !prover_shows(work, fixed, *each))
@@ -317,6 +265,8 @@ static firing find_firing(prover *work, const surface *on)
                          level == on->level.value ? on->speed : system_rate(work->system, level),
                          expr_and(pool, around.outer, prover_surface_equations(work, on)),
                          OUTER};
+    const bool is_plain = !on->restitution.value || has_normal(&to, to.zeros);
+    const expr *alone = is_plain ? to.zeros : expr_and(pool, to.zeros, off_corners(&to));
     firing found = {
         {expr_and(pool, expr_and(pool, fires(to, INNER, true), on->guard.defined), on->level.defined),
          fires(to, OUTER, true)},
@@ -324,14 +274,12 @@ static firing find_firing(prover *work, const surface *on)
         fires(to, OUTER, false),
         fires(to, INNER_WITHOUT_EDGES, true),
         jumps_of_level(work, on),
-        !on->restitution.value || has_normal(&to)};
+        is_plain || has_normal(&to, alone)};
     if (on->trigger != TRIGGER_CROSSING || (on->is_wall && !surface_is_solid(on)))
         read_guard_in_place(&to, &found);
-    found.guard = expr_or(pool, found.guard, while_sliding(&to));
-    found.impacts.outer = expr_or(pool, found.impacts.outer, while_sliding(&to));
-    found.impacts = estimate_within(
-        work, found.impacts, on->restitution.value ? expr_and(pool, to.zeros, off_corners(&to)) : to.zeros);
-    found.impacts.inner = ALL_OF(pool, found.impacts.inner, around.inner, arrives_from_inside(work, on));
+    found.impacts = estimate_within(work, found.impacts, alone);
+    found.impacts.inner = ALL_OF(pool, found.impacts.inner, around.inner, arrives_from_inside(work, on),
+                                 sliding_ruled_out(work, true));
     found.impacts.outer = found.is_map_known ? found.impacts.outer : to.zeros;
     if (found.jumps->kind != EXPR_FALSE) {
         approach at_jumps = to;
@@ -389,14 +337,14 @@ outcome firing_confirmed(prover *work, outcome found)
     return found;
 }
 
-static outcome map_known(prover *work, const surface *on)
+outcome firing_map_known(prover *work, const surface *on)
 {
-    return firing_of(work, on)->is_map_known
-               ? OUTCOME_PROVED
-               : outcome_undecided(
-                     work,
-                     "the gap of %s is not shown to have a gradient that is not 0, which `restitution` needs",
-                     on->name);
+    if (firing_of(work, on)->is_map_known)
+        return OUTCOME_PROVED;
+    return outcome_undecided(
+        work,
+        "the gap of %s is not shown to have a continuous gradient that is not 0, which `restitution` needs",
+        on->name);
 }
 
 outcome firing_zero(prover *work, const surface *on, estimate where, const expr *f, const char *subject)
@@ -406,7 +354,7 @@ outcome firing_zero(prover *work, const surface *on, estimate where, const expr 
                        expr_and(work->pool, impacts.outer, where.outer)};
     const outcome found = firing_confirmed(work, prover_zero(work, where, f, subject));
     if (found.verdict == VERDICT_PROVED)
-        return map_known(work, on);
+        return firing_map_known(work, on);
     if (found.verdict == VERDICT_REFUTED || !prover_shows_zero(work, where.inner, f))
         return found;
     return outcome_undecided(work,
@@ -440,12 +388,11 @@ outcome firing_value_after(prover *work, const surface *on, const term *f, const
     const expr *lacking =
         expr_and(pool, expr_and(pool, impacts.inner, *where), expr_not(pool, mapped.defined));
     *where = expr_and(pool, *where, needed);
-    if (sliding_along_jump(work, all, mapped.value, false)->kind != EXPR_FALSE)
-        return outcome_undecided(work, "the map of %s may read a switch along which the motion slides",
-                                 on->name);
+    if (sliding_shares_jump(work, all, mapped.value))
+        return outcome_undecided(work, "the map of %s may read a jump of the flow", on->name);
     if ((!impulse || prover_shows(work, all, on->restitution.defined)) &&
         prover_shows(work, friction_obeyed(work, (estimate){applied, applied}, needed).outer, needed))
-        return map_known(work, on);
+        return firing_map_known(work, on);
     witness *at = prover_point(work, impulse ? expr_and(pool, lacking, impulse) : lacking, 0);
     if (!at)
         return outcome_undecided(work, "%s is not shown to have a value after each impact on %s", f->name,

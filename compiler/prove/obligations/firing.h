@@ -21,6 +21,7 @@ bool firing_keeps_to_level(prover *work, const surface *on); /* whether it has n
 /* A refutation stands only if the equations of motion have a solution at its witness, and the constraints a
  * constant rank around it. */
 outcome firing_confirmed(prover *work, outcome found);
+outcome firing_map_known(prover *work, const surface *on);
 /* That f is 0 at the impacts within `where`. */
 outcome firing_zero(prover *work, const surface *on, estimate where, const expr *f, const char *subject);
 /* Narrows `where` to the points at which the map is applied and f has a value, and proves that it has one

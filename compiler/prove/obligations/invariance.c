@@ -16,6 +16,7 @@
 #include "model/mechanics.h"
 #include "prove/obligations/firing.h"
 #include "prove/obligations/friction.h"
+#include "prove/obligations/irregular.h"
 #include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
 #include "prove/obligations/sliding.h"
@@ -159,6 +160,42 @@ static const expr *off_surfaces(const prover *work)
     return all;
 }
 
+/* Where no other surface acts along with this one, or right after it, and so may undo what it does. */
+static const expr *acts_alone(const prover *work, const surface *on)
+{
+    expr_pool *pool = work->pool;
+    const expr *all = expr_truth(pool, true);
+    LIST_EACH (const surface, other, work->system->surfaces) {
+        const expr *is_off =
+            expr_not(pool, shape_without(pool, other->guard.value, HAS_MOTION | HAS_AUXILIARY));
+        if (other != on && other->has_map)
+            all = expr_and(pool, all, expr_or(pool, is_nonzero(pool, other->level.value), is_off));
+    }
+    return expr_and(pool, all, system_after(work->system, on, (formula){all, all}).value);
+}
+
+/* The states that a run may pass. It stops where H or L is unbounded, but not at the pole of sin(x)/x. */
+static const expr *passable(prover *work)
+{
+    const estimate reached = prover_reachable(work, NULL);
+    const expr *generator = work->system->generator.formula.value;
+    return generator && reached.inner != reached.outer
+               ? expr_and(work->pool, reached.outer, irregular_may_be_bounded(work, reached.outer, generator))
+               : reached.outer;
+}
+
+/* A set may end at a pole of the flow, unless it is affine. */
+static const expr *ambient_of_set(prover *work, expr_list functions)
+{
+    LIST_EACH (const expr *, g, functions)
+        if (!shape_is_affine(*g, expr_symbols(work->memory, g, 1, HAS_MOTION)))
+            return passable(work);
+    const expr *all = prover_reachable(work, NULL).outer;
+    LIST_EACH (const variable, each, work->system->state)
+        all = expr_and(work->pool, all, shape_has_value(work->pool, each->flow));
+    return all;
+}
+
 /* Where friction holds firmly throughout the set, a motion from there follows the flow of sticking. */
 static bool holds_by_sticking(prover *work, const expr *ambient, expr_list functions)
 {
@@ -190,7 +227,7 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
     outcome whole = OUTCOME_PROVED;
     LIST_EACH (const expr *, g, functions) {
         const char *name = present_short(work, *g);
-        estimate set = kinks_of_rate(work, expr_and(pool, allowed, zeros), *g);
+        estimate set = kinks_of(work, expr_and(pool, allowed, zeros), g, 1);
         set.inner = expr_and(pool, set.inner, off_surfaces(work));
         /* An integral needs none of the set's equations, which may be hard to solve. */
         const expr *rate = system_rate(work->system, *g);
@@ -202,17 +239,17 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
         const term named = {name, {*g, expr_truth(pool, true)}, {0}};
         LIST_EACH (const surface, on, work->system->surfaces) {
             const expr *where = expr_and(pool, ambient, zeros), *after = NULL;
-            if (on->has_map && outcome_require(&whole, firing_value_after(work, on, &named, &where, &after)))
-                outcome_require(&whole, firing_zero(work, on, (estimate){where, where}, after,
-                                                    arena_printf(work->memory, "%s after an impact on %s",
-                                                                 name, on->name)));
+            if (!on->has_map ||
+                !outcome_require(&whole, firing_value_after(work, on, &named, &where, &after)))
+                continue;
+            const estimate hit = {expr_and(pool, where, acts_alone(work, on)), where};
+            const char *subject = arena_printf(work->memory, "%s after an impact on %s", name, on->name);
+            outcome_require(&whole, firing_zero(work, on, hit, after, subject));
         }
     }
-    /* Nothing keeps a motion on an assumed equation, so the lemma must do without those. And a motion may
-     * pass a point at which the flow has no value, so no jump may hide there. */
-    const bool may_jump = shape_jump(pool, zeros, HAS_MOTION) || zeros->content & HAS_KINK;
-    const expr_list conjuncts = expr_conjuncts(
-        work->memory, may_jump ? expr_and(pool, prover_reachable(work, NULL).outer, ambient) : allowed);
+    /* Nothing keeps a motion on an assumed equation, so the lemma must do without those. */
+    const expr_list conjuncts =
+        expr_conjuncts(work->memory, expr_and(pool, ambient_of_set(work, functions), ambient));
     LIST_EACH (const expr *, each, conjuncts)
         if ((*each)->content & HAS_MOTION && condition_has_equation(*each) &&
             !expr_contains(work->constrained, *each))
@@ -246,8 +283,7 @@ outcome invariance_of_terms(prover *work, const expr *when, term_list terms)
     LIST_EACH (const term, each, terms)
         LIST_PUSH(work->memory, functions, base_of(each->formula.value));
     outcome whole = firing_confirmed(work, invariance_of_set(work, when, functions));
-    const expr *space = expr_and(pool, expr_and(pool, work->allowed, work->system->flow_defined),
-                                 shape_without(pool, when, HAS_VARIABLE));
+    const expr *space = expr_and(pool, passable(work), shape_without(pool, when, HAS_VARIABLE));
     LIST_EACH (const term, each, terms) {
         const expr_list needs = expr_conjuncts(work->memory, each->formula.defined);
         LIST_EACH (const expr *, need, needs) {

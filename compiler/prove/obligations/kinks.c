@@ -14,8 +14,8 @@
 #include "prove/obligations/kinks.h"
 
 #include "expr/calculus.h"
-#include "prove/obligations/friction.h"
 #include "prove/obligations/shape.h"
+#include "prove/obligations/sliding.h"
 
 enum { HIGHEST_ORDER = 4 };
 
@@ -32,7 +32,8 @@ static bool is_free(const prover *work, const expr *symbol, const expr *s)
 }
 
 /* Holds at the zeros of s that are not shown to be thin. The flow is tangent to the constraints, and so is
- * the direction of a free variable. A bracket holds the time fixed, so for it no kink is thin by time alone.
+ * the direction of a free variable. A bracket holds the time fixed, so where there is one, no kink that reads
+ * the time is thin.
  */
 static const expr *flat_zeros(prover *work, const expr *domain, const expr *s)
 {
@@ -40,7 +41,7 @@ static const expr *flat_zeros(prover *work, const expr *domain, const expr *s)
     const expr *zeros = expr_and(pool, domain, is_zero(pool, s)), *flat = expr_truth(pool, true),
                *first = NULL;
     const expr_list symbols = expr_symbols(work->memory, &s, 1, HAS_MOTION);
-    if (work->system->writes_brackets && s->content & HAS_TIME)
+    if (system_has_bracket(work->system) && s->content & HAS_TIME)
         return flat;
     for (int order = 1; order <= HIGHEST_ORDER; order++) {
         LIST_EACH (const expr *, symbol, symbols) {
@@ -80,22 +81,19 @@ typedef struct {
     const expr *space;  /* in which flat regions are looked for; NULL for the outer condition */
 } mark_reading;
 
-bool kinks_is_mark(const prover *work, const expr *node)
-{
-    return node->kind == EXPR_FUNCTION && node->function == &work->system->kink_marks[node->count > 1];
-}
-
 static const expr *read_mark(void *context, const expr *node)
 {
     const mark_reading *task = context;
     prover *work = task->work;
     const expr *call = node->kind == EXPR_NOT_EQUAL ? node->operands[0] : node;
-    if (call == node || !kinks_is_mark(work, call))
+    const bool is_by_motion = system_is_mark(work->system, call, MARK_KINK);
+    if (call != node && system_is_mark(work->system, call, MARK_READING))
+        return expr_truth(work->pool, true);
+    if (call == node || (!is_by_motion && !system_is_mark(work->system, call, MARK_KINK_BY_SYMBOL)))
         return node;
     const expr *s = call->operands[0], *off = is_nonzero(work->pool, s);
     if (!task->domain || prover_shows_nonzero(work, task->domain, s))
         return expr_truth(work->pool, true);
-    const bool is_by_motion = call->count == 1;
     if (task->space && !is_by_motion)
         return off;
     const expr *flat = flat_zeros(work, task->domain, s);
@@ -118,11 +116,13 @@ const expr *kinks_ignored(prover *work, const expr *condition)
     return read_marks((mark_reading){work, NULL, NULL}, condition);
 }
 
-estimate kinks_left_out(prover *work, const expr *condition)
+expr_list kinks_readings(const prover *work, const expr *condition)
 {
-    const expr *domain = kinks_ignored(work, condition);
-    return (estimate){read_marks((mark_reading){work, domain, expr_truth(work->pool, true)}, condition),
-                      read_marks((mark_reading){work, domain, NULL}, condition)};
+    expr_list nodes = expr_nodes(work->memory, &condition, 1), marks = {0};
+    LIST_EACH (const expr *, node, nodes)
+        if (system_is_mark(work->system, *node, MARK_READING))
+            LIST_PUSH(work->memory, marks, *node);
+    return marks;
 }
 
 static const expr *with_marks(const prover *work, const expr *condition, const expr *const *formulas,
@@ -135,9 +135,13 @@ static const expr *with_marks(const prover *work, const expr *condition, const e
 
 estimate kinks_of(prover *work, const expr *condition, const expr *const *formulas, int count)
 {
-    const estimate off = kinks_left_out(work, with_marks(work, condition, formulas, count));
-    return off.outer != condition && prover_is_empty(work, off.outer) ? (estimate){off.inner, condition}
-                                                                      : off;
+    const expr_list generators = kinks_generators(work);
+    const expr *marked = with_marks(work, condition, formulas, count), *domain = kinks_ignored(work, marked);
+    const expr *outer = read_marks((mark_reading){work, domain, NULL}, marked);
+    marked = with_marks(work, expr_and(work->pool, marked, sliding_ruled_out(work, false)), generators.items,
+                        generators.count);
+    return (estimate){read_marks((mark_reading){work, domain, expr_truth(work->pool, true)}, marked),
+                      outer != domain && prover_is_empty(work, outer) ? domain : outer};
 }
 
 bool kinks_hold_domain(prover *work, const expr *condition, const expr *const *formulas, int count)
@@ -145,27 +149,6 @@ bool kinks_hold_domain(prover *work, const expr *condition, const expr *const *f
     const expr *marked = with_marks(work, condition, formulas, count), *domain = kinks_ignored(work, marked);
     return domain != marked &&
            prover_is_empty(work, read_marks((mark_reading){work, domain, work->constrained}, marked));
-}
-
-/* The edge of a record is a function with no body. A witness takes a smooth function for the record. */
-estimate kinks_of_rate(prover *work, const expr *condition, const expr *f)
-{
-    expr_pool *pool = work->pool;
-    expr_list differentiated = kinks_generators(work);
-    LIST_PUSH(work->memory, differentiated, f);
-    estimate where = kinks_of(work, condition, differentiated.items, differentiated.count);
-    const expr_list symbols = expr_symbols(work->memory, &f, 1, HAS_STATE);
-    LIST_EACH (const expr *, symbol, symbols) {
-        const expr *flow = work->system->state.items[(*symbol)->symbol->index].flow;
-        if (!shape_jump(pool, flow, HAS_MOTION))
-            continue;
-        const expr_list edges = shape_jump_edges(pool, flow, HAS_MOTION, false);
-        LIST_EACH (const expr *, edge, edges)
-            if (((*edge)->kind != EXPR_FUNCTION || (*edge)->function->body) &&
-                !friction_makes_edge(work, *edge))
-                where.inner = expr_and(pool, where.inner, is_nonzero(pool, *edge));
-    }
-    return where;
 }
 
 expr_list kinks_generators(const prover *work)

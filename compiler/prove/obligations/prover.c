@@ -3,6 +3,7 @@
 
 #include "expr/calculus.h"
 #include "prove/obligations/friction.h"
+#include "prove/obligations/irregular.h"
 #include "prove/obligations/shape.h"
 
 expr_list prover_velocities(const prover *work)
@@ -127,6 +128,11 @@ prover prover_start(const hybrid_system *system)
         work.assumed = expr_and(work.pool, work.assumed,
                                 expr_and(work.pool, each->formula.defined, each->formula.value));
     work.allowed = prover_allowed_but_for(&work, NULL);
+    LIST_EACH (const constraint, each, system->constraints) {
+        const expr *kept = expr_and(work.pool, work.assumed, is_zero(work.pool, each->written.value));
+        work.has_corner |= each->is_holonomic && !irregular_is_derivative(&work, kept, each->residual);
+    }
+    search_finish(&work); /* the caller may lend another */
     return work;
 }
 
@@ -151,7 +157,7 @@ void prover_finish(prover *work)
 /* A pool that has met one of its limits writes "undefined" for what has a value, so nothing counts then. */
 static bool is_answer(const prover *work, const theorem *found, const expr *condition, const expr *f)
 {
-    return !expr_pool_limit(work->pool) &&
+    return !expr_pool_limit(work->pool) && !work->has_corner &&
            theorem_shows(found, condition, f, f ? is_zero(work->pool, f) : expr_truth(work->pool, false));
 }
 

@@ -21,8 +21,7 @@ struct prover {
     expr_map impacts;             /* see firing.h */
     expr_map filled, pole_values; /* conditions without their poles, and what stands for each pole */
     const expr *evaluated;        /* where the formulas of a run have values; NULL until it is needed */
-    expr_list switches;           /* along which the motion may slide: see sliding.c */
-    bool knows_switches;
+    bool has_corner;     /* in a constraint, where the velocities are not known. No theorem counts then */
     expr_list forgotten; /* conjuncts that no proof may use: see symmetry.c */
     struct search *search;
 };

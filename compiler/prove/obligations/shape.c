@@ -79,22 +79,12 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 
 /* ---- Powers ---- */
 
-/* Whether the factor is abs(u), where u is a multiple of another factor. It then changes no sign. */
-static bool repeats_a_factor(expr_pool *pool, const expr *factor, const expr *product)
-{
-    for (int i = 0; i < product->count && expr_is_call(factor, CALL_ABS); i++)
-        if (expr_div(pool, factor->operands[0], product->operands[i])->kind == EXPR_NUMBER)
-            return true;
-    return false;
-}
-
 const expr *shape_simple_zeros(expr_pool *pool, const expr *f)
 {
     if (f->kind == EXPR_PRODUCT) {
         const expr *product = expr_integer(pool, 1);
         for (int i = 0; i < f->count; i++)
-            if (!repeats_a_factor(pool, f->operands[i], f))
-                product = expr_mul(pool, product, shape_simple_zeros(pool, f->operands[i]));
+            product = expr_mul(pool, product, shape_simple_zeros(pool, f->operands[i]));
         return product;
     }
     const bool is_odd_power =
@@ -202,25 +192,21 @@ const expr *shape_has_value(expr_pool *pool, const expr *f)
     return all_of(pool, nodes);
 }
 
-/* What is 0 where this call of a record may jump; NULL for any other node. */
-static const expr *record_edge(expr_pool *pool, const expr *node)
+const expr *shape_step_edge(expr_pool *pool, const expr *node)
 {
     const expr_function *called = node->kind == EXPR_FUNCTION ? node->function : NULL;
-    const bool may_jump = called && called->edge && (called->may_jump || node->orders[0]);
-    return may_jump ? expr_apply(pool, called->edge, NULL, node->operands) : NULL;
+    if (called && called->edge && (called->may_jump || node->orders[0]))
+        return expr_apply(pool, called->edge, NULL, node->operands);
+    return is_step(node) || expr_is_call(node, CALL_ATAN2) ? expr_edge(pool, node) : NULL;
 }
 
 const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles)
 {
     const expr_list nodes = expr_nodes(expr_pool_arena(pool), &f, 1);
-    for (int i = 0; i < nodes.count; i++) {
-        const expr *node = nodes.items[i];
-        if (node->kind == EXPR_IF
-                ? node->operands[0]->content & roles
-                : node->content & roles &&
-                      (is_step(node) || expr_is_call(node, CALL_ATAN2) || record_edge(pool, node)))
-            return node;
-    }
+    LIST_EACH (const expr *, node, nodes)
+        if ((*node)->kind == EXPR_IF ? (*node)->operands[0]->content & roles
+                                     : (*node)->content & roles && shape_step_edge(pool, *node))
+            return *node;
     return NULL;
 }
 
@@ -233,19 +219,11 @@ static void append_comparisons(expr_pool *pool, const expr *condition, unsigned 
 }
 
 /* A pole can hide a jump only with the help of a function that has branches, as in abs(x)/x and atan(1/x). */
-static bool has_branches(expr_list nodes, unsigned roles)
-{
-    for (int i = 0; i < nodes.count; i++)
-        if (nodes.items[i]->content & roles && !shape_is_meromorphic(nodes.items[i]))
-            return true;
-    return false;
-}
-
 expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles, bool with_poles)
 {
     arena *memory = expr_pool_arena(pool);
     const expr_list nodes = expr_nodes(memory, &f, 1);
-    const bool counts_poles = with_poles || has_branches(nodes, roles);
+    const bool counts_poles = with_poles || !shape_is_meromorphic_in(pool, f, roles);
     expr_list edges = {0};
     for (int i = 0; i < nodes.count; i++) {
         const expr *node = nodes.items[i];
@@ -259,10 +237,8 @@ expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles, bool 
         } else if (expr_is_call(node, CALL_ATAN2)) {
             LIST_PUSH(memory, edges, node->operands[0]);
             LIST_PUSH(memory, edges, expr_dot(pool, node->operands, node->operands, 2));
-        } else if (is_step(node) || is_pole) {
-            LIST_PUSH(memory, edges, is_pole ? node->operands[0] : expr_edge(pool, node));
-        } else if (record_edge(pool, node)) {
-            LIST_PUSH(memory, edges, record_edge(pool, node));
+        } else if (is_pole || shape_step_edge(pool, node)) {
+            LIST_PUSH(memory, edges, is_pole ? node->operands[0] : shape_step_edge(pool, node));
         } else if (expr_is_call(node, CALL_TAN) && counts_poles) {
             LIST_PUSH(memory, edges, expr_call1(pool, CALL_COS, node->operands[0]));
         } else if (with_poles && (expr_is_call(node, CALL_ATANH) || expr_is_call(node, CALL_ELLIPK))) {

@@ -37,6 +37,8 @@ const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int coun
 const expr *shape_defined(expr_pool *pool, const expr *f);
 const expr *shape_has_value(expr_pool *pool,
                             const expr *f); /* the same, but for branches that are not taken */
+/* What is 0 where this one call may jump, or NULL. */
+const expr *shape_step_edge(expr_pool *pool, const expr *node);
 /* A node of f that may jump although it is defined on both sides, or NULL. */
 const expr *shape_jump(expr_pool *pool, const expr *f, unsigned roles);
 /* Expressions, one of which is 0 wherever f may jump; or, `with_poles`, may be unbounded. */

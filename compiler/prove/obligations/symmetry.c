@@ -58,7 +58,7 @@ static void require_zero(symmetry_test *test, const expr *condition, const expr 
                          const char *subject)
 {
     prover *work = test->work;
-    expr_list differentiated = kinks_generators(work);
+    expr_list differentiated = {0};
     LIST_PUSH(work->memory, differentiated, f);
     LIST_EACH (const assignment, each, test->field->components)
         LIST_PUSH(work->memory, differentiated, each->formula.value);
@@ -433,8 +433,8 @@ outcome claim_symmetry(prover *work, const expr *when, const symmetry *field, bo
     wide.search = work->search;
     test.work = &wide;
     keep_free_motion(&test);
-    LIST_EACH (const assignment, each, field->components)
-        require_continuity(&test, each->formula.value);
+    for (int i = 0; i < work->system->state.count; i++)
+        require_continuity(&test, field->lift[i]);
     for (int i = 0; with_surfaces && i < work->system->surfaces.count; i++)
         keep_surface(&test, &work->system->surfaces.items[i]);
     prover_hand_back(&wide, work);

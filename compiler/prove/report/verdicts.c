@@ -211,8 +211,10 @@ static const char *power_warning(prover *work, const claim *stated)
     expr_list written = kinks_generators(work);
     LIST_EACH (const variable, each, work->system->state)
         LIST_PUSH(work->memory, written, each->flow);
-    const bool is_of_motion =
-        stated->kind == CLAIM_INTEGRAL || (stated->kind >= CLAIM_HYBRID && stated->kind <= CLAIM_INTEGRABLE);
+    for (int i = 0; stated->kind != CLAIM_INTEGRAL && i < work->system->surfaces.count; i++)
+        LIST_PUSH(work->memory, written, work->system->surfaces.items[i].level.value);
+    const bool is_of_motion = stated->kind == CLAIM_INTEGRAL || stated->kind == CLAIM_INVARIANT ||
+                              (stated->kind >= CLAIM_HYBRID && stated->kind <= CLAIM_INTEGRABLE);
     const expr_list nodes = expr_nodes(work->memory, written.items, is_of_motion ? written.count : 0);
     const expr *around = expr_and(work->pool, work->allowed, stated->when.value);
     LIST_EACH (const expr *, node, nodes) {
@@ -243,9 +245,9 @@ json_t *entry_verdict(prover *work, const claim *stated, outcome *result)
     entry_set(entry, "verdict", words[result->verdict]);
     if (result->verdict == VERDICT_PROVED) {
         entry_set(entry, "reason", "");
-        const char *warning = vacuity_warning(work, stated);
+        const char *warning = power_warning(work, stated);
+        warning = warning ? warning : vacuity_warning(work, stated);
         warning = warning ? warning : invariance_warning(work, stated);
-        warning = warning ? warning : power_warning(work, stated);
         entry_set(entry, "warning", warning ? warning : jump_warning(work, stated));
         return entry;
     }

@@ -119,6 +119,7 @@ void search_finish(prover *work)
     LIST_EACH (domain *, each, work->search->owned)
         domain_destroy(*each);
     expr_map_clear(&work->search->domains);
+    work->search = NULL;
 }
 
 static expr_map *slopes_of(domain *where, const expr *f)

@@ -141,3 +141,24 @@ const expr *search_simplified(prover *work, const expr *condition, const expr *f
         expr_map_put(&where->simplified, f, algebra_simplify(work->pool, where->condition, f));
     return expr_map_get(&where->simplified, f);
 }
+
+/* Each square root that divides gets a symbol, or else the algebra would take it out of the numerator. */
+const expr *search_reciprocal(prover *work, const expr *f)
+{
+    expr_pool *pool = work->pool;
+    const expr_list nodes = expr_nodes(work->memory, &f, 1);
+    expr_map named = {0}, roots = {0};
+    LIST_EACH (const expr *, node, nodes) {
+        if (!shape_is_half_power(*node) || !shape_is_divisor(*node))
+            continue;
+        const expr *root = expr_new_symbol(pool, "root", HAS_AUXILIARY);
+        expr_map_put(&named, *node, expr_powi(pool, root, -1));
+        expr_map_put(&roots, root,
+                     expr_pow(pool, (*node)->operands[0], expr_neg(pool, (*node)->operands[1])));
+    }
+    f = search_simplified(work, NULL, expr_powi(pool, expr_replace(pool, f, &named), -1));
+    f = expr_replace(pool, f, &roots);
+    expr_map_clear(&named);
+    expr_map_clear(&roots);
+    return f;
+}

@@ -54,6 +54,7 @@ class Brake(Scene):
         slip, sample = self.sample.switch, self.sample
         self.claim("integral", [self.wrapped(momentum, ONE_TO_ONE + MANY_TO_ONE)], "abs" not in momentum)
         self.claim("identity", [f"({slip})*rate({self.p})", f"({push})*({slip}) - abs({slip})"], True)
+        self.claim("identity", [f"rate(({slip})^2/2)", f"({push})*({slip}) - abs({slip})"], True)
         relation = self.chance.choice(["==", ">=", "<=", ">"])
         force = self.chance.choice([push, f"{push} - 1", "0"])
         sample.claims.append(Claim("identity", [f"rate({self.p})", force], False, f"{slip} {relation} 0"))

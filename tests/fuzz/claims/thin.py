@@ -23,6 +23,10 @@ SIDES = ["sign(X)", "abs(X)/X", "X/sqrt(X^2)", "atan(X) + atan(1/X)", "if(X > 0,
 GAPS = ["X != 0", "X^2 > 1", "abs(X) >= 1", "(X < -1 or X > 1)"]
 # Each is 0 if R is 1 or -1, but not if it is 0.
 STEPS = ["sign(R)^2 - 1", "if(abs(R) < 1/2, 1, 0)", "mod(R, 2) - 1", "floor(R^2) - 1"]
+# Each has the slope 1 at X = 0, where the chain rule gives another.
+SEAMS = ["sign(X)*log(1 + abs(X))", "if(X < 0, X, 0) + if(X > 0, X, 0)", "max(X, 0) - max(-X, 0)", "if(X == 0, 0, X)"]
+# Each is 0 just where X <= 0, or X < 0.
+HALF_LINES = ["X + (X^4)^(1/4)", "X + abs(X)", "atan(X) + atan(1/X) + pi/2", "X*sqrt(1 + X^2) + sqrt(X^2 + X^4)"]
 
 
 class Thin(Scene):
@@ -108,9 +112,50 @@ class Thin(Scene):
         self.sample.claims[-1].failure = self.point(x=1)
         self.sample.claims.append(Claim("identity", ["after(rate(px))", "1"], False, on="gate", failure=self.point()))
 
+    def spill(self) -> None:
+        """The level stands still while x falls, and rises once x rests at 0."""
+        speed, time = (fill(each, X="x") for each in self.chance.choice(DRAINS))
+        self.sample.flow = {"x": f"-({speed})", "y": "1", "px": "0", "py": "0"}
+        self.sample.assumptions = ["x >= 0"]
+        guard = self.chance.choice(["", "rising"])
+        self.sample.surfaces = [Surface("gate", f"{time} + y - 2", guard=guard, images={"n": "n + 1"})]
+        self.sample.claims += [Claim(kind, ["n"], False, failure=self.point()) for kind in ("hybrid", "invariant")]
+        self.sample.claims += [Claim("identity", [f"rate({time} + y)", "0"], False, failure=self.point()),
+                               Claim("identity", ["after(n)", "n + 1"], True, on="gate")]
+
+    def cancel(self) -> None:
+        """While x slides, y has the rate (n + a)/4, although its formula reads neither."""
+        side = self.chance.choice(["sign(x)", "if(x > 0, 1, -1)"])
+        self.sample.flow = {"x": f"n + a - 4*{side}", "y": side, "px": "0", "py": "0"}
+        self.sample.surfaces = [Surface("gate", "t - 1", images={"n": "n + 1"})]
+        self.sample.claims += [Claim("identity", ["after(rate(y))", "rate(y)"], False, on="gate", failure=self.point()),
+                               Claim("identity", ["diff(rate(y), a)", "0"], False, failure=self.point()),
+                               Claim("identity", ["rate(x + 4*y)", "n + a"], True),
+                               Claim("integral", ["x + 4*y - (n + a)*t"], True)]
+
+    def leave(self) -> None:
+        """The motion passes a pole of its flow, where the set ends."""
+        speed = self.chance.choice(["x/x", "sin(x)/x", "2 + abs(x)/x"])
+        self.sample.flow = {"x": speed, "y": "0", "px": "0", "py": "0"}
+        half_line = fill(self.chance.choice(HALF_LINES), X="x")
+        self.sample.claims += [Claim("invariant", [half_line], False, failure=self.point(x=-1)),
+                               Claim("invariant", ["y - 1"], True), Claim("invariant", ["y^2 + px - 1"], True)]
+
+    def bounce(self) -> None:
+        """The floor is smooth, and slopes at x = 0. Only contact with it changes the speed along x gradually."""
+        self.set_dynamics("y", [])
+        height = fill(self.chance.choice([*SEAMS, "X", "X"]), X="x")
+        self.sample.surfaces = [Surface("floor", f"y - ({height})", is_wall=True, restitution="0"),
+                                Surface("gate", f"{self.p} + 1", images={"n": "n + 1"})]
+        self.sample.claims += [
+            Claim("identity", [f"after({self.p})", self.p], False, "x == 0", "floor", failure=self.point(y=1)),
+            Claim("invariant", ["n"], False, failure=self.point()),
+            Claim("identity", ["after(n)", "n + 1"], True, on="gate"),
+            Claim("integral", [self.p], True)]
+
     def build(self) -> Sample:
-        fields = [self.drain, self.cross, self.slide, self.land]
-        bodies = [self.graze, self.skip, self.strike, self.drop]
+        fields = [self.drain, self.cross, self.slide, self.land, self.spill, self.cancel, self.leave]
+        bodies = [self.graze, self.skip, self.strike, self.drop, self.bounce]
         self.chance.choice(fields if self.sample.form == "field" else bodies)()
         points = [self.point(x=0.5, y=2, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
         self.sample.points = points[bool(self.sample.assumptions):]
