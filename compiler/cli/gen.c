@@ -4,13 +4,12 @@
 #include "cli/cli.h"
 #include "cli/export/fmu.h"
 #include "cli/files.h"
+#include "cli/float_range.h"
 #include "cli/old_runtime.h"
 #include "emit/spell.h"
 #include "expr/record.h"
 
 #include <dirent.h>
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 200 }; /* leaves room in a file's name */
@@ -121,59 +120,13 @@ static exit_status list_sources(const hybrid_system *system)
     return STATUS_DONE;
 }
 
-static bool fits_float(invocation *call, const expr_record *record)
-{
-    const double *knots = record->columns[RECORD_KNOT];
-    const char *name = record->path ? record->path : record->function.name;
-    for (int i = 0; i < record->rows + 2; i++) {
-        for (int column = 0; column < RECORD_COLUMNS; column++)
-            if (record->columns[column] && fabs(record->columns[column][i]) > FLT_MAX)
-                return cli_error(call, "the record %s is outside the range of float; change its units", name);
-        if (i > 0 && (float)knots[i] == (float)knots[i - 1])
-            return cli_error(
-                call,
-                "in float, the rows of %s at %.15g and %.15g fall together; start its first column "
-                "nearer to 0, or use double",
-                name, knots[i - 1], knots[i]);
-    }
-    return true;
-}
-
-static void warn_of_range(invocation *call)
-{
-    const hybrid_system *system = call->system;
-    expr_list roots = {0};
-    LIST_EACH (const variable, each, system->state)
-        LIST_PUSH(call->memory, roots, each->flow);
-    LIST_EACH (const parameter, each, system->parameters)
-        LIST_PUSH(call->memory, roots, each->default_value.value);
-    LIST_EACH (const assignment, each, system->start)
-        LIST_PUSH(call->memory, roots, each->formula.value);
-    LIST_EACH (const surface, each, system->surfaces)
-        LIST_PUSH(call->memory, roots, each->level.value);
-    const expr_list nodes = expr_nodes(call->memory, roots.items, roots.count);
-    for (int i = 0; i < nodes.count; i++) {
-        const double size =
-            nodes.items[i]->kind == EXPR_NUMBER ? fabs(expr_number_to_double(nodes.items[i])) : 0;
-        if (size > FLT_MAX || (size > 0 && size < FLT_MIN)) {
-            cli_warning(
-                call, "the model holds the number %g, which is outside the range of float; change its units",
-                size);
-            return;
-        }
-    }
-}
-
 static exit_status add_model(invocation *call, const emit_options *options, emitted_files *files)
 {
     const exit_status verdict = cli_require_claims(call);
     if (verdict != STATUS_DONE)
         return verdict;
-    LIST_EACH (const expr_record *, each, call->system->records)
-        if (options->single && !fits_float(call, *each))
-            return STATUS_BAD_INPUT;
-    if (options->single)
-        warn_of_range(call);
+    if (options->single && !float_range_check(call))
+        return STATUS_BAD_INPUT;
     emitted_files model;
     if (!cli_emit(call, call->system, options, &model))
         return STATUS_BAD_INPUT;

@@ -242,6 +242,37 @@ def test_a_tampered_map_breaks_the_claim_about_it(hamc, runtime):
     assert [line.split()[:3] for line in lines if line.startswith("FAILED")] == [["FAILED", "line", "13:"]]
 
 
+ORBIT = """
+model orbit
+const unit = 1
+coords x, y
+momenta px, py
+hamiltonian H = (px^2 + py^2)/2 - unit^3/sqrt(x^2 + y^2)
+init x = unit, py = unit
+"""
+CIRCLE = """
+#include "orbit.h"
+#include <stdio.h>
+int main(void)
+{
+    static orbit_sim sim;
+    float par[1], x[4];
+    orbit_init(0, x, par);
+    orbit_start(&sim, 0, x, par);
+    return orbit_advance(&sim, 6, 0) || !printf("%.9g", (double)orbit_state(&sim)[1]);
+}
+"""
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6, 2e11])
+def test_a_float_orbit_keeps_its_digits_and_extreme_units_draw_a_warning(hamc, unit):
+    done = hamc("gen", hamc.model(ORBIT), "--real", "float", "--standalone", "-D", f"unit={unit}")
+    assert ("change the model's units" in done.stderr) == (unit > 1e10)
+    (hamc.folder / "main.c").write_text(CIRCLE)
+    run(hamc.folder, "cc", "main.c", "orbit.c", "ham_runtime.c", "-lm", "-o", "program")
+    assert float(run(hamc.folder, "./program").stdout) / unit == pytest.approx(math.sin(6), abs=1e-4)
+
+
 def test_the_runtime_follows_a_float_model_and_the_wrong_one_is_refused(hamc):
     done = hamc("gen", hamc.model(DISK + "param tiny = 1e-60\n"), "--real", "float")
     assert "range of float" in done.stderr

@@ -13,7 +13,7 @@
 
 enum {
     SHORT_POWER = 8,  /* order 0 of a half-integer power up to this is a root and products */
-    STEEP_POLE = 4,   /* below minus this exponent, a power may well underflow */
+    STEEP_POLE = 4,   /* below minus this exponent, a double may well underflow */
     EXPONENT_BITS = 5 /* a parameter's value below 2^5 is recognised as an integer exponent */
 };
 
@@ -174,8 +174,8 @@ static series real_power(series_algebra *algebra, series a, value *p, value *fir
     return c;
 }
 
-/* A steep negative power underflows far from its pole, and the pole must still show there. So its series
- * starts from 1, and the true first term is the factor. */
+/* A steep negative power underflows far from its pole, and in float any does. The pole must still show there.
+ * So the series starts from 1, and the true first term is the factor. */
 static series steep_power(series_algebra *algebra, series a, value *p, value *first)
 {
     return series_scale(algebra, first, real_power(algebra, a, p, algebra->graph->one));
@@ -226,7 +226,7 @@ series series_power(series_algebra *algebra, series base, series exponent)
     if (p->number == -0.5 &&
         !series_use_weights(algebra)) /* a square and a product, instead of two products */
         return series_quotient(algebra, series_constant(algebra, algebra->graph->one), root(algebra, base));
-    if (p->number < -STEEP_POLE)
+    if (p->number < (algebra->single ? 0 : -STEEP_POLE))
         return steep_power(algebra, base, p, first);
     return p->number == 0.5 ? root(algebra, base) : real_power(algebra, base, p, first);
 }
