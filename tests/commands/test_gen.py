@@ -247,8 +247,8 @@ model orbit
 const unit = 1
 coords x, y
 momenta px, py
-hamiltonian H = (px^2 + py^2)/2 - unit^3/sqrt(x^2 + y^2)
-init x = unit, py = unit
+hamiltonian H = (px^2 + py^2)/2 - unit^2/sqrt(x^2 + y^2)
+init x = unit, py = sqrt(unit)
 """
 CIRCLE = """
 #include "orbit.h"
@@ -259,7 +259,7 @@ int main(void)
     float par[1], x[4];
     orbit_init(0, x, par);
     orbit_start(&sim, 0, x, par);
-    return orbit_advance(&sim, 6, 0) || !printf("%.9g", (double)orbit_state(&sim)[1]);
+    return orbit_advance(&sim, 6 * x[0] / x[3], 0) || !printf("%.9g", (double)orbit_state(&sim)[1]);
 }
 """
 
