@@ -4,7 +4,7 @@
 
 #include "emit/emit.h"
 
-enum { JETS_FREE = 0, JETS_CONTACT = 1, JETS_TANGENT = 2 }; /* flags */
+enum { JETS_FREE = 0, JETS_CONTACT = 1, JETS_TANGENT = 2, JETS_SLOW = 4 }; /* flags; the last stands alone */
 
 typedef struct {
     const char *name; /* of the `static const ham_jets` that was defined */

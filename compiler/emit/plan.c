@@ -267,5 +267,6 @@ const plan *plan_create(const hybrid_system *system)
                                    .name = "the mass matrix and the constraints",
                                    .value = probe});
     derive_rates(model);
+    plan_find_drains(model);
     return model;
 }

@@ -38,6 +38,12 @@ typedef struct {
     const expr *sliding_law[2]; /* 0 while it holds */
 } planned_friction;
 
+/* A root that the rate of its own argument reads. */
+typedef struct {
+    int function;         /* its branch argument */
+    const expr *exponent; /* the least, if there are several */
+} planned_drain;
+
 typedef struct {
     const hybrid_system *system;
     expr_pool *pool;
@@ -71,6 +77,8 @@ typedef struct {
     const expr **friction_jump; /* their part of velocity_jump */
     int first_friction_mode;    /* the modes from here on start with what each force is added to */
 
+    LIST(planned_drain) drains;
+
     /* The walls are coordinates, on which a crowd's walls act with forces that vary in ways unknown here. */
     bool serves_crowd;
 } plan;
@@ -81,6 +89,9 @@ static inline bool is_configuration(const variable *each)
 }
 
 const plan *plan_create(const hybrid_system *system); /* in the system's arena */
+
+/* The same flow and event functions, which may read the roots of the drains from its `forces`. */
+plan plan_with_given_roots(const plan *model);
 
 int plan_contact_of(const plan *model, int function); /* or -1 */
 int plan_count(const plan *model, ham_function_kind kind);

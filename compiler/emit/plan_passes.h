@@ -65,4 +65,7 @@ void plan_smooth_friction(plan *model, smoother *pass);
 void plan_add_corner_friction(plan *model, int wall, const expr *exists, const expr *side);
 void plan_add_friction(plan *model);
 
+/* Last, since it reads the rates. */
+void plan_find_drains(plan *model);
+
 #endif

@@ -35,6 +35,7 @@ typedef enum {
 } ham_function_kind;
 
 #define HAM_BRANCH_FREE (-1)
+#define HAM_BRANCH_GIVEN (-2) /* only for the jets of ham_drains */
 
 enum {
     HAM_HAS_MAP = 1 << 0, /* also with restitution */
@@ -149,6 +150,8 @@ extern const struct ham_clock_law ham_clocks;
 extern const struct ham_trigger_law ham_triggers;
 extern const struct ham_switching_law ham_switching;
 extern const struct ham_domain_law ham_domains;
+extern const struct ham_drain_phases ham_drain_phases;
+extern const struct ham_drain_law ham_slow_solutions;
 extern const struct ham_rank_law ham_rank_monitor;
 extern const struct ham_rest_law ham_rest;
 extern const struct ham_pole_law ham_poles;
@@ -176,6 +179,23 @@ typedef struct {
     void (*map)(int surface, const ham_point *at, const ham_tangent *along, ham_real *dx_after);
     const ham_friction_variations *friction; /* or NULL */
 } ham_variations;
+
+/* The roots that the rate of their own argument reads. Their jets take the series of each root whose mode is
+ * HAM_BRANCH_GIVEN from the request, as those of contact take the forces. */
+typedef struct {
+    const struct ham_drain_phases *phases;
+    const struct ham_drain_law *law;
+    int count, size;      /* the second is enough for a series and HAM_DRAINS_SIZE */
+    const int *functions; /* the branch argument of each */
+    ham_real (*exponent)(int drain, const ham_point *at);
+    const ham_jets *jets;
+} ham_drains;
+
+/* The reals of working space that follow a series of those jets. `rows` counts the state and the event
+ * functions. */
+enum { HAM_DRAIN_REALS = 8 };
+#define HAM_DRAINS_SIZE(count, rows, order) \
+    ((count) * (HAM_DRAIN_REALS + 2 * ((order) + 2) + (rows)) + HAM_KKT_SIZE(count, 0))
 
 /* The arguments on which the flow depends steeply. They limit the steps of methods other than Taylor's. */
 typedef struct {
@@ -295,7 +315,8 @@ typedef struct ham_model {
     const ham_event_function *watches;
     ham_evaluation *level;
 
-    const ham_crowd *crowd; /* or NULL */
+    const ham_crowd *crowd;   /* or NULL */
+    const ham_drains *drains; /* or NULL */
 } ham_model;
 
 /* A runtime that is built for size leaves crowds out. */

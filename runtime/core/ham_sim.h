@@ -72,6 +72,7 @@ typedef struct {
     ham_real longest; /* duration of a step since the last jump */
     ham_real last;    /* duration of the step that led here */
     long count;
+    int stalls; /* looks in a row at which a stiff drain has kept the steps from getting anywhere */
 } ham_step;
 
 /* One event function, as it was at the last instant. Owner: event/. */

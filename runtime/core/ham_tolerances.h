@@ -127,6 +127,15 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
  * within which the point is blurred. */
 #define HAM_PASSAGE_ALLOWANCE (HAM_LENIENCE * HAM_LENIENCE * 4)
 
+/* ---- Drains ---- */
+
+/* A look for a slow solution that finds none costs about as much as this many steps. */
+#define HAM_STEPS_BETWEEN_LOOKS 64
+/* A slow step costs some 32 ordinary ones, in each of which a drain relaxes 8 times. */
+#define HAM_LEAST_STIFFNESS 256
+/* Steps below this share of the time, 2^-26, would take minutes to double it. */
+#define HAM_STALLED_STEP HAM_REAL(1.4901161193847656e-8)
+
 /* ---- Accumulating events ---- */
 
 /* A sequence converges once its intervals have halved this often, and this share of its time is left. */
@@ -207,6 +216,8 @@ enum {
     HAM_MOST_HALVINGS = 2200,    /* of one step: from the greatest double to the least */
     HAM_IDLE_HALVINGS = 10,      /* with no steep fall, before a defect is taken for rounding */
     HAM_MOST_PROJECTIONS = 8,    /* of Newton's method, which starts within half of the digits */
+    HAM_MOST_SLOW_ROUNDS = 64,   /* for a slow solution; a few for each order */
+    HAM_MOST_STALLS = 32768,     /* of a stiff drain; far more than a passage through 0 takes */
     HAM_PIVOTS_PER_WALL = 16,    /* of one complementarity problem */
     HAM_MOST_NEWTON_ROUNDS = 12, /* of a problem with friction, at one damping */
     HAM_MOST_RELAXATIONS = 200,  /* dampings of one such problem */

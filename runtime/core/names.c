@@ -46,6 +46,8 @@ const char *ham_status_text(ham_status status)
         return "Painleve's paradox: no contact forces obey Coulomb's law of friction";
     case HAM_E_FRICTION:
         return "a bound of friction is negative, or the static one is less than the kinetic one";
+    case HAM_E_STIFF:
+        return "a root drains its own argument so fast that the steps get nowhere";
     }
     return "unknown status";
 }

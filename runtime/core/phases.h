@@ -27,6 +27,11 @@ struct ham_contact_phases {
     void (*report)(ham_sim *sim); /* the changes of contact, once that step is planned */
 };
 
+/* The stage that only a model with drains has. */
+struct ham_drain_phases {
+    int (*step)(ham_sim *sim); /* returns 0 if it leaves this step to the ordinary series */
+};
+
 /* What only runs with another method need. They alone name it, so no other program links it. */
 struct ham_method_law {
     int (*step)(ham_sim *sim);

@@ -5,6 +5,7 @@
 #include "event/detect.h"
 #include "event/domain.h"
 #include "phases.h"
+#include "step/drain.h"
 #include "step/pole.h"
 #include "step/projection.h"
 #include "step/rest.h"
@@ -129,7 +130,7 @@ void ham_run_supply(ham_sim *sim, ham_real reach)
 {
     const ham_model *model = ham_model_of(&sim->state);
     ham_step *step = &sim->step;
-    if (reach > 0 && model->rest && !step->by_method &&
+    if (reach > 0 && model->rest && !step->by_method && !ham_step_is_slow(step, model) &&
         ((model->invariants && model->invariants->limit) || ham_run_is_in_contact(sim)))
         reach = model->rest->discount_noise(step, &sim->state, reach);
     if (!(reach > 0)) {
@@ -166,10 +167,29 @@ int ham_run_step_by_method(ham_sim *sim)
     return 1;
 }
 
+static int step_slowly(ham_sim *sim)
+{
+    const ham_drains *drains = ham_model_of(&sim->state)->drains;
+    sim->step.series = ham_workspace_own_series(sim); /* that of another method must survive a mere look */
+    ham_limit limit =
+        drains->law->expand(&sim->step, &sim->state, !sim->contacts.is_any_held && !sim->sensitivity);
+    ham_workspace_place_series(sim);
+    if (limit.why != HAM_BY_ACCURACY) {
+        count_plan(sim);
+        fix_step(sim, &limit);
+    } else if (limit.s > 0) {
+        use_jets(sim, drains->jets);
+        ham_run_supply(sim, limit.s);
+    }
+    return limit.why != HAM_BY_ACCURACY || limit.s > 0;
+}
+
+const struct ham_drain_phases ham_drain_phases = {step_slowly};
+
 int ham_run_expand(ham_sim *sim, int in_lane)
 {
     const ham_model *model = ham_model_of(&sim->state);
-    if (sim->method && sim->method_law->step(sim))
+    if ((model->drains && model->drains->phases->step(sim)) || (sim->method && sim->method_law->step(sim)))
         return 0;
     use_jets(sim, sim->contacts.is_any_held ? model->contacts->jets : model->jets);
     if (in_lane && !sim->contacts.is_any_held)

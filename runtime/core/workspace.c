@@ -18,6 +18,11 @@ static dimensions dimensions_of(const ham_model *model)
     most.ncontact = model->contacts ? model->contacts->count : 0;
     most.order = in_flight->order > in_contact->order ? in_flight->order : in_contact->order;
     most.series = in_flight->size > in_contact->size ? in_flight->size : in_contact->size;
+    if (model->drains) {
+        const int order = model->drains->jets->order, size = model->drains->size;
+        most.order = order > most.order ? order : most.order;
+        most.series = size > most.series ? size : most.series;
+    }
     return most;
 }
 
@@ -39,8 +44,7 @@ long ham_method_size(const ham_jets *method)
 void ham_workspace_place_series(ham_sim *sim)
 {
     ham_step *step = &sim->step;
-    step->series =
-        step->by_method ? sim->method_store : sim->own_series + (HAM_SMALL ? 0 : sim->series_shift);
+    step->series = step->by_method ? sim->method_store : ham_workspace_own_series(sim);
     step->polynomials = step->by_method ? sim->method_store + step->jets->size : sim->own_polynomials;
     step->request.context = step->by_method ? sim->method_context : &sim->contacts;
 }

@@ -23,4 +23,10 @@ static inline const void *ham_workspace_find(const ham_sim *sim, const void *arr
 /* Points the step at the series of its present jets, and at what those need as a context. */
 HAM_INTERNAL void ham_workspace_place_series(ham_sim *sim);
 
+/* Where the model's own jets keep their series. */
+static inline ham_real *ham_workspace_own_series(const ham_sim *sim)
+{
+    return sim->own_series + (HAM_SMALL ? 0 : sim->series_shift);
+}
+
 #endif

@@ -21,7 +21,7 @@ def try_runs(folder, *options):
 
 
 @pytest.mark.parametrize("sort, count, least_rows",
-                         [("scenes", 105, 40000), ("flows", 130, 4000), ("machines", 125, 10000), ("roughs", 30, 6000)])
+                         [("scenes", 105, 40000), ("flows", 150, 4500), ("machines", 125, 10000), ("roughs", 30, 6000)])
 def test_random_runs_obey_the_laws_and_agree_with_independent_methods(tmp_path, sort, count, least_rows):
     tried, confirmed = try_runs(tmp_path, f"--{sort}", str(count))
     assert tried == count and confirmed >= least_rows

@@ -18,10 +18,11 @@
 
 enum { DOUBLE_PACK = 8, SINGLE_PACK = 4 };
 
-static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets"};
+static const char *const names[] = {"free_jets", "contact_jets", "tangent_jets", "contact_tangent_jets",
+                                    "slow_jets"};
 static const char *const purposes[] = {"the free motion", "the motion in contact",
-                                       "the free motion and a tangent",
-                                       "the motion in contact and a tangent"};
+                                       "the free motion and a tangent", "the motion in contact and a tangent",
+                                       "the free motion with given roots"};
 
 static const char *tolerance_table(printer *print, const output *const *columns, int count)
 {
@@ -79,14 +80,15 @@ static void print_expansion(printer *print, text *out, const ode *equations)
     print_with_tables(print, out, &body);
 }
 
-/* Lanes do not pay where events end all steps. A record is read for one run at a time. */
+/* Lanes do not pay where events end all steps. A record is read, and a stiff drain followed, for one run at a
+ * time. */
 static bool suits_lanes(const printer *single_run, const plan *model)
 {
     LIST_EACH (const surface, each, model->system->surfaces)
         if (each->trigger == TRIGGER_CLOCK)
             return false;
-    return !single_run->exact && !single_run->single && model->system->records.count == 0 &&
-           tuning_prefers_lanes(single_run->storage);
+    return model->drains.count == 0 && !single_run->exact && !single_run->single &&
+           model->system->records.count == 0 && tuning_prefers_lanes(single_run->storage);
 }
 
 static void print_lanes(const printer *single_run, text *out, const ode *equations)
@@ -122,8 +124,11 @@ static void print_jets(printer *print, text *out, const ode *equations, unsigned
 /* The equations as written, and simplified where that finds anything. */
 static ode_list forms_of(arena *memory, const plan *model, unsigned kind, bool single)
 {
-    ode *written = ode_create(memory, model, kind & JETS_CONTACT), *simple = ode_simplify(written);
+    ode *written = ode_create(memory, model, kind & JETS_CONTACT);
+    ode *simple = kind == JETS_SLOW ? NULL : ode_simplify(written);
     ode_list forms = {0};
+    if (kind == JETS_SLOW)
+        ode_give_forces(written);
     if (kind & JETS_TANGENT)
         ode_add_tangent(written);
     ode_find_degrees(written, tuning_exact_degree(single));
@@ -143,7 +148,8 @@ emitted_jets emit_jets(text *out, const plan *model, const emit_options *options
     arena *memory = arena_create();
     const ode_list forms = forms_of(memory, model, kind, options->single);
     const ode *equations = forms.items[0];
-    recurrence program = tuning_cheapest_recurrence(forms, options->single);
+    recurrence program = kind == JETS_SLOW ? recurrence_create(equations, options->single)
+                                           : tuning_cheapest_recurrence(forms, options->single);
     const grouping groups = tuning_groups(&program, options->single);
     const layout places = layout_create(&program, groups, options->single ? SINGLE_PACK : DOUBLE_PACK);
     printer print = printer_create(&places, names[kind], options->single);

@@ -1,4 +1,4 @@
-/* The four kinds of jets differ only in their equations. Contact adds the forces' response to the flow, and a
+/* The kinds of jets differ only in their equations. Contact adds the forces' response to the flow, and a
  * tangent adds the derivative of every equation along it. */
 #include "emit/jets/ode.h"
 
@@ -33,6 +33,16 @@ static void add_contact(ode *equations)
             equations->functions.items[i] = model->functions.items[i].in_contact;
     equations->row_count += model->forces.count;
     expr_map_clear(&totals);
+}
+
+void ode_give_forces(ode *equations)
+{
+    force_system *forces = &equations->forces[0];
+    forces->symbols = forces->totals = equations->model->forces;
+    forces->are_given = true;
+    for (int i = 0; i < forces->symbols.count; i++)
+        LIST_PUSH(equations->memory, forces->residuals, expr_integer(equations->pool, 0));
+    equations->row_count += forces->symbols.count;
 }
 
 static const expr *tangent_of(const ode *equations, const expr *symbol, expr_content role, expr_map *field)

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     expr_list symbols, residuals;
     expr_list totals; /* the contact forces themselves, in those symbols */
+    bool are_given;
 } force_system;
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef LIST(const ode *) ode_list;
 
 ode *ode_create(arena *memory, const plan *model, bool in_contact);
 void ode_add_tangent(ode *equations);
+void ode_give_forces(ode *equations); /* the runtime knows their series, and solves nothing */
 
 /* Its expressions may be changed. */
 ode *ode_copy(const ode *equations);

@@ -111,7 +111,7 @@ static void define_forces(builder *build, const force_system *forces)
     for (int i = 0; i < count; i++)
         lower_define(&build->pass, forces->symbols.items[i],
                      series_of(&build->pass.algebra, value_part(graph, firsts, i), value_pending(graph)));
-    bool moves = build->equations->model->serves_crowd;
+    bool moves = forces->are_given || build->equations->model->serves_crowd;
     for (int i = 0; i < count; i++)
         known[i] = lower_plain(build, forces->residuals.items[i]).rest;
     value_drop_pending(graph, known, count);

@@ -35,15 +35,18 @@ static const char *write_jets(table *all, unsigned kind)
 {
     c_unit *unit = all->unit;
     text_append(&unit->out, "\n");
-    plan followed = *all->model;
+    plan followed = kind == JETS_SLOW ? plan_with_given_roots(all->model) : *all->model;
     if (followed.serves_crowd && kind == JETS_FREE) /* its functions are copies of the state's rows */
         followed.functions.count = 0;
     const emitted_jets jets = emit_jets(&unit->out, &followed, unit->options, kind);
-    if (!(kind & JETS_TANGENT))
+    const int rows = unit->system->state.count + followed.functions.count;
+    const int size =
+        jets.size + (kind == JETS_SLOW ? HAM_DRAINS_SIZE(followed.drains.count, rows, jets.order) : 0);
+    if (kind == JETS_FREE || kind == JETS_CONTACT)
         *(kind == JETS_FREE ? &all->sizes.free : &all->sizes.contact) = jets;
     series_size *most = kind & JETS_TANGENT ? &all->sizes.tangent : &all->sizes.plain;
     most->order = jets.order > most->order ? jets.order : most->order;
-    most->size = jets.size > most->size ? jets.size : most->size;
+    most->size = size > most->size ? size : most->size;
     return arena_printf(unit->memory, "&%s", jets.name);
 }
 
@@ -283,6 +286,37 @@ static const char *write_contacts(table *all)
     return "&contacts";
 }
 
+static const char *write_drains(table *all)
+{
+    c_unit *unit = all->unit;
+    const plan *model = all->model;
+    if (model->drains.count == 0)
+        return NULL;
+    text entries = {0}, places = {0};
+    routine function = {.unit = unit};
+    for (int d = 0; d < model->drains.count; d++) {
+        const planned_drain *each = &model->drains.items[d];
+        text_printf(&places, "%s%d", d ? ", " : "", each->function);
+        routine_case(&function, "drain", d, model->functions.items[each->function].name);
+        routine_return(&function, each->exponent);
+    }
+    routine_end_switch(&function);
+    routine_line(&function, "return 1;");
+    routine_finish(&function, "The exponent of a root that drains its own argument.",
+                   "static %s drain_exponent(int drain, const ham_point *at)", unit->real);
+    spell_line(&unit->out, 0, "\nstatic const int drain_functions[] = {%s};",
+               text_finish(&places, unit->memory));
+    add_entry(&entries, "phases", "&ham_drain_phases");
+    add_entry(&entries, "law", "&ham_slow_solutions");
+    add_count(&entries, "count", model->drains.count);
+    add_entry(&entries, "functions", "drain_functions");
+    add_entry(&entries, "exponent", "drain_exponent");
+    add_entry(&entries, "jets", write_jets(all, JETS_SLOW));
+    add_count(&entries, "size", all->sizes.plain.size);
+    write_struct(unit, "static const ham_drains drains", &entries);
+    return "&drains";
+}
+
 static const char *write_variations(table *all)
 {
     c_unit *unit = all->unit;
@@ -488,6 +522,7 @@ static table fill_table(c_unit *unit, const plan *model)
     add_entry(entries, "features", unit->options->features ? write_features(unit, model) : NULL);
     add_entry(entries, "jets", write_jets(&all, JETS_FREE));
     add_entry(entries, "contacts", write_contacts(&all));
+    add_entry(entries, "drains", write_drains(&all));
     add_entry(entries, "variations", write_variations(&all));
     const char *force_scales = write_force_scales(unit, model);
     add_entry(entries, "force_scales", force_scales);

@@ -14,6 +14,7 @@
  * its rounding. */
 #include "event/domain.h"
 
+#include "step/drain.h"
 #include "step/singularity.h"
 #include "step/verify.h"
 
@@ -144,8 +145,9 @@ static void find_clearance(const ham_step *step, const ham_state *state, int bra
             return;
         const ham_point at = ham_step_point(step, model->nstate, first.s, state->scratch);
         const argument u = argument_at(step, state, branch, &at);
-        if (first.why < 0 ||
-            (is_two_sided(state, branch) ? ham_abs(u.value) : u.value) > HAM_CLEARANCE_SEEN * u.resolution) {
+        const ham_real distance = is_two_sided(state, branch) ? ham_abs(u.value) : u.value;
+        if (first.why < 0 || (distance > HAM_CLEARANCE_SEEN * u.resolution &&
+                              !(model->drains && model->drains->law->stays_dry(state, branch, &at)))) {
             *limit = first;
             return;
         }
@@ -175,8 +177,9 @@ static void follow_held(const ham_function_state *f, const ham_step *step, const
     if (!is_two_sided(state, branch)) {
         /* The failure lies just beyond the edge, so that an event on the edge comes first. */
         p[0] = ham_max(p[0], 0) + u.rounding + HAM_SUM_ROUNDING * ham_abs(p[0]);
-        if (ham_abs(p[1]) <= u.rate_rounding * ham_abs(step->request.unit))
-            p[1] = 0;
+        const ham_real rate_rounding = u.rate_rounding * ham_abs(step->request.unit);
+        if (ham_abs(p[1]) <= rate_rounding)
+            p[1] = rate_rounding;
         ham_step_find_root(step, p, order, 0, limit, HAM_E_DOMAIN, branch);
     }
     find_clearance(step, state, branch, 2 * ham_max(ham_abs(f->value), u.resolution), limit);
@@ -320,7 +323,7 @@ static void release_arguments(const ham_step *step, const ham_state *state, int 
     const ham_model *model = ham_model_of(state);
     for (int w = ham_sided_count(model); w < ham_first_corner(model); w++) {
         const argument u = argument_at(step, state, w, &state->at);
-        if (!at_kink || !(ham_abs(u.value) <= u.rounding))
+        if (!at_kink || !(ham_abs(u.value) <= u.rounding + u.rate_rounding * step->last))
             mode[w - model->nsurface] = HAM_BRANCH_FREE;
     }
 }

@@ -39,6 +39,12 @@ static inline int ham_step_ends_on(const ham_step *step, int function)
     return step->to.why == HAM_BY_CROSSING && step->to.which == function;
 }
 
+/* Is the series that of a slow solution? See event/drain.c. */
+HAM_FOLDED int ham_step_is_slow(const ham_step *step, const ham_model *model)
+{
+    return model->drains && step->jets == model->drains->jets;
+}
+
 /* The tolerance, or rounding if that is greater. */
 HAM_COMMON ham_real ham_step_accuracy(const ham_step *step)
 {
@@ -87,6 +93,14 @@ static inline void ham_step_resume(ham_step *step)
 static inline void ham_step_bound(ham_step *step, ham_real horizon)
 {
     step->reach = ham_min(step->reach, horizon);
+}
+
+/* Steps have closed in on a point beyond which the motion is smooth. So short a series would show nothing but
+ * rounding of where it goes from there. */
+static inline void ham_step_restore_unit(ham_step *step)
+{
+    while (HAM_LONGEST_STEP * ham_abs(step->request.unit) < step->longest)
+        step->request.unit *= 2;
 }
 
 static inline void ham_step_use(ham_step *step, const ham_jets *jets, int by_method)

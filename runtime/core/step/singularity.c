@@ -2,15 +2,15 @@
  * present: it has no value, it grows without bound, or it is harmless, as where a high power is flat. */
 #include "step/singularity.h"
 
+#include "step/drain.h"
 #include "step/pole.h"
 
-/* Leaves the present flow in the working space, followed by the flow this long ahead and a little further: by
- * the rounding of the time and of each variable. */
-static void look_ahead(const ham_state *state, ham_real duration)
+/* Leaves the flow at this point in the working space, followed by the flow this long ahead and a little
+ * further: by the rounding of the time and of each variable. */
+static void look_ahead(const ham_state *state, ham_point at, ham_real duration)
 {
     const int n = ham_model_of(state)->nstate;
     ham_real *rate = state->scratch, *x = state->scratch + 2 * n;
-    ham_point at = state->at;
     ham_model_of(state)->rhs(&at, rate);
     for (int i = 0; i < n; i++)
         x[i] = at.x[i] +
@@ -28,10 +28,13 @@ static int flow_breaks(const ham_step *step, const ham_state *state, ham_real st
     const ham_real duration = ham_step_duration(step, step->reach), *rate = state->scratch;
     const ham_real unnoticed = HAM_NEAR_IN_STEPS * HAM_NEAR_IN_STEPS * HAM_EPSILON / duration;
     ham_real change = 0, size = 0;
-    look_ahead(state, -duration);
+    const ham_model *model = ham_model_of(state);
+    const ham_point at =
+        ham_step_is_slow(step, model) ? model->drains->law->shut(state, state->at) : state->at;
+    look_ahead(state, at, -duration);
     for (int i = 0; i < n; i++)
         size = ham_max(ham_abs(rate[n + i]), size);
-    look_ahead(state, steps * duration);
+    look_ahead(state, at, steps * duration);
     for (int i = 0; i < n; i++) {
         change = ham_max(change, ham_abs(rate[n + i] - rate[i]));
         size = ham_max(size, ham_abs(rate[i]) + unnoticed * ham_abs(state->at.x[i]));

@@ -43,6 +43,9 @@ bool stiffness_noticed(stiffness_monitor *monitor, const ham_sim *sim, const dou
     const long steps = ham_sim_steps(sim);
     if (monitor->noticed || steps < 2 * monitor->steps + FIRST_LOOK)
         return false;
+    /* A slow solution has no edge of stability. */
+    if (sim->model->drains && sim->step.jets == sim->model->drains->jets)
+        return false;
     const ham_point at = {ham_sim_time(sim), ham_sim_state(sim), par, sim->state.at.mode};
     monitor->steps = steps;
     monitor->noticed = ham_sim_last_step(sim) * spectral_radius(sim->model, &at) >

@@ -39,6 +39,7 @@ class Flow:
     hamiltonian: Term | None = None  # stands in the text in place of the rates
     feature: Term | None = None  # the flow has a narrow feature where this is of order 1
     stop_time: Callable[[Values], float] | None = None  # where no motion goes on
+    solution: tuple[Term, Term] | None = None  # in closed form, for a flow that is too stiff for SciPy
     comes_to_rest: bool = False
     level: Term | None = None  # of a surface, which counts its crossings in n and keeps the time of the last
     crossings: Callable[[Values], list[float]] | None = None

@@ -2,22 +2,23 @@
 # SymPy has no type annotations.
 # mypy: allow-untyped-calls
 import random
-from typing import Sequence
+from typing import Sequence, TypeVar
 
 import numpy
 import sympy
 from scipy.optimize import brentq
 
 from runs.flow import Flow, S, V, X, between, decades, one_of
-from runs.hazards import BRANCHES, EDGES, JUMPS, NEAR_KINKS, OVERFLOWS, PULSES, Hazard, applied
+from runs.hazards import BRANCHES, EDGES, FEEDS, JUMPS, NEAR_KINKS, OVERFLOWS, PULSES, applied
 from runs.runner import Values
 from terms import ONE, TWO, Grammar, Term, call, number, symbol
 
+Item = TypeVar("Item")
 ZERO = number("0")
 SYMPLECTIC_METHODS = ["verlet", "verlet6", "verlet8", "gauss2", "gauss4", "gauss6", "gauss8"]
 
 
-def in_turn(hazards: Sequence[Hazard], variant: int) -> Hazard:
+def in_turn(hazards: Sequence[Item], variant: int) -> Item:
     return hazards[variant % len(hazards)]
 
 
@@ -128,6 +129,25 @@ def cascade(flow: Flow, variant: int) -> None:
     flow.end = lambda values: 4.0
 
 
+def drain(flow: Flow, variant: int) -> None:
+    """A root drains its own argument x - edge, which is next to nothing. The flow is made for the solution: the inflow
+    is such that the root is d times a shape g. v sums that root, so it shows an error however low x is."""
+    level = [0, 0, 1, 0, 30][variant % 5]
+    edge, a = flow.parameter("edge", one_of(level)), flow.parameter("a", between(0.5, 1.5))
+    d = flow.parameter("d", decades(-4 if level else -12, -1.5))
+    root, power = [(EDGES[0], 2), (("cbrt(u)", "u"), 3), (("sign(u)*sqrt(abs(u))", "u"), 2),
+                   (("max(0, u)^0.25", "u"), 4)][variant % 4]
+    shapes = FEEDS + [("sin(u)", "cos(u)", "1 - cos(u)")] * (power == 3)
+    shape = in_turn(shapes, variant + variant // 4)
+    g, slope, area = (applied((text, text.replace("max", "Max")), S) for text in shape)
+    n = number(str(power))
+    outflow = applied(root, X - edge)
+    flow.rates = (a * d * g + n * (d * g) ** number(str(power - 1)) * d * slope - a * outflow, outflow / d)
+    flow.solution = (edge + (d * g) ** n, area)
+    flow.start(one_of(level), one_of(0))
+    flow.methods = ["taylor"] * 4 + ["bsimp", "msbdf"]
+
+
 def edge_end(flow: Flow, variant: int) -> None:
     """The last instant of the run is the edge of a domain."""
     c = flow.parameter("c", one_of(0.25, 0.5, 1, 2, 4))
@@ -171,4 +191,4 @@ def timer(flow: Flow, variant: int) -> None:
 
 
 FAMILIES = [formula, timed_branch, swept_branch, near_kink, overflow, pulse, barrier, edge_rest, edge_end, dead_end,
-            branch_level, timer, symplectic, cascade]
+            branch_level, timer, symplectic, cascade, drain]

@@ -56,6 +56,13 @@ EDGES = [
     ("acos(1 - u)", "2*asin(sqrt(Max(u, 0)/2))"), ("acosh(1 + u)", "2*asinh(sqrt(Max(u, 0)/2))"),
     ("asin(1 - u)", "pi/2 - 2*asin(sqrt(Max(u, 0)/2))"), ("sqrt(exp(u) - 1)", "sqrt(Max(exp(u) - 1, 0))")]
 
+# Never negative for u >= 0, and 0 at u = 0. Each comes with its derivative and its integral from 0.
+FEEDS = [
+    ("u^2/8", "u/4", "u^3/24"), ("sin(u)^2", "sin(2*u)", "u/2 - sin(2*u)/4"), ("1 - cos(u)", "sin(u)", "u - sin(u)"),
+    ("u*exp(-5*u)", "(1 - 5*u)*exp(-5*u)", "(1 - (1 + 5*u)*exp(-5*u))/25"),
+    ("max(0, u - 1)^3/50", "3*max(0, u - 1)^2/50", "max(0, u - 1)^4/200"), ("u/8", "1/8", "u^2/16"),
+    ("u*abs(u - 3)/40", "sign(u - 3)*(2*u - 3)/40", "(sign(u - 3)*(u^3/3 - 3*u^2/2 + 9/2) + 9/2)/40")]
+
 
 def applied(hazard: Hazard, argument: Term) -> Term:
     text, formula = hazard

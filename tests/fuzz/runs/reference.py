@@ -62,6 +62,11 @@ class Reference:
         return rows
 
     def trajectory(self, values: Values, times: Array, longest_step: float) -> Trajectory:
+        if self.flow.solution:
+            known = {symbol(name).value: values[name] for name in self.flow.parameter_names}
+            states = [[float(each.value.evalf(30, subs=known | {S.value: time})) for each in self.flow.solution]
+                      for time in times]
+            return Trajectory(numpy.array(states), numpy.ones(len(times)))
         fine = self.integrate(values, times, 0, 1e-13, longest_step)
         other = self.integrate(values, times, NUDGE, 7e-13, 1.7 * longest_step)
         spread = abs(fine - other).max(axis=1) / (1 + abs(fine).max(axis=1))
