@@ -51,6 +51,9 @@ def check_forces(mechanics: Mechanics, history: History, at: Snapshot) -> None:
     acceleration = apply(at.gaps.gradient, at.acceleration(forces, history.friction)) + at.gaps.curvature
     acceleration = acceleration * is_known / size
     is_resting = (gap < SHUT) & (abs(speed) < STILL)
+    # A wall may open at a speed below STILL, for a flight so brief that the event at its end ties with the row.
+    ties = history.instants.searchsorted(t + TIE) > history.instants.searchsorted(t, "right")
+    is_resting &= ~ties[:, None]
     require("complementarity", "a wall bears a force, but has the speed", t, abs(speed) * is_loaded * is_known,
             SPEED_TOLERANCE)
     require("complementarity", "a loaded wall has the acceleration", t, abs(acceleration) * is_loaded, FORCE_TOLERANCE)
