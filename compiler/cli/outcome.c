@@ -114,8 +114,7 @@ static void report_encounter(invocation *call, unsigned flag, int where)
     }
     const span place = surface_place(system, where);
     const char *name = place.source ? system->surfaces.items[where].name : "a wall";
-    if (flag == HAM_MET_START_ON_SURFACE && place.source &&
-        system->surfaces.items[where].guard.value->kind != EXPR_TRUE)
+    if (flag == HAM_MET_START_ON_SURFACE && place.source && system->surfaces.items[where].has_when)
         diagnose(&call->report, SEVERITY_NOTE, (span){0},
                  "the run starts on the surface %s, whose map does not fire there, since its `when` fails",
                  name);

@@ -129,6 +129,7 @@ typedef struct {
     bool is_wall;
     formula level;   /* lhs - rhs; a wall's gap, which is >= 0 where the motion may be */
     formula guard;   /* a condition, EXPR_TRUE if none; `rising` is 0 < direction, `falling` the reverse */
+    bool has_when;   /* is written, even if constants make it true */
     term_list given; /* each lhs - rhs */
     bool has_map;    /* also with `restitution` */
     bool stops;

@@ -380,8 +380,7 @@ static bool is_timer(const hybrid_system *system, const surface *on)
 static bool has_triggers(const hybrid_system *system)
 {
     LIST_EACH (const surface, on, system->surfaces)
-        if (!on->is_wall &&
-            (on->guard.value->kind != EXPR_TRUE || on->trigger >= TRIGGER_CONTACT || is_timer(system, on)))
+        if (!on->is_wall && (on->has_when || on->trigger >= TRIGGER_CONTACT || is_timer(system, on)))
             return true;
     return false;
 }
@@ -408,25 +407,26 @@ const char *function_flags(c_unit *unit, const event_function *function, const s
     const struct {
         bool is_set;
         const char *name;
-    } flags[] = {{on && on->has_map, "HAM_HAS_MAP"},
-                 {has_guard, "HAM_HAS_GUARD"},
-                 {on && on->given.count > 0, "HAM_HAS_GIVEN"},
-                 {wall && wall->restitution.value, "HAM_HAS_RESTITUTION"},
-                 {on && on->stops, "HAM_STOPS"},
-                 {has_guard && !on->is_wall && on->trigger == TRIGGER_CROSSING && (on->has_map || on->stops),
-                  "HAM_FIRES_AT_START"},
-                 {function->flags & HAM_JUMPS, "HAM_JUMPS"},
-                 {function->flags & HAM_IS_CUT, "HAM_IS_CUT"},
-                 {on && is_timer(unit->system, on), "HAM_IS_TIMER"},
-                 {function->flags & HAM_IS_TWO_SIDED, "HAM_IS_TWO_SIDED"},
-                 {function->flags & HAM_IS_FROM_ONE, "HAM_IS_FROM_ONE"},
-                 {function->flags & HAM_IS_CELL, "HAM_IS_CELL"},
-                 {function->flags & HAM_ENDS_WALL, "HAM_ENDS_WALL"},
-                 {on && on->trigger == TRIGGER_CLOCK, "HAM_IS_CLOCK"},
-                 {on && on->trigger == TRIGGER_CONTACT, "HAM_FOLLOWS_CONTACT"},
-                 {on && on->trigger == TRIGGER_LIFTOFF, "HAM_FOLLOWS_LIFTOFF"},
-                 {on && on->trigger == TRIGGER_STICK, "HAM_FOLLOWS_STICK"},
-                 {on && on->trigger == TRIGGER_SLIP, "HAM_FOLLOWS_SLIP"}};
+    } flags[] = {
+        {on && on->has_map, "HAM_HAS_MAP"},
+        {has_guard, "HAM_HAS_GUARD"},
+        {on && on->given.count > 0, "HAM_HAS_GIVEN"},
+        {wall && wall->restitution.value, "HAM_HAS_RESTITUTION"},
+        {on && on->stops, "HAM_STOPS"},
+        {on && on->has_when && !on->is_wall && on->trigger == TRIGGER_CROSSING && (on->has_map || on->stops),
+         "HAM_FIRES_AT_START"},
+        {function->flags & HAM_JUMPS, "HAM_JUMPS"},
+        {function->flags & HAM_IS_CUT, "HAM_IS_CUT"},
+        {on && is_timer(unit->system, on), "HAM_IS_TIMER"},
+        {function->flags & HAM_IS_TWO_SIDED, "HAM_IS_TWO_SIDED"},
+        {function->flags & HAM_IS_FROM_ONE, "HAM_IS_FROM_ONE"},
+        {function->flags & HAM_IS_CELL, "HAM_IS_CELL"},
+        {function->flags & HAM_ENDS_WALL, "HAM_ENDS_WALL"},
+        {on && on->trigger == TRIGGER_CLOCK, "HAM_IS_CLOCK"},
+        {on && on->trigger == TRIGGER_CONTACT, "HAM_FOLLOWS_CONTACT"},
+        {on && on->trigger == TRIGGER_LIFTOFF, "HAM_FOLLOWS_LIFTOFF"},
+        {on && on->trigger == TRIGGER_STICK, "HAM_FOLLOWS_STICK"},
+        {on && on->trigger == TRIGGER_SLIP, "HAM_FOLLOWS_SLIP"}};
     text all = {0};
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].is_set)

@@ -147,6 +147,7 @@ static surface lower_surface(lowering *l, const statement *written, const char *
                     .where = written->where,
                     .is_wall = written->kind == STATEMENT_WALL,
                     .guard = {always, always},
+                    .has_when = written->when != NULL,
                     .has_map = written->map || written->restitution};
     if (written->kind == STATEMENT_CLOCK)
         lower_clock(l, written, &made);

@@ -110,8 +110,7 @@ static const expr *fires(approach to, bound kind, bool with_direction)
     to.kind = kind;
     if (!to.on->is_wall && !expr_contains(guard, *symbol)) {
         /* With a guard, a surface fires at the start whether or not it is crossed. */
-        const bool must_cross =
-            kind == INNER || (kind == OUTER && with_direction && guard->kind == EXPR_TRUE);
+        const bool must_cross = kind == INNER || (kind == OUTER && with_direction && !to.on->has_when);
         return expr_and(pool, read_guard(&to, guard),
                         must_cross ? crossing(&to, EXPR_NOT_EQUAL, to.speed) : expr_truth(pool, true));
     }

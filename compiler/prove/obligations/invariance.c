@@ -154,7 +154,7 @@ static const expr *off_surfaces(const prover *work)
     const expr *all = expr_truth(pool, true);
     LIST_EACH (const surface, on, work->system->surfaces) {
         const expr *is_leaving = on->is_wall ? is_positive(pool, on->speed) : expr_truth(pool, false);
-        if (on->trigger == TRIGGER_CROSSING && (on->is_wall || on->guard.value->kind != EXPR_TRUE))
+        if (on->trigger == TRIGGER_CROSSING && (on->is_wall || on->has_when))
             all = expr_and(pool, all, expr_or(pool, is_nonzero(pool, on->level.value), is_leaving));
     }
     return all;
