@@ -153,54 +153,66 @@ static ham_choice solve_regimes(const ham_rough *rough, ham_coulomb_outcome *out
 
 /* ---- Several solutions ---- */
 
-/* How far the accelerations of the present z are from those that are saved, in the root of an energy. It is 0
- * if that could be the solver's blur. */
-static ham_real distance_from_saved(const ham_coulomb *problem)
+/* Does the present z give other accelerations than those that are saved? */
+static int moves_otherwise(const ham_coulomb *problem)
 {
     const ham_lcp *lcp = problem->lcp;
-    ham_real greatest = 0;
     for (int c = 0; c < lcp->n; c++) {
         ham_real rounding = 0;
         const ham_real w = lcp->role[c] == HAM_LCP_ABSENT ? 0 : ham_lcp_residual(lcp, c, &rounding);
-        const ham_real change = ham_abs(w - problem->saved[c]);
-        if (change > HAM_CRAMPED / HAM_SUM_ROUNDING * rounding)
-            greatest = ham_max(greatest, change / HAM_MATH(sqrt)(problem->scale[c]));
+        if (ham_abs(w - problem->saved[c]) > HAM_CRAMPED / HAM_SUM_ROUNDING * rounding)
+            return 1;
     }
-    return greatest;
+    return 0;
+}
+
+/* A wall has lost the load that was planned for it. Do the other walls make up for that, to half the digits?
+ */
+static int is_nearly_redundant(const ham_rough *rough, int wall)
+{
+    const ham_lcp *lcp = &rough->set->lcp;
+    const int nwall = rough->problem.nwall;
+    ham_real *shift = rough->problem.change, square = 0;
+    ham_copy(shift, planned_forces(rough, &rough->state->at), nwall);
+    ham_add(shift, lcp->z, -1, nwall);
+    for (int c = 0; c < nwall; c++)
+        if (shift[c] != 0)
+            square += shift[c] * ham_dot(lcp->matrix + (long)c * lcp->n, shift, 0, nwall);
+    return square < HAM_HALF_DIGITS * shift[wall] * shift[wall] * rough->problem.scale[wall];
 }
 
 /* Do the present loaded walls give a second solution? `changed` has had its load taken off or put on.
  *
  * Where walls are nearly redundant, as under a chain that folds flat, rounding decides which of them bears
- * the load. So the wall that has lost it may close by a trifle beside what that does to the motion. */
-static int is_rival(const ham_coulomb *problem, int changed)
+ * the load. So the one that has lost it may then close by a trifle. */
+static int is_rival(const ham_rough *rough, int changed)
 {
+    const ham_coulomb *problem = &rough->problem;
     const ham_lcp *lcp = problem->lcp;
+    const ham_real offset = lcp->offset[changed];
     ham_coulomb_guess_sticking(problem);
     ham_clear(lcp->z, lcp->n);
-    if (!ham_regimes_solve(problem, 0))
+    if (!ham_regimes_solve(problem, 0) || !moves_otherwise(problem))
         return 0;
-    const ham_real change = distance_from_saved(problem) * HAM_MATH(sqrt)(problem->scale[changed]);
-    const ham_real offset = lcp->offset[changed];
-    if (lcp->role[changed] == HAM_LCP_IDLE)
-        lcp->offset[changed] += HAM_CRAMPED * ham_min(change, ham_abs(offset));
-    const int fits = change > 0 && ham_coulomb_fits(problem);
+    if (lcp->role[changed] == HAM_LCP_IDLE && is_nearly_redundant(rough, changed))
+        lcp->offset[changed] += HAM_CRAMPED * ham_abs(offset);
+    const int fits = ham_coulomb_fits(problem);
     lcp->offset[changed] = offset;
     return fits;
 }
 
 /* Tries a wall with its load put on, or else taken off, or moved to another wall. */
-static int has_rival_at(const ham_coulomb *problem, int wall)
+static int has_rival_at(const ham_rough *rough, int wall)
 {
-    unsigned char *roles = problem->lcp->role;
+    unsigned char *roles = rough->set->lcp.role;
     const unsigned char role = roles[wall];
     roles[wall] = role == HAM_LCP_BASIC ? HAM_LCP_IDLE : HAM_LCP_BASIC;
-    int has_rival = is_rival(problem, wall);
-    for (int c = 0; c < problem->nwall && role == HAM_LCP_BASIC; c++) {
+    int has_rival = is_rival(rough, wall);
+    for (int c = 0; c < rough->problem.nwall && role == HAM_LCP_BASIC; c++) {
         if (c == wall || roles[c] != HAM_LCP_IDLE)
             continue;
         roles[c] = HAM_LCP_BASIC;
-        has_rival |= is_rival(problem, wall);
+        has_rival |= is_rival(rough, wall);
         roles[c] = HAM_LCP_IDLE;
     }
     roles[wall] = role;
@@ -220,9 +232,9 @@ static void look_for_rivals(const ham_rough *rough)
         if (problem->cones[k].normal >= 0 && ham_cone_role(problem, &problem->cones[k]) != HAM_LCP_ABSENT)
             rough_wall = problem->cones[k].normal;
     for (int c = 0; c < problem->nwall && rough_wall >= 0; c++)
-        if (lcp->role[c] != HAM_LCP_ABSENT && has_rival_at(problem, c))
+        if (lcp->role[c] != HAM_LCP_ABSENT && has_rival_at(rough, c))
             ham_rough_meet(rough, HAM_MET_AMBIGUITY, ham_wall_of(rough->state, c));
-    if (rough_wall >= 0 && ham_coulomb_solve_afresh(problem) && distance_from_saved(problem) > 0)
+    if (rough_wall >= 0 && ham_coulomb_solve_afresh(problem) && moves_otherwise(problem))
         ham_rough_meet(rough, HAM_MET_AMBIGUITY, ham_wall_of(rough->state, rough_wall));
 }
 
