@@ -119,15 +119,19 @@ static int turns_negative(const outlook *view)
     return view->lead >= 0 && view->p[view->lead] < 0;
 }
 
+int ham_contact_is_broken(const ham_contact_set *set, const ham_state *state, const ham_step *step,
+                          int contact)
+{
+    const outlook view = outlook_of(set, state, step, contact);
+    return turns_negative(&view);
+}
+
 /* Returns whether it has changed the load of a wall. */
 static int pivot(ham_contact_set *set, const ham_state *state, const ham_step *step)
 {
     const struct ham_pivoting_law *pivoting = ham_model_of(state)->contacts->pivoting;
     for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
-        if (set->lcp.role[c] == HAM_LCP_ABSENT)
-            continue;
-        const outlook view = outlook_of(set, state, step, c);
-        if (!turns_negative(&view))
+        if (set->lcp.role[c] == HAM_LCP_ABSENT || !ham_contact_is_broken(set, state, step, c))
             continue;
         if (set->lcp.role[c] == HAM_LCP_IDLE && pivoting) {
             pivoting->enter(&set->lcp, c);

@@ -19,6 +19,9 @@ HAM_INTERNAL ham_contact_state ham_contact_transition(ham_contact_state state, h
 HAM_INTERNAL void ham_contact_apply(ham_contact_set *set, int function, ham_contact_input input);
 /* Loads the walls that are basic in the set's problem, and no others. */
 HAM_INTERNAL void ham_contact_load_basic(ham_contact_set *set, const ham_state *state);
+/* Does a loaded wall's force, or a closed one's gap, turn negative at once? */
+HAM_INTERNAL int ham_contact_is_broken(const ham_contact_set *set, const ham_state *state,
+                                       const ham_step *step, int contact);
 /* Lowers the limit to where a loaded wall's force, or a closed one's gap, turns negative. A wall whose gap
  * opens departs. */
 HAM_INTERNAL void ham_contact_follow(ham_contact_set *set, const ham_state *state, const ham_step *step,

@@ -79,6 +79,24 @@ static ham_real load_rounding(const reviewer *self, int wall)
     return rounding / self->rough->problem.scale[wall];
 }
 
+/* A closed wall that begins to be pressed has its acceleration for a margin. Its gap would show the load far
+ * later, and the friction of that time would be lost. */
+static void follow_idle_wall(const reviewer *self, int contact)
+{
+    const ham_rough *rough = self->rough;
+    if (!ham_contact_is_broken(rough->set, rough->state, self->step, contact)) {
+        ham_contact_follow(rough->set, rough->state, self->step, contact, self->limit);
+        return;
+    }
+    const int wall = ham_wall_of(rough->state, contact), degree = self->step->jets->order - 2;
+    const ham_real *gap = series_of_function(self, wall), unit = self->step->request.unit;
+    ham_real rounding;
+    ham_lcp_residual(&rough->set->lcp, contact, &rounding);
+    for (int k = 0; k <= degree; k++)
+        rough->polynomials[k] = (ham_real)((k + 1) * (k + 2)) * gap[k + 2];
+    follow_margin(self, rough->polynomials, degree, rounding * unit * unit, wall);
+}
+
 /* Writes the series of the bound, of twice the order. */
 static void find_bound(const reviewer *self, int friction, ham_real *bound)
 {
@@ -235,7 +253,7 @@ int ham_friction_review(ham_contact_set *set, const ham_state *state, const ham_
         if (set->lcp.role[c] == HAM_LCP_BASIC)
             follow_margin(&self, series_of_force(&self, c), step->jets->order, load_rounding(&self, c), wall);
         else if (set->lcp.role[c] == HAM_LCP_IDLE)
-            ham_contact_follow(set, state, step, c, limit);
+            follow_idle_wall(&self, c);
         set->is_any_held |= (unsigned char)ham_is_held(set->state[wall]);
     }
     rough.own->is_fleeting &= limit->why == HAM_BY_CONTACT;

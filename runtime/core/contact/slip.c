@@ -92,6 +92,9 @@ static void arrive(const ham_rough *rough, int friction, const ham_step *step)
     ham_slip *own = &rough->slips[friction];
     ham_real rate[2];
     const int has_stopped = own->regime == HAM_SLIDING && ham_slip_has_stopped(rough, friction, step, rate);
+    /* A bound that grows from 0 shows only after a fleeting step, which must not set the friction sliding. */
+    const int is_untried =
+        own->regime == HAM_IDLE && rough->own->is_fleeting && ham_slip_is_zero(rough, friction);
     own->rounding = own->goes_on = 0;
     read_slip(rough, friction);
     if (step->jets != ham_model_of(rough->state)->contacts->jets) {
@@ -102,7 +105,7 @@ static void arrive(const ham_rough *rough, int friction, const ham_step *step)
     const slip_history past = history_of(rough, friction, step);
     const ham_real length = ham_length(own->slip, 2);
     own->rounding += past.rounding;
-    if (has_stopped || own->regime == HAM_STICKING) {
+    if (has_stopped || is_untried || own->regime == HAM_STICKING) {
         own->rounding = ham_max(own->rounding, 2 * length);
     } else if (own->regime == HAM_SLIDING) {
         /* Where another regime ends, slips that waver may no longer agree, so all are chosen anew. */
