@@ -11,6 +11,7 @@ from runs.runner import Failure
 
 AT_REST, SLIDING = 1e-13, 1e-5  # slips between these two are not judged
 BRIEF_SHARE = 1e-4  # of the time since the last impact
+TOUCHED = 1e-13  # the gap at an impact is rounding
 JAMMED = 1e4  # forces this many times the load are on their way to infinity
 
 
@@ -67,7 +68,8 @@ def check_lone_impacts(mechanics: Mechanics, history: History, at: Snapshot) -> 
     before, after, values = history.before, history.after, mechanics.values
     require("jump", "the position jumps by", before.t, abs(after.q - before.q), TOLERANCE)
     is_closed, speed = at.gaps.value < TOLERANCE, at.gaps.speed(before.v)
-    is_firm = (speed * is_closed).min(axis=1, initial=0) < -100 * SPEED_TOLERANCE
+    # Another event may come while a wall is about to be struck, within the tolerance of its gap.
+    is_firm = (speed * (at.gaps.value < TOUCHED)).min(axis=1, initial=0) < -100 * SPEED_TOLERANCE
     for i in numpy.flatnonzero((is_closed.sum(axis=1) == 1) & is_firm)[:40]:
         wall = is_closed[i].argmax()
         own = numpy.flatnonzero(mechanics.equations.wall_of_friction == wall)
