@@ -41,3 +41,8 @@ def test_rods_whose_rattling_in_a_jam_hovers_just_above_rounding(tmp_path):
 def test_the_time_stepper_keeps_a_disk_stuck_that_needs_its_static_bound_in_a_drum(tmp_path):
     tried, confirmed = try_runs(tmp_path, "--rough", "3457", "--rough", "3459")
     assert tried == 2 and confirmed >= 500
+
+
+def test_a_disk_is_said_to_roll_while_another_leans_on_a_wall_with_no_load(tmp_path):
+    tried, confirmed = try_runs(tmp_path, "--rough", "5603")
+    assert tried == 1 and confirmed >= 200

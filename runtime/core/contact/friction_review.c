@@ -115,14 +115,17 @@ static void find_bound(const reviewer *self, int friction, ham_real *bound)
         add_product(bound, factor, coefficient, order, series_of_force(self, info->normal), order);
 }
 
-/* The direction of a slip that wavers is blurred, and so are the forces that answer it. */
-static void note_if_at_bound(const reviewer *self, ham_real room, ham_real slope, ham_real bound)
+/* The direction of a slip that wavers is blurred, and so are the forces that answer it. The room of a
+ * friction that bears no load is all rounding, and says nothing. */
+static void note_if_at_bound(const reviewer *self, const ham_cone *cone, ham_real room, ham_real slope,
+                             ham_real bound)
 {
     ham_real blur = HAM_HALF_DIGITS;
     for (int k = 0; k < ham_frictions_of(self->rough)->count; k++)
         if (ham_slip_wavers(&self->rough->slips[k]))
             blur = HAM_CRAMPED;
-    self->rough->own->is_at_bound |= room < blur * bound && slope < 0;
+    const int bears = self->rough->slips[cone - self->rough->problem.cones].bears;
+    self->rough->own->is_at_bound |= bears && room < blur * bound && slope < 0;
 }
 
 /* bound - force and bound + force are margins. */
@@ -134,7 +137,7 @@ static void follow_force_on_line(const reviewer *self, const ham_cone *cone, con
     for (int sign = -1; sign <= 1; sign += 2) {
         ham_copy(margin, bound, 2 * order + 1);
         ham_add(margin, series_of_force(self, cone->row), (ham_real)sign, order + 1);
-        note_if_at_bound(self, margin[0], margin[1], bound[0]);
+        note_if_at_bound(self, cone, margin[0], margin[1], bound[0]);
         follow_margin(self, margin, 2 * order, ham_cone_rounding(&self->rough->problem, cone), function);
     }
 }
@@ -158,7 +161,7 @@ void ham_friction_follow_in_plane(const ham_rough *rough, const ham_cone *cone, 
     }
     const ham_real room = bound[0] - ham_length(force, 2),
                    added = overshoot(self, room, rounding, range, function);
-    note_if_at_bound(self, room, margin[1] + 2 * bound[0] * bound[1], bound[0]);
+    note_if_at_bound(self, cone, room, margin[1] + 2 * bound[0] * bound[1], bound[0]);
     if (room >= range)
         return;
     add_product(margin, 1, bound, 2 * order, bound, 2 * order);
