@@ -75,7 +75,8 @@ typedef struct {
     LIST(planned_friction) frictions;
     int friction_columns;
     const expr **friction_jump; /* their part of velocity_jump */
-    int first_friction_mode;    /* the modes from here on start with what each force is added to */
+    const expr *step_time; /* since the start of a series, and 0 outside the jets; NULL if nothing reads it */
+    int first_friction_mode; /* the modes from here on start with what each force is added to */
 
     LIST(planned_drain) drains;
 

@@ -170,20 +170,33 @@ static const expr *add_mode(plan *model, const char *stem)
     return mode;
 }
 
-/* On a line, the direction is a mode. In a plane, the modes are a bias that is added to the slip. */
+/* In a plane, the modes are a bias that is added to the slip, and the rate at which that turns. */
+static void add_biased_direction(plan *model, const planned_friction *each, const expr **direction)
+{
+    expr_pool *pool = model->pool;
+    const expr *bias[2];
+    for (int i = 0; i < 2; i++)
+        bias[i] = add_mode(model, "bias");
+    if (!model->step_time)
+        model->step_time = expr_new_symbol(pool, "step_time", HAS_AUXILIARY);
+    const expr *turn = expr_mul(pool, add_mode(model, "spin"), model->step_time);
+    direction[0] = expr_add(pool, each->slip[0], expr_sub(pool, bias[0], expr_mul(pool, turn, bias[1])));
+    direction[1] = expr_add(pool, each->slip[1], expr_add(pool, bias[1], expr_mul(pool, turn, bias[0])));
+    const expr *length = expr_sqrt(pool, expr_dot(pool, direction, direction, 2));
+    for (int i = 0; i < 2; i++)
+        direction[i] = expr_div(pool, direction[i], length);
+}
+
+/* On a line, the direction is a mode. */
 static void add_law(plan *model, planned_friction *each)
 {
     expr_pool *pool = model->pool;
     const expr *direction[2] = {0};
     each->slides = expr_compare(pool, EXPR_LESS, expr_integer(pool, 0), add_mode(model, "slides"));
-    for (int i = 0; i < each->dimension; i++)
-        direction[i] = each->dimension == 1 ? add_mode(model, "heading")
-                                            : expr_add(pool, each->slip[i], add_mode(model, "bias"));
-    if (each->dimension == 2) {
-        const expr *length = expr_sqrt(pool, expr_dot(pool, direction, direction, 2));
-        for (int i = 0; i < 2; i++)
-            direction[i] = expr_div(pool, direction[i], length);
-    }
+    if (each->dimension == 1)
+        direction[0] = add_mode(model, "heading");
+    else
+        add_biased_direction(model, each, direction);
     /* A root of the speed has its branch point only while the friction slides. */
     LIST_EACH (event_function, branch, model->functions)
         if (reads_direction(each, branch->value))

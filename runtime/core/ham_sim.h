@@ -212,6 +212,9 @@ typedef struct ham_sim {
     ham_real *series;
 } ham_sim;
 
+/* A friction in a plane has the most: six, for its three functions and two contacts. */
+#define HAM_MOST_MODES(nfunction, ncontact) ((nfunction) + (ncontact) + (ncontact) / 2)
+
 /* The arrays of the store, in order: for each, the member that points to it and its length in reals. The
  * series has room to start on a cache line, wherever the store lies. The store of the frictions follows the
  * last. */
@@ -224,9 +227,9 @@ enum { HAM_CACHE_LINE = 64 }; /* bytes */
     ARRAY(own_polynomials, 3L * ((order) + 1))                                \
     ARRAY(before, nstate)                                                     \
     ARRAY(par_in_force, nparam)                                               \
-    ARRAY(mode, (nfunction) + (ncontact))                                     \
+    ARRAY(mode, HAM_MOST_MODES(nfunction, ncontact))                          \
     ARRAY(state.scratch, 4L * (nstate) + (nfunction))                         \
-    ARRAY(state.trial_mode, (nfunction) + (ncontact))                         \
+    ARRAY(state.trial_mode, HAM_MOST_MODES(nfunction, ncontact))              \
     ARRAY(step.base, 2L * (nstate))                                           \
     ARRAY(step.noise, (nstate) + (nfunction) + (ncontact))                    \
     ARRAY(step.values, nfunction)                                             \

@@ -2,6 +2,7 @@
 #include "workspace.h"
 
 #include "crowd.h"
+#include "invariant.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -65,6 +66,7 @@ long ham_workspace_lay_out(ham_sim *sim)
     const ham_model *model = ham_known(sim->model);
     const dimensions most = dimensions_of(model);
     ham_real *next = sim->store;
+    HAM_ASSERT(model->nmode <= HAM_MOST_MODES(model->nfunction, most.ncontact));
 #define HAM_PLACE(member, length) sim->member = (void *)((next += (length)) - (length));
     HAM_ARRAYS(HAM_PLACE, model->nstate, model->nparam, model->nfunction, most.ncontact, most.order,
                most.series)

@@ -72,6 +72,8 @@ void ode_find_degrees(ode *equations, int limit)
     const sweep pass = {equations, memory_allocate((size_t)expr_pool_count(equations->pool), sizeof(int)),
                         limit};
     pass.by_id[equations->model->system->time->id] = 1;
+    if (equations->model->step_time)
+        pass.by_id[equations->model->step_time->id] = 1;
     LIST_EACH (const unknown, each, equations->unknowns)
         pass.by_id[each->symbol->id] = NO_DEGREE;
     for (int i = 0; i < COUNT_OF(equations->forces); i++)

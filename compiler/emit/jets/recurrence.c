@@ -48,6 +48,9 @@ static void define_time(builder *build)
     value *tick = value_select(graph, value_sub(graph, graph->order, graph->one), graph->zero, graph->unit);
     lower_define(&build->pass, build->equations->model->system->time,
                  series_of(&build->pass.algebra, value_input(graph, "t", -1), tick));
+    if (build->equations->model->step_time)
+        lower_define(&build->pass, build->equations->model->step_time,
+                     series_of(&build->pass.algebra, graph->zero, tick));
 }
 
 static void define_unknowns(builder *build)
@@ -289,6 +292,8 @@ recurrence recurrence_of_formulas(arena *memory, const plan *model, expr_list fo
     define_inputs(&build);
     free_branches(&build);
     define_input(&build, model->system->time, "t", -1);
+    if (model->step_time)
+        lower_define(&build.pass, model->step_time, series_constant(&build.pass.algebra, graph->zero));
     for (int i = 0; i < model->system->state.count; i++)
         define_input(&build, model->state[i], "x", i);
     lower_define(&build.pass, duration,

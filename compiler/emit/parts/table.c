@@ -501,6 +501,8 @@ static table fill_table(c_unit *unit, const plan *model)
     text *entries = &all.entries, *shared = &all.shared;
     for (int i = 0; i < model->modes.count; i++)
         unit_bind(unit, model->modes.items[i], "mode", i);
+    if (model->step_time)
+        unit_bind(unit, model->step_time, "HAM_REAL(0.0)", SCALAR);
     add_sizes(&all);
     add_entry(shared, "rhs", write_rhs(unit, model));
     add_entry(shared, "quantities", write_quantities(unit, model));

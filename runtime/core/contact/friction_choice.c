@@ -248,7 +248,7 @@ static ham_regime regime_of(const ham_rough *rough, const ham_cone *cone)
 }
 
 /* Returns whether a regime has changed. The modes are the forces, then for each friction whether it slides,
- * and its direction or its bias. */
+ * and its direction, or its bias and the spin of that. */
 static int take_regimes(const ham_rough *rough, ham_real *mode)
 {
     const ham_model *model = ham_model_of(rough->state);
@@ -282,6 +282,10 @@ static int take_regimes(const ham_rough *rough, ham_real *mode)
         for (int i = 0; i < ham_cone_rows(cone); i++) {
             *next++ = own->direction[i] * (ham_cone_rows(cone) == 1 ? 1 : own->bias);
             forces[cone->row + i] *= regime != HAM_IDLE;
+        }
+        if (ham_cone_rows(cone) == 2) {
+            *next++ = own->spin * rough->state->direction;
+            own->start = rough->state->at.t;
         }
     }
     return has_changed;

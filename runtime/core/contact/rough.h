@@ -21,7 +21,7 @@ typedef struct {
     unsigned char bears;       /* its bound is not 0 throughout the step */
     unsigned char is_reported; /* the caller knows it to stick */
     ham_real direction[2];
-    ham_real bias, push, age; /* see contact/slip_plane.c */
+    ham_real bias, spin, start, push, age; /* see contact/slip_plane.c */
     ham_real slip[2], rounding;
     ham_real least_rounding; /* that of the greatest slip so far */
 } ham_slip;

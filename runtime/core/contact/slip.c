@@ -123,7 +123,7 @@ void ham_slips_read(const ham_rough *rough, const ham_step *step)
         if (step)
             arrive(rough, k, step);
         else if (read_slip(rough, k) > own->rounding)
-            own->age = own->bias = own->goes_on = own->is_nascent = 0;
+            own->age = own->bias = own->spin = own->goes_on = own->is_nascent = 0;
     }
 }
 
@@ -167,7 +167,7 @@ void ham_slip_take_sliding(const ham_rough *rough, int friction)
     own->starts = !cone->is_given || (ham_slip_wavers(own) && ham_length(own->slip, 2) <= own->rounding);
     own->goes_on |= own->starts;
     if (own->regime != HAM_SLIDING)
-        own->age = own->bias = 0;
+        own->age = own->bias = own->spin = 0;
     if (!cone->is_given && ham_cone_rows(cone) == 2 && !ham_slip_is_biased(own))
         ham_frictions_of(rough)->planes->begin_bias(rough, friction);
 }
