@@ -29,7 +29,8 @@ typedef enum {
     HAM_E_MODE = -14,       /* a map takes a discrete variable outside a table, or off its named values */
     HAM_E_PAINLEVE = -15,   /* no contact forces obey the law of friction */
     HAM_E_FRICTION = -16,   /* a bound of friction is negative, or the static one is below the kinetic one */
-    HAM_E_STIFF = -17       /* a root drains its argument so fast that the steps get nowhere */
+    HAM_E_STIFF = -17,      /* a root drains its argument so fast that the steps get nowhere */
+    HAM_E_STALLED = -18     /* with friction, the steps have become too short to get anywhere */
 } ham_status;
 
 /* What a run met that its user should hear of, once. */

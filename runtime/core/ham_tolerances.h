@@ -191,6 +191,11 @@ enum { HAM_TAIL = 4, HAM_HEAD = 4, HAM_MIDDLE = 8 };
 #define HAM_CLEAR_BREAK (HAM_BLUR_RANGE * HAM_ROUNDING)
 /* The bias of a slip in a plane may cause this many tolerances of error. */
 #define HAM_BIAS_ALLOWANCE 32
+/* The steps have stalled if so many add up to less than this share, 2^-26, of the longest since the last
+ * jump. A slip in a plane takes a few thousand to set off. A greater share would stop a fast motion that
+ * follows a long rest. */
+#define HAM_STALLED_STEPS 262144L
+#define HAM_STALLED_SHARE HAM_REAL(1.490116119384765625e-8)
 
 /* ---- Crowds of walls. All but the first bear on speed alone. ---- */
 

@@ -48,6 +48,8 @@ const char *ham_status_text(ham_status status)
         return "a bound of friction is negative, or the static one is less than the kinetic one";
     case HAM_E_STIFF:
         return "a root drains its own argument so fast that the steps get nowhere";
+    case HAM_E_STALLED:
+        return "with friction, the steps have become too short to get anywhere";
     }
     return "unknown status";
 }

@@ -9,6 +9,17 @@
 #include "contact/slip.h"
 #include "event/queue.h"
 
+/* The work at one instant is bounded, but the steps of friction can be far too short to show in the time. */
+static void note_progress(struct ham_friction_state *own, const ham_step *step)
+{
+    own->short_time += ham_step_duration(step, step->to.s - step->from);
+    own->short_steps++;
+    if (own->short_time >= HAM_STALLED_SHARE * step->longest) {
+        own->short_time = 0;
+        own->short_steps = 0;
+    }
+}
+
 static void classify_frictions(ham_contact_set *set, const ham_state *state,
                                const ham_function_state *functions, ham_contact_cause cause,
                                const ham_step *step)
@@ -18,6 +29,8 @@ static void classify_frictions(ham_contact_set *set, const ham_state *state,
         ham_rough_clear(&rough);
     ham_frictionless.classify(set, state, functions, cause, step);
     ham_slips_read(&rough, step);
+    if (step)
+        note_progress(rough.own, step);
     rough.own->is_chosen = 0;
     rough.own->unit = step ? ham_abs(step->request.unit) : rough.own->unit;
     for (int c = 0; c < rough.problem.nwall && step && step->jets != ham_model_of(state)->contacts->jets; c++)

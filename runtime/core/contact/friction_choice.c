@@ -331,6 +331,8 @@ ham_choice ham_friction_choose(ham_contact_set *set, const ham_state *state, ham
     const ham_rough rough = ham_rough_of(set, state);
     if (!set->is_any_held)
         return all_is_well;
+    if (rough.own->short_steps >= HAM_STALLED_STEPS)
+        return (ham_choice){HAM_E_STALLED, -1};
     ham_coulomb_outcome outcome;
     const ham_choice choice = solve_regimes(&rough, &outcome);
     if (choice.status != HAM_OK)

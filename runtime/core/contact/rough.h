@@ -34,7 +34,9 @@ struct ham_friction_state {
     unsigned char was_plastic; /* the last impact */
     unsigned met;              /* HAM_MET flags */
     int met_where[HAM_MET_KINDS - HAM_MET_BY_RUN];
-    ham_real unit; /* of time, in the last step */
+    ham_real unit;       /* of time, in the last step */
+    ham_real short_time; /* the sum of the steps since the run last got anywhere */
+    long short_steps;    /* their number */
 };
 
 /* Pointers into the store. */
