@@ -152,3 +152,16 @@ def test_the_new_words_still_name_variables_and_clauses_may_start_lines(hamc):
         init slip' = 2""", "--to", 1)
     assert rows[-1]["slip"] == pytest.approx(0.5, abs=1e-13)
     assert [each["t"] for each in events if each["surface"] == "mark"] == [pytest.approx(0.25)]
+
+
+def test_a_stick_on_two_fingers_that_nearly_meet_has_one_motion(hamc):
+    """The fingers slide in turn, and close in on the centre. At the end they are 0.002 apart."""
+    model = hamc.model("""
+        param mu = 0.3, mus = 0.5, u = 0.01
+        coords x, y, a
+        lagrangian L = (x'^2 + y'^2 + a'^2/3)/2 - 10*y
+        let glide = x'*cos(a) + y'*sin(a)
+        wall l: y*cos(a) >= (x + 0.8 - u*t)*sin(a) restitution 0 friction mu static mus along glide - u*cos(a)
+        wall r: y*cos(a) >= (x - 0.5 + u*t)*sin(a) restitution 0 friction mu static mus along glide + u*cos(a)
+        init x' = -u""")
+    assert "several accelerations" not in hamc("run", model, "--to", 64.9).stderr
