@@ -200,9 +200,9 @@ typedef struct {
     int place; /* private to model/: which entry of that statement an identity is */
 } claim;
 
-/* A rate() or a reaction() in a claim: the function, which is 0 for a reaction, and the formula for it. */
+/* A rate() in a claim: of what, by which formula, and where. A reaction() has the function 0. */
 typedef struct {
-    const expr *function, *rate;
+    const expr *function, *rate, *defined;
 } flow_reading;
 
 typedef enum { MARK_KINK, MARK_KINK_BY_SYMBOL, MARK_READING, MARK_COUNT } mark_kind;

@@ -431,7 +431,7 @@ static void list_surface(lister *list, const surface *on)
     surface whole = *on;
     whole.given.count = 0;
     /* Where a gap has no gradient, the formula of its map does not give the map's value. */
-    const bool is_on_level = list->simplifies && firing_keeps_to_level(&list->work, on) &&
+    const bool is_on_level = list->simplifies && firing_of(&list->work, on)->jumps->kind == EXPR_FALSE &&
                              (!on->restitution.value || firing_of(&list->work, on)->is_map_known);
     list_lines(list, "map", arena_printf(system->memory, "Map of %s", on->name),
                is_on_level ? prover_on_surface(&list->work, &whole) : NULL, map);

@@ -31,9 +31,12 @@ static void mark_reading(lowering *l, flow_reading read)
     require(l, expr_compare(l->pool, EXPR_NOT_EQUAL, mark, zero));
 }
 
-const shaped *marked_readings(lowering *l, const shaped *f, const shaped *rates)
+const shaped *marked_readings(lowering *l, int first, const shaped *f, const shaped *rates)
 {
+    const expr *defined = expr_truth(l->pool, true), *zero = expr_integer(l->pool, 0);
+    for (int i = first; l->context >= CONTEXT_CLAIM && i < l->conditions.count; i++)
+        defined = expr_and(l->pool, defined, l->conditions.items[i]);
     for (int i = 0; rates && i < rates->count; i++)
-        mark_reading(l, (flow_reading){f ? f->entries[i] : expr_integer(l->pool, 0), rates->entries[i]});
+        mark_reading(l, (flow_reading){f ? f->entries[i] : zero, rates->entries[i], defined});
     return rates;
 }

@@ -404,8 +404,8 @@ const shaped *lower_quoting(lowering *l, const node *written, node_lowering *pla
 
 /* For the derivative of f by one symbol, or by all that moves if `by` is NULL. */
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by);
-/* Returns the rates of f, or the reactions if f is NULL. */
-const shaped *marked_readings(lowering *l, const shaped *f, const shaped *rates);
+/* Returns the rates of f, or the reactions if f is NULL. Their conditions begin at `first`. */
+const shaped *marked_readings(lowering *l, int first, const shaped *f, const shaped *rates);
 
 /* ---- The passes, in order ---- */
 

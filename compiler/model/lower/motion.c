@@ -226,6 +226,7 @@ static const expr *rate_with_friction(lowering *l, const node *call, const expr 
 const shaped *lower_rate(lowering *l, const node *call)
 {
     const hybrid_system *system = l->system;
+    const int first = l->conditions.count;
     const shaped *f = lower_shaped(l, call->last);
     const expr *all = f ? bundled(l, f) : NULL;
     if (!f || !pay_for(l, call->where, all))
@@ -243,9 +244,9 @@ const shaped *lower_rate(lowering *l, const node *call)
         return NULL;
     require(l, system->flow_defined);
     if (l->derived >= STAGE_FRICTION && system_has_friction_statement(system))
-        return marked_readings(l, f, map_entries(l, call, f, rate_with_friction));
+        return marked_readings(l, first, f, map_entries(l, call, f, rate_with_friction));
     const shaped *free = unbundled(l, call->where, system_without_contact(system, all), f);
-    return marked_readings(l, f, rates_of(l, call->where, free));
+    return marked_readings(l, first, f, rates_of(l, call->where, free));
 }
 
 const shaped *lower_after(lowering *l, const node *call)
@@ -321,7 +322,8 @@ static const expr *reaction_on(lowering *l, const node *call, const expr *on)
 
 const shaped *lower_reaction(lowering *l, const node *call)
 {
-    return marked_readings(l, NULL, map_entries(l, call, lower_shaped(l, call->last), reaction_on));
+    const int first = l->conditions.count;
+    return marked_readings(l, first, NULL, map_entries(l, call, lower_shaped(l, call->last), reaction_on));
 }
 
 const shaped *lower_direction(lowering *l, const node *written)

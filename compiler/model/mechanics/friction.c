@@ -1,7 +1,6 @@
 /* Friction as mechanics. A force f along the slip s acts as the generalised force f ds/dv. */
 #include "model/mechanics/parts.h"
 
-#include "algebra/advice.h"
 #include "expr/calculus.h"
 #include "expr/signs.h"
 
@@ -117,14 +116,4 @@ const expr *mechanics_rate_by_friction(const hybrid_system *system, const expr *
 const expr *mechanics_reaction_by_friction(const hybrid_system *system, const variable *moved)
 {
     return by_statements(system, moved->friction_reaction);
-}
-
-/* Friction along a constraint often leaves its reaction alone, though the formula does not show that. */
-bool mechanics_friction_changes_reaction(const hybrid_system *system, const variable *moved)
-{
-    expr_pool *pool = system->pool;
-    const expr *added = mechanics_reaction_by_friction(system, moved), *constrained = expr_truth(pool, true);
-    LIST_EACH (const term, each, system->invariants)
-        constrained = expr_and(pool, constrained, is_zero(pool, each->formula.value));
-    return !expr_is_zero(added) && !expr_is_zero(algebra_simplify(pool, constrained, added));
 }

@@ -56,8 +56,9 @@ const expr *claim_domain(prover *work, const claim *stated)
     if (stated->surface >= 0 &&
         !firing_of(work, &work->system->surfaces.items[stated->surface])->is_map_known)
         return domain;
-    return ALL_OF(work->pool, domain, without_rates(work, stated->when),
-                  without_rates(work, (formula){yes, narrowed_by_terms(work, yes, stated->terms)}));
+    LIST_EACH (const term, each, stated->terms)
+        domain = expr_and(work->pool, domain, without_rates(work, (formula){yes, each->formula.defined}));
+    return expr_and(work->pool, domain, without_rates(work, stated->when));
 }
 
 static outcome identity(prover *work, estimate where, const claim *stated)

@@ -158,11 +158,12 @@ static const expr *off_corners(const approach *to)
             continue;
         const expr *const parts[] = {level_beside(pool, level, nodes, s, 1),
                                      level_beside(pool, level, nodes, s, -1), s};
-        const expr *is_even =
-            expr_or(pool, shape_parallel(pool, parts[0], s), shape_parallel(pool, parts[0], parts[1]));
-        const expr *is_simple =
-            expr_and(pool, is_zero(pool, s), shape_smoothness(pool, parts, 3, HAS_MOTION));
-        off = expr_and(pool, off, expr_or(pool, expr_not(pool, is_simple), is_even));
+        if (prover_shows(to->work, expr_and(pool, to->zeros, is_zero(pool, s)),
+                         shape_smoothness(pool, parts, 3, HAS_MOTION)))
+            off =
+                expr_and(pool, off,
+                         expr_or(pool, expr_or(pool, is_nonzero(pool, s), shape_parallel(pool, parts[0], s)),
+                                 shape_parallel(pool, parts[0], parts[1])));
     }
     return off;
 }
@@ -205,17 +206,12 @@ static void read_guard_in_place(const approach *to, firing *found)
     found->impacts.outer = on->is_wall ? found->impacts.outer : on->guard.value;
 }
 
-static const expr *simple_level(const prover *work, const surface *on)
-{
-    return on->restitution.value ? on->level.value : shape_simple_zeros(work->pool, on->level.value);
-}
-
-static const expr *jumps_of_level(prover *work, const surface *on)
+static const expr *jumps_of_level(prover *work, const surface *on, const expr *level)
 {
     /* Contact also ends where another map moves the body off the wall. */
     if (on->trigger >= TRIGGER_CONTACT && prover_maps_change(work, on->level.value, on))
         return expr_truth(work->pool, true);
-    const expr *level = simple_level(work, on), *around = prover_reachable(work, on).outer;
+    const expr *around = prover_reachable(work, on).outer;
     /* A run stops at a pole of the level, but passes one that cancels, as in (x^2 + x^3)/x. */
     const bool is_analytic = shape_is_meromorphic_in(work->pool, level, HAS_MOTION);
     const expr *edges =
@@ -225,11 +221,6 @@ static const expr *jumps_of_level(prover *work, const surface *on)
     return edges->kind == EXPR_FALSE || prover_is_empty(work, expr_and(work->pool, around, edges))
                ? expr_truth(work->pool, false)
                : edges;
-}
-
-bool firing_keeps_to_level(prover *work, const surface *on)
-{
-    return jumps_of_level(work, on)->kind == EXPR_FALSE;
 }
 
 /* The motion just before the point is a real one: it comes from behind no other wall, and its flow has
@@ -256,7 +247,7 @@ static const expr *arrives_from_inside(prover *work, const surface *on)
 static firing find_firing(prover *work, const surface *on)
 {
     expr_pool *pool = work->pool;
-    const expr *level = simple_level(work, on);
+    const expr *level = on->restitution.value ? on->level.value : shape_simple_zeros(pool, on->level.value);
     const estimate around = prover_reachable(work, on);
     const approach to = {work,
                          on,
@@ -272,13 +263,13 @@ static firing find_firing(prover *work, const surface *on)
         NULL,
         fires(to, OUTER, false),
         fires(to, INNER_WITHOUT_EDGES, true),
-        jumps_of_level(work, on),
+        jumps_of_level(work, on, level),
         is_plain || has_normal(&to, alone)};
     if (on->trigger != TRIGGER_CROSSING || (on->is_wall && !surface_is_solid(on)))
         read_guard_in_place(&to, &found);
     found.impacts = estimate_within(work, found.impacts, alone);
     found.impacts.inner = ALL_OF(pool, found.impacts.inner, around.inner, arrives_from_inside(work, on),
-                                 sliding_ruled_out(work, true));
+                                 sliding_ruled_out(work));
     found.impacts.outer = found.is_map_known ? found.impacts.outer : to.zeros;
     if (found.jumps->kind != EXPR_FALSE) {
         approach at_jumps = to;

@@ -17,7 +17,6 @@ typedef struct {
 } firing;
 
 const firing *firing_of(prover *work, const surface *on);
-bool firing_keeps_to_level(prover *work, const surface *on); /* whether it has no `jumps` */
 /* A refutation stands only if the equations of motion have a solution at its witness, and the constraints a
  * constant rank around it. */
 outcome firing_confirmed(prover *work, outcome found);

@@ -92,14 +92,14 @@ bool irregular_is_continuous(prover *work, const expr *condition, const expr *f)
     expr_map done = {0};
     const expr *loose = expr_rewrite(pool, f, HAS_MOTION, loosen, pool, &done);
     expr_map_clear(&done);
-    condition = expr_and(pool, condition, shape_has_value(pool, f));
-    return loose == f || (prover_shows(work, condition, shape_has_value(pool, loose)) &&
-                          prover_shows_zero(work, condition, expr_sub(pool, loose, f)));
+    return prover_shows(work, condition, shape_has_value(pool, loose)) &&
+           prover_shows_zero(work, condition, expr_sub(pool, loose, f));
 }
 
 /* The derivative of a record is an arbitrary function already. */
 bool irregular_is_derivative(prover *work, const expr *condition, const expr *derived)
 {
     return !(derived->content & (HAS_KINK | HAS_BRANCH | HAS_SPECIAL)) ||
-           irregular_is_continuous(work, condition, derived);
+           irregular_is_continuous(
+               work, expr_and(work->pool, condition, shape_has_value(work->pool, derived)), derived);
 }

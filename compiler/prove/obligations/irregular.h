@@ -14,7 +14,7 @@ const expr *irregular_may_be_bounded(prover *work, const expr *condition, const 
 const expr *irregular_rate(prover *work, const expr *condition, const expr *g, const surface *on);
 /* Whether f has one value at each point of the condition, whichever way its jumps go there. */
 bool irregular_is_continuous(prover *work, const expr *condition, const expr *f);
-/* Whether this result of the chain rule is the derivative throughout the condition, or else has a pole. */
+/* Whether this result of the chain rule is the derivative on the condition, wherever it has a value. */
 bool irregular_is_derivative(prover *work, const expr *condition, const expr *derived);
 
 #endif

@@ -15,7 +15,6 @@
 
 #include "expr/calculus.h"
 #include "prove/obligations/shape.h"
-#include "prove/obligations/sliding.h"
 
 enum { HIGHEST_ORDER = 4 };
 
@@ -138,8 +137,12 @@ estimate kinks_of(prover *work, const expr *condition, const expr *const *formul
     const expr_list generators = kinks_generators(work);
     const expr *marked = with_marks(work, condition, formulas, count), *domain = kinks_ignored(work, marked);
     const expr *outer = read_marks((mark_reading){work, domain, NULL}, marked);
-    marked = with_marks(work, expr_and(work->pool, marked, sliding_ruled_out(work, false)), generators.items,
-                        generators.count);
+    marked = with_marks(work, marked, generators.items, generators.count);
+    const hybrid_system *free =
+        work->system->without_friction ? work->system->without_friction : work->system;
+    LIST_EACH (const variable, each, free->state)
+        if (shape_jump(work->pool, each->flow, HAS_MOTION))
+            marked = with_marks(work, marked, &each->flow, 1);
     return (estimate){read_marks((mark_reading){work, domain, expr_truth(work->pool, true)}, marked),
                       outer != domain && prover_is_empty(work, outer) ? domain : outer};
 }

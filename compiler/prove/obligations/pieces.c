@@ -37,7 +37,7 @@ bool pieces_fix(const transition *problem, const expr *value)
 {
     prover *work = problem->work;
     if (value->kind > EXPR_IF || shape_jump(work->pool, value, HAS_VARIABLE) ||
-        !firing_keeps_to_level(work, problem->on))
+        firing_of(work, problem->on)->jumps->kind != EXPR_FALSE)
         return false;
     const expr *bare = bare_surface(work, problem->when, problem->on);
     LIST_EACH (const term, each, problem->on->given)
@@ -87,7 +87,7 @@ static expr_list sheets_of(prover *work, const expr *bare, const expr *level)
 bool pieces_keep(const transition *problem, const expr *test)
 {
     prover *work = problem->work;
-    if (!firing_keeps_to_level(work, problem->on))
+    if (firing_of(work, problem->on)->jumps->kind != EXPR_FALSE)
         return false;
     const expr *bare = bare_surface(work, problem->when, problem->on);
     const expr_list sheets = sheets_of(work, bare, problem->on->level.value);

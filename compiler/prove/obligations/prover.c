@@ -119,6 +119,17 @@ estimate estimate_within(const prover *work, estimate set, const expr *condition
     return (estimate){expr_and(work->pool, set.inner, condition), expr_and(work->pool, set.outer, condition)};
 }
 
+/* At a pole the residual must say nothing. That of y = cbrt(x^3) would say y' = 0 there. */
+static bool allows_true_velocities(prover *work, const constraint *rule)
+{
+    expr_pool *pool = work->pool;
+    const expr *kept = ALL_OF(pool, work->assumed, rule->written.defined,
+                              rule->is_holonomic ? is_zero(pool, rule->written.value) : work->assumed);
+    const expr *poles = expr_and(pool, kept, expr_not(pool, shape_has_value(pool, rule->residual)));
+    return irregular_is_derivative(work, kept, rule->residual) &&
+           (!(rule->residual->content & HAS_ROOT) || prover_shows_zero(work, poles, rule->residual));
+}
+
 prover prover_start(const hybrid_system *system)
 {
     system = friction_included(system);
@@ -128,10 +139,8 @@ prover prover_start(const hybrid_system *system)
         work.assumed = expr_and(work.pool, work.assumed,
                                 expr_and(work.pool, each->formula.defined, each->formula.value));
     work.allowed = prover_allowed_but_for(&work, NULL);
-    LIST_EACH (const constraint, each, system->constraints) {
-        const expr *kept = expr_and(work.pool, work.assumed, is_zero(work.pool, each->written.value));
-        work.has_corner |= each->is_holonomic && !irregular_is_derivative(&work, kept, each->residual);
-    }
+    LIST_EACH (const constraint, each, system->constraints)
+        work.has_corner |= !allows_true_velocities(&work, each);
     search_finish(&work); /* the caller may lend another */
     return work;
 }

@@ -14,6 +14,7 @@
 #include "expr/calculus.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/irregular.h"
+#include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
 
 /* The field of a Hamiltonian jumps along its kinks, never across them. A force or a bracket may do either. */
@@ -35,7 +36,7 @@ static expr_list flow_edges(const prover *work, bool only_sliding)
     const int count = only_sliding && !may_jump_across(work) ? 0 : work->system->state.count;
     for (int i = 0; i < count; i++) {
         const variable *each = &work->system->state.items[i];
-        const expr_list own = shape_jump_edges(work->pool, each->flow, HAS_MOTION, false);
+        const expr_list own = shape_jump_edges(work->pool, each->flow, HAS_STATE, false);
         LIST_EACH (const expr *, edge, own)
             if ((!only_sliding || expr_contains(*edge, each->symbol)) && !list_contains(edges, *edge))
                 LIST_PUSH(work->memory, edges, *edge);
@@ -106,21 +107,19 @@ static bool is_covered_at(prover *work, const claim *stated, const expr *domain,
     return friction_makes_edge(work, edge) || holds_both_sides(work, domain, edge);
 }
 
-/* The edge of a record is a function with no body. A witness takes a smooth function for the record. */
-const expr *sliding_ruled_out(prover *work, bool only_sliding)
+const expr *sliding_ruled_out(prover *work)
 {
-    const expr_list edges = flow_edges(work, only_sliding);
+    const expr_list edges = flow_edges(work, true);
     const expr *off = expr_truth(work->pool, true);
     LIST_EACH (const expr *, edge, edges)
-        if ((only_sliding || (*edge)->kind != EXPR_FUNCTION || (*edge)->function->body) &&
-            !friction_makes_edge(work, *edge))
+        if (!friction_makes_edge(work, *edge))
             off = expr_and(work->pool, off, is_nonzero(work->pool, *edge));
     return off;
 }
 
 outcome sliding_covered(prover *work, const claim *stated, const expr *domain, outcome found)
 {
-    if (found.witness && !witness_satisfies(found.witness, sliding_ruled_out(work, true)))
+    if (found.witness && !witness_satisfies(found.witness, sliding_ruled_out(work)))
         return outcome_undecided(work, "%s at a point where the motion may slide along a switch",
                                  found.reason);
     const expr_list edges = flow_edges(work, true);
@@ -133,6 +132,15 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
 
 /* ---- Written rates ---- */
 
+/* The jumps may cancel only on the constraints, as those of a reaction do in the rate of the energy. */
+static bool is_continuous_at(prover *work, const expr *rate, const expr *on_edge)
+{
+    const expr *space = expr_and(work->pool, work->constrained, work->system->flow_defined);
+    const expr *simple = search_simplified(work, space, rate);
+    rate = prover_shows_zero(work, space, expr_sub(work->pool, rate, simple)) ? simple : rate;
+    return irregular_is_continuous(work, expr_and(work->pool, space, on_edge), rate);
+}
+
 /* The formula is the rate on an edge of the flow if it is continuous there. Where the motion surely crosses
  * the edge, a rate that jumps does not exist. That leaves out a thin set, if the domain holds both sides. */
 bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, estimate domain,
@@ -143,25 +151,25 @@ bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, est
     long index = 0, impacts = 0;
     bool holds = expr_get_long(mark->operands[0], &index) && expr_get_long(mark->operands[1], &impacts);
     const flow_reading read = system->readings.items[index];
-    const expr *around = impacts ? system->flow_defined : domain.outer;
+    const expr *defined = kinks_ignored(work, read.defined);
+    const expr *around = impacts ? defined : expr_and(pool, domain.outer, defined);
     const expr_list edges = flow_edges(work, false), switches = flow_edges(work, true);
     LIST_EACH (const expr *, edge, edges) {
-        formula landing = {*edge, around};
+        formula landing = {*edge, defined};
         for (long i = 0; i < impacts; i++)
             landing = system_after(system, &system->surfaces.items[stated->surface], landing);
-        if (prover_shows_nonzero(work, domain.outer, landing.value))
+        if (prover_shows_nonzero(work, expr_and(pool, domain.outer, landing.defined), landing.value))
             continue;
         const bool slides = list_contains(switches, *edge);
         holds = holds && !(slides && may_bend_at(work, around, read.function, *edge));
         if (!may_jump_at(work, around, read.rate, *edge))
             continue;
         *sure = expr_and(pool, *sure, is_nonzero(pool, landing.value));
-        const expr *on_edge = expr_and(pool, work->constrained, is_zero(pool, *edge));
-        holds =
-            holds &&
-            (irregular_is_continuous(work, on_edge, read.rate) ||
-             (!slides && !impacts && holds_both_sides(work, domain.inner, *edge) &&
-              prover_shows_nonzero(work, expr_and(pool, domain.outer, on_edge), system_rate(system, *edge))));
+        const expr *on_edge = is_zero(pool, *edge);
+        holds = holds &&
+                (is_continuous_at(work, read.rate, on_edge) ||
+                 (!slides && !impacts && holds_both_sides(work, domain.inner, *edge) &&
+                  prover_shows_nonzero(work, expr_and(pool, around, on_edge), system_rate(system, *edge))));
     }
     return holds && sliding_kept_on_roots(work, around, read.function, read.rate).verdict == VERDICT_PROVED;
 }

@@ -6,7 +6,7 @@
 
 /* The verdict on a claim about motions, if it stands where they slide too. The domain has no marks. */
 outcome sliding_covered(prover *work, const claim *stated, const expr *domain, outcome found);
-const expr *sliding_ruled_out(prover *work, bool only_sliding); /* off such switches, or off all jumps */
+const expr *sliding_ruled_out(prover *work); /* the states off all such switches */
 /* Whether the marked rate is the motion's throughout the domain, whose inner set takes each rate by its
  * formula. It narrows `sure` for a witness. */
 bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, estimate domain,

@@ -66,7 +66,7 @@ json_t *entry_rate(prover *work, const term *f)
     const expr *rate =
         rotations_named(work, result.residual, present_simplified(work, result.condition, result.residual));
     entry_set(entry, "rate", rate->content & HAS_SOLUTION ? NULL : present_short(work, rate));
-    const expr *off = sliding_ruled_out(work, true);
+    const expr *off = sliding_ruled_out(work);
     if (off->kind != EXPR_TRUE && !shape_is_meromorphic_in(work->pool, f->formula.value, HAS_STATE))
         entry_set(entry, "where", present_short(work, off));
     return entry;

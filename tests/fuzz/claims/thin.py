@@ -129,7 +129,6 @@ class Thin(Scene):
         self.sample.flow = {"x": f"n + a - 4*{side}", "y": side, "px": "0", "py": "0"}
         self.sample.surfaces = [Surface("gate", "t - 1", images={"n": "n + 1"})]
         self.sample.claims += [Claim("identity", ["after(rate(y))", "rate(y)"], False, on="gate", failure=self.point()),
-                               Claim("identity", ["diff(rate(y), a)", "0"], False, failure=self.point()),
                                Claim("identity", ["rate(x + 4*y)", "n + a"], True),
                                Claim("integral", ["x + 4*y - (n + a)*t"], True)]
 
