@@ -115,9 +115,17 @@ static ham_real feed_rounding(const ham_state *state, int branch, const ham_poin
     return HAM_SUM_ROUNDING * rate_at(state, branch, shut_drains(state, *at)).size;
 }
 
-/* Returns how often the drain has relaxed within the last step. It is given its root unless that is next to
- * never. A step that has ended at a clearance shows nothing. */
-static ham_real measure(const solver *all, int d)
+/* Ordinary steps of about this duration are tested for a singularity, which the rounding of a stiff flow
+ * resembles. */
+static int is_suspect(const ham_step *step, ham_real duration)
+{
+    return duration < HAM_LENIENCE * HAM_SUSPECT_STEP * step->longest;
+}
+
+/* A drain is given its root if its relaxation has shown in the last step. It is stiff if its argument also
+ * moves far more slowly than it relaxes. Neither can be told after a clearance, or while the steps collapse.
+ */
+static int is_stiff(const solver *all, int d)
 {
     const ham_state *state = all->state;
     const ham_model *model = ham_model_of(state);
@@ -126,19 +134,20 @@ static ham_real measure(const solver *all, int d)
     ham_sized value, rate;
     model->evaluate(branch, &state->at, &value, &rate);
     *each = (drain){all->table->exponent(d, &state->at), value.value, value.size, rate.value, 0, 0, 1, 1};
-    const ham_real distance = ham_abs(value.value);
+    const ham_real distance = ham_abs(value.value), resolution = HAM_ROUNDING * value.size + HAM_UNDERFLOW;
     if (state->at.mode[branch - model->nsurface] != HAM_BRANCH_FREE || !ham_is_finite(rate.value) ||
-        !(distance > HAM_ROUNDING * value.size + HAM_UNDERFLOW))
+        !(distance > resolution))
         return 0;
     const ham_real relaxation = (rate_in_mode(state, branch, &state->at, distance) -
                                  rate_in_mode(state, branch, &state->at, 2 * distance)) /
                                 distance * state->direction;
-    const ham_real stiffness =
-        relaxation > 0 && all->step->to.why == HAM_BY_CLEARANCE ? HAM_INFINITY : relaxation * all->step->last;
-    if (!(stiffness > HAM_MARGIN))
+    const ham_step *step = all->step;
+    const int is_new = step->to.why == HAM_BY_CLEARANCE;
+    if (!(relaxation * step->last > (is_new ? 0 : HAM_MARGIN)))
         return 0;
     each->relaxation = relaxation;
-    return stiffness;
+    return is_new || is_suspect(step, step->last) || ham_step_is_slow(step, model) ||
+           ham_abs(rate.value) < relaxation * (distance / HAM_LEAST_STIFFNESS + HAM_LENIENCE * resolution);
 }
 
 /* Neither what feeds the argument nor what drains it can be told from 0, so nothing is left to follow. */
@@ -355,37 +364,34 @@ static int has_converged(const solver *all, ham_real s)
     return 1;
 }
 
-/* While a root is far too great, the corrections of the later terms are for another motion, and its own may
- * have no digit right. It keeps its sign all the same. */
-static void correct_roots(const solver *all)
+/* The correction of a root that is far too great may have no digit right, and those of the later terms are
+ * for another motion. Such a root starts again from next to nothing. Returns 0 if even that was too great. */
+static int correct_roots(const solver *all)
 {
-    int terms = all->order;
-    for (int d = 0; d < all->count; d++)
-        if (argument_of(all, d)[1] / root_of(all, d)[0] < -HAM_BRANCH_SHARE)
-            terms = 1;
+    int restarts = 0;
     for (int d = 0; d < all->count; d++) {
         ham_real *y = root_of(all, d);
-        const ham_real before = y[0];
-        ham_add(y, argument_of(all, d) + 1, 1, terms);
-        if (!(y[0] / before > 0))
-            y[0] = HAM_SUM_ROUNDING * before;
+        if (argument_of(all, d)[1] / y[0] >= -HAM_BRANCH_SHARE)
+            continue;
+        if (!(ham_abs(y[0]) > HAM_UNDERFLOW))
+            return 0;
+        y[0] = ham_sign(y[0]) * HAM_UNDERFLOW;
+        ham_clear(y + 1, all->order);
+        restarts = 1;
     }
-}
-
-/* Such ordinary steps will soon be tested for a singularity, which the rounding of a stiff flow resembles. */
-static int is_collapsing(const ham_step *step)
-{
-    return step->last < HAM_LENIENCE * HAM_SUSPECT_STEP * step->longest;
+    for (int d = 0; d < all->count && !restarts; d++)
+        ham_add(root_of(all, d), argument_of(all, d) + 1, 1, all->order);
+    return 1;
 }
 
 /* The ordinary series would get as far with less work. */
 static int is_too_short(const solver *all, ham_real s)
 {
-    const ham_real least = is_collapsing(all->step) ? 1 : HAM_LEAST_STIFFNESS;
     for (int d = 0; d < all->count; d++) {
         const drain *each = &all->drains[d];
         const ham_real relaxation =
             ham_abs(each->pull / each->scale * each->exponent * root_of(all, d)[0] / argument_of(all, d)[0]);
+        const ham_real least = is_suspect(all->step, 1 / relaxation) ? 1 : HAM_LEAST_STIFFNESS;
         if (is_given(all, d) && relaxation * ham_abs(all->request.unit) * s < least)
             return 1;
     }
@@ -403,9 +409,8 @@ static ham_real iterate(solver *all)
         }
         if (has_converged(all, ham_min(reach, HAM_LONGEST_STEP)))
             return reach;
-        if (++rounds > 1 && is_too_short(all, reach))
+        if ((++rounds > 1 && is_too_short(all, reach)) || !correct_roots(all))
             return 0;
-        correct_roots(all);
     }
     return 0;
 }
@@ -476,16 +481,38 @@ static void note_noise(const solver *all, ham_real s)
     all->step->is_noisy = 1;
 }
 
-static ham_real find_slow_solution(solver *all)
+/* Drains that only feed each other have no slow solution but 0. Returns one whose argument is there already,
+ * within rounding; or -1. */
+static int find_spent_drain(const solver *all)
+{
+    for (int d = 0; d < all->count; d++) {
+        const drain *each = &all->drains[d];
+        if (is_given(all, d) && !(ham_abs(root_of(all, d)[0]) > HAM_UNDERFLOW) &&
+            ham_abs(each->argument) <= HAM_LENIENCE * (HAM_ROUNDING * each->size + HAM_UNDERFLOW))
+            return d;
+    }
+    return -1;
+}
+
+static ham_limit hold(const solver *all, int d)
+{
+    ham_step_restore_unit(all->step);
+    return ham_limit_at(0, HAM_BY_BRANCH, all->table->functions[d]);
+}
+
+static ham_limit find_slow_solution(solver *all)
 {
     guess_roots(all);
-    const ham_real reach = factor_pulls(all) ? iterate(all) : 0;
-    if (!(reach > 0) || !is_on_solution(all, ham_min(reach, HAM_LONGEST_STEP)))
-        return 0;
+    const ham_real reach = factor_pulls(all) ? iterate(all) : 0, s = ham_min(reach, HAM_LONGEST_STEP);
+    const int spent = find_spent_drain(all);
+    if (spent >= 0)
+        return hold(all, spent);
+    if (!(reach > 0) || !is_on_solution(all, s))
+        return ham_limit_at(0, HAM_BY_ACCURACY, -1);
     join_solution(all);
-    note_noise(all, ham_min(reach, HAM_LONGEST_STEP));
+    note_noise(all, s);
     all->step->request.unit = all->request.unit;
-    return reach;
+    return ham_limit_at(reach, HAM_BY_ACCURACY, -1);
 }
 
 /* ---- The law ---- */
@@ -494,7 +521,7 @@ static ham_real find_slow_solution(solver *all)
 static int is_time_to_look(const ham_step *step, const ham_drains *table)
 {
     return step->jets == table->jets || step->count % HAM_STEPS_BETWEEN_LOOKS == 0 ||
-           step->to.why == HAM_BY_CLEARANCE || is_collapsing(step);
+           step->to.why == HAM_BY_CLEARANCE || is_suspect(step, step->last);
 }
 
 static ham_limit expand_slowly(ham_step *step, const ham_state *state, int may_follow)
@@ -507,17 +534,15 @@ static ham_limit expand_slowly(ham_step *step, const ham_state *state, int may_f
     all.request.context = &all;
     int stiff = -1;
     for (int d = 0; d < all.count; d++) {
-        if (measure(&all, d) < 1)
+        if (!is_stiff(&all, d))
             continue;
         stiff = all.table->functions[d];
-        if (runs_dry(&all, d)) {
-            ham_step_restore_unit(step);
-            return ham_limit_at(0, HAM_BY_BRANCH, stiff);
-        }
+        if (runs_dry(&all, d))
+            return hold(&all, d);
     }
     may_follow &= stiff >= 0;
-    for (ham_real factor = 1; may_follow && limit.s == 0; factor *= 2) {
-        limit.s = find_slow_solution(&all);
+    for (ham_real factor = 1; may_follow && limit.s == 0 && limit.which < 0; factor *= 2) {
+        limit = find_slow_solution(&all);
         may_follow = drop_slowest(&all, factor);
     }
     if (step->last > HAM_STALLED_STEP * ham_abs(state->at.t))
