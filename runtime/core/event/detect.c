@@ -122,11 +122,28 @@ static int drowns_in_time(const ham_step *step, const ham_candidate *c, ham_real
            (1 - HAM_HALF_DIGITS) * range > ham_abs(c->p[1]) * step->reach;
 }
 
+/* The rounding of forces moves a function by the square of the time, so a dip must be deeper than that is
+ * where it lies. */
+static void find_crossing(const ham_step *step, const ham_candidate *c, ham_limit *limit)
+{
+    const int order = step->jets->order;
+    if (c->noise > 0) {
+        const ham_real bend = c->p[2];
+        ham_limit beyond_noise = *limit;
+        c->p[2] += c->noise;
+        if (ham_step_find_root(step, c->p, order, c->rounding, &beyond_noise, HAM_BY_CROSSING, c->function) ==
+            HAM_INFINITY)
+            return;
+        c->p[2] = bend;
+    }
+    ham_step_find_root(step, c->p, order, c->rounding, limit, HAM_BY_CROSSING, c->function);
+}
+
 static void examine(ham_function_state *f, const ham_search *search, int function, ham_limit *limit)
 {
     const ham_step *step = search->step;
     const ham_model *model = ham_model_of(search->state);
-    const ham_real range = step->ranges[function], s = limit->s - step->from;
+    const ham_real range = step->ranges[function];
     ham_sized value, rate;
     model->evaluate(function, &search->state->at, &value, &rate);
     ham_candidate c = {function,
@@ -150,8 +167,7 @@ static void examine(ham_function_state *f, const ham_search *search, int functio
     if (!f->is_zero && height > 0) {
         if (f->side < 0)
             ham_poly_negate(c.p, step->jets->order);
-        ham_step_find_root(step, c.p, step->jets->order, c.rounding + c.noise * s * s, limit, HAM_BY_CROSSING,
-                           function);
+        find_crossing(step, &c, limit);
     } else if (!f->is_zero && -height > f->rounding && height < 2 * f->side * f->value &&
                -height > HAM_MATH(sqrt)(ham_step_accuracy(step)) * (value.size + range + ham_abs(c.p[1]))) {
         /* Neither the last instant nor the error of a step has left it this far on the wrong side. */

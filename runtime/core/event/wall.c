@@ -28,7 +28,7 @@ static int is_closed(const ham_function_state *f, int is_chatter)
 static ham_real step_error(const ham_function_state *f, const ham_step *step, int row)
 {
     return f->rounding / HAM_ROUNDING * HAM_MATH(sqrt)(ham_step_accuracy(step)) +
-           HAM_BLUR_RANGE * ham_step_noise(step, row);
+           HAM_BLUR_RANGE * ham_step_noise(step, row) * step->to.s * step->to.s;
 }
 
 int ham_wall_arrive(ham_function_state *f, const ham_arrival *arrival, int wall)
