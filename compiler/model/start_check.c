@@ -183,15 +183,33 @@ static void require_friction(start_checks *checks, const friction *each)
     }
 }
 
-/* The domains of the flow's powers by a parameter. Such a power may be a whole one in this run, and if it is
- * not, its value tells. */
-static expr_map waived_conditions(const hybrid_system *system)
+static expr_list nodes_of_flow(const hybrid_system *system)
 {
     expr_list roots = {0};
     LIST_PUSH(system->memory, roots, system->generator.formula.value);
     LIST_EACH (const variable, item, system->state)
         LIST_PUSH(system->memory, roots, item->flow);
-    const expr_list nodes = expr_nodes(system->memory, roots.items, roots.count);
+    return expr_nodes(system->memory, roots.items, roots.count);
+}
+
+/* If the condition is that a fractional power has a positive base: how to write one that may start at 0. */
+static const char *advice_on_power(expr_list nodes, const expr *condition)
+{
+    if (condition->kind != EXPR_LESS || !expr_is_zero(condition->operands[0]))
+        return NULL;
+    LIST_EACH (const expr *, node, nodes) {
+        const expr *exponent = (*node)->kind == EXPR_POWER ? (*node)->operands[1] : NULL;
+        if (exponent && (*node)->operands[0] == condition->operands[1] && exponent->kind == EXPR_NUMBER &&
+            !expr_is_integer(exponent) && fmpq_sgn(&exponent->number) > 0)
+            return "a fractional power needs a positive base; max(0, u)^p has a value at 0 too";
+    }
+    return NULL;
+}
+
+/* The domains of the flow's powers by a parameter. Such a power may be a whole one in this run, and if it is
+ * not, its value tells. */
+static expr_map waived_conditions(const hybrid_system *system, expr_list nodes)
+{
     expr_map waived = {0};
     LIST_EACH (const expr *, node, nodes)
         if ((*node)->kind == EXPR_POWER && ((*node)->operands[1]->content & (HAS_PARAMETER | HAS_DISCRETE)))
@@ -205,7 +223,8 @@ static void require_flow(start_checks *checks)
     expr_pool *pool = system->pool;
     const span generator = system->generator.where;
     const expr_list conditions = expr_conjuncts(system->memory, system->flow_defined);
-    expr_map waived = waived_conditions(system);
+    const expr_list nodes = nodes_of_flow(system);
+    expr_map waived = waived_conditions(system, nodes);
     LIST_EACH (const expr *, condition, conditions) {
         if (expr_map_get(&waived, *condition))
             continue;
@@ -213,8 +232,8 @@ static void require_flow(start_checks *checks)
         text_append(&failure, "the flow is not defined at the start: it needs ");
         expr_print(&failure, *condition, (expr_format){.limit = 200});
         const span where = generator.source ? generator : system->state.items[0].where;
-        require(checks,
-                (requirement){*condition, *condition, where, text_finish(&failure, system->memory), NULL});
+        require(checks, (requirement){*condition, *condition, where, text_finish(&failure, system->memory),
+                                      advice_on_power(nodes, *condition)});
     }
     expr_map_clear(&waived);
     LIST_EACH (const variable, item, system->state) {
