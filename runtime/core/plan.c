@@ -160,6 +160,9 @@ int ham_run_step_by_method(ham_sim *sim)
     if (sim->contacts.is_any_held || ham_is_any_branch_held(&sim->state))
         return 0;
     use_jets(sim, sim->method);
+    /* A method may toil long over a step that could not be admitted at any length. */
+    if (model->domains && !model->domains->admits(step, &sim->state, 0, 0))
+        return 0;
     const ham_real reach = sim->method->expand(&step->request, step->series);
     if (model->domains && !(reach > 0 && model->domains->admits(step, &sim->state, reach, follows_series)))
         return 0;

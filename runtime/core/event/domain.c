@@ -82,8 +82,8 @@ static void keep_clear(const ham_step *step, const ham_state *state, int branch,
 
 /* Another method evaluates the flow itself, so it need only stay short of a real zero. But it misjudges its
  * error just after one, so it takes the run back from the series only where they would take its step too, and
- * where that step is long beside the rounding of the time. Near its rounding, an argument is too coarse for
- * it. */
+ * where that step is long beside the rounding of the time. An argument with fewer than half of its digits is
+ * too coarse for it. */
 static int admits_method(const ham_step *step, const ham_state *state, ham_real reach, int follows_series)
 {
     const int order = step->jets->order;
@@ -91,8 +91,11 @@ static int admits_method(const ham_step *step, const ham_state *state, ham_real 
         return 0;
     for (int w = ham_sided_count(ham_model_of(state)); w < ham_first_corner(ham_model_of(state)); w++) {
         const argument u = argument_at(step, state, w, &state->at);
-        if ((is_two_sided(state, w) ? ham_abs(u.value) : u.value) <= u.rounding)
+        if ((is_two_sided(state, w) ? ham_abs(u.value) : u.value) <=
+            u.rounding + u.resolution / HAM_HALF_DIGITS)
             return 0;
+        if (reach == 0)
+            continue;
         ham_real *p = ham_step_row(step, ham_model_of(state)->nstate + w);
         if (stays_clear(p, order, reach))
             continue;
@@ -171,7 +174,8 @@ static void follow_held(const ham_function_state *f, const ham_step *step, const
 {
     const int row = ham_model_of(state)->nstate + branch, order = step->jets->order;
     ham_real *p = ham_step_row(step, row);
-    if (ham_step_leading(step, p, 1, ham_step_noise(step, row) + HAM_UNDERFLOW) < 0)
+    if (ham_poly_range(p, order, 1) <= HAM_UNDERFLOW ||
+        ham_step_leading(step, p, 1, ham_step_noise(step, row) + HAM_UNDERFLOW) < 0)
         return;
     const argument u = argument_at(step, state, branch, &state->at);
     if (!is_two_sided(state, branch)) {

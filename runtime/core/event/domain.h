@@ -7,7 +7,8 @@
 struct ham_domain_law {
     /* Keeps the series clear of the branch points whose arguments are free. */
     void (*bound)(const ham_step *step, const ham_state *state, ham_limit *limit);
-    /* Instead, for the step of another method: does it stay clear of them? */
+    /* Instead, for the step of another method: does it stay clear of them? With a reach of 0, it asks only
+     * whether one may start here. */
     int (*admits)(const ham_step *step, const ham_state *state, ham_real reach, int follows_series);
     /* Ends the step where a held argument comes clear, or leaves its domain. */
     void (*follow)(const ham_function_state *functions, const ham_step *step, const ham_state *state,

@@ -112,7 +112,7 @@ static ham_point shut_drains(const ham_state *state, ham_point at)
 
 static ham_real feed_rounding(const ham_state *state, int branch, const ham_point *at)
 {
-    return HAM_SUM_ROUNDING * rate_at(state, branch, shut_drains(state, *at)).size;
+    return HAM_SUM_ROUNDING * rate_at(state, branch, shut_drains(state, *at)).size + HAM_UNDERFLOW;
 }
 
 /* Ordinary steps of about this duration are tested for a singularity, which the rounding of a stiff flow
