@@ -48,6 +48,8 @@ static cause find_cause(const hybrid_system *system, const termination *end, con
 {
     if (last && end->status == HAM_E_STICKS)
         return cause_of_kink(system, end, last);
+    if (last && end->status == HAM_E_UNRESOLVED)
+        return cause_of_missing_normal(system, end, last);
     const bool is_singular =
         end->status == HAM_E_BLOW_UP || end->status == HAM_E_DOMAIN || end->status == HAM_E_START;
     const cause of_mode = last && (is_singular || end->status == HAM_E_MODE)

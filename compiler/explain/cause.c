@@ -224,6 +224,12 @@ static double score_singularity(const search *self, const suspect *each)
     return is_at_zero(each) && end->status == HAM_E_DOMAIN ? DBL_MAX : INFINITY;
 }
 
+static double score_edge(const search *self, const suspect *each)
+{
+    (void)self;
+    return expr_is_root(each->node) && is_at_zero(each) ? 0 : INFINITY;
+}
+
 /* Motion sticks where the flow jumps, and to a kink that it has just run into. */
 static double score_kink(const search *self, const suspect *each)
 {
@@ -334,6 +340,18 @@ cause cause_of_singularity(const hybrid_system *system, const termination *end, 
     add_dynamics(&self);
     add_surfaces(&self);
     return describe_singularity(self.memory, find_culprit(&self, distance_to_singularity, score_singularity));
+}
+
+cause cause_of_missing_normal(const hybrid_system *system, const termination *end, const ham_point *at)
+{
+    search self = search_create(system, end, at);
+    for (int i = 0; i < end->blamed_count && i < MAX_BLAMED; i++)
+        if (end->blamed[i] < system->surfaces.count && system->surfaces.items[end->blamed[i]].is_wall)
+            add_root(&self, system->surfaces.items[end->blamed[i]].level.value);
+    cause found = describe_singularity(self.memory, find_culprit(&self, distance_to_singularity, score_edge));
+    if (found.words)
+        found.words = arena_printf(self.memory, "the gap has no gradient where %s", found.words);
+    return found;
 }
 
 cause cause_of_missing_value(const hybrid_system *system, const termination *end, const ham_point *at,

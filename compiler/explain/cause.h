@@ -16,6 +16,8 @@ typedef struct {
 /* The pole or the edge of a domain that the flow, a surface or a blamed surface's map has reached, as a
  * clause: "the argument of log(x) reaches 0". */
 cause cause_of_singularity(const hybrid_system *system, const termination *end, const ham_point *at);
+/* Likewise, a root in a blamed wall that is at its branch point, as on the rim of y >= -sqrt(1 - x^2). */
+cause cause_of_missing_normal(const hybrid_system *system, const termination *end, const ham_point *at);
 /* Likewise, the reason why the quantity at this place has no value. */
 cause cause_of_missing_value(const hybrid_system *system, const termination *end, const ham_point *at,
                              int place);

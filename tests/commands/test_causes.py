@@ -40,6 +40,12 @@ def test_the_function_and_its_line(hamc, culprit, words):
     assert line == 5 and words in message
 
 
+def test_a_start_on_the_rim_of_a_bowl(hamc):
+    line, message = complaint(hamc, "coords x, y\nlagrangian L = (x'^2 + y'^2)/2 - y\n"
+                                    "wall bowl: y >= -sqrt(1 - x^2) restitution 0\ninit x = 1")
+    assert line == 3 and "no gradient where the argument of sqrt(1 - x^2) reaches 0" in message
+
+
 @pytest.mark.parametrize("method", ["rk8pd", "bsimp", "msbdf"])
 def test_with_another_method(hamc, method):
     line, message = complaint(hamc, FALL + "flow y' = log(x)", "--method", method, "--tol", 1e-8)
