@@ -113,9 +113,10 @@ HAM_INTERNAL void ham_run_end_in_zeno(ham_sim *sim, int surface, ham_status stat
 
 static inline void ham_run_record_bounce(ham_sim *sim, int wall)
 {
-    ham_run_note_impact(
-        sim, wall,
-        ham_intervals_record_bounce(&sim->zeno.of[wall], &sim->functions[wall], sim->zeno.longest));
+    const int can_be_faint = ham_model_of(&sim->state)->contacts->impacts->fades != 0;
+    ham_run_note_impact(sim, wall,
+                        ham_intervals_record_bounce(&sim->zeno.of[wall], &sim->functions[wall],
+                                                    can_be_faint ? sim->zeno.longest : 0));
 }
 
 /* ---- plan.c ---- */

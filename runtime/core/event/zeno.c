@@ -141,7 +141,8 @@ ham_zeno_verdict ham_intervals_record_bounce(ham_intervals *intervals, const ham
                                              ham_real longest)
 {
     add_interval(intervals);
-    const int converges = ham_intervals_converge(intervals), is_hovering = hovers(intervals, f, longest);
+    const int converges = ham_intervals_converge(intervals),
+              is_hovering = longest > 0 && hovers(intervals, f, longest);
     if (f->is_zero && f->rate > 0 &&
         ((converges ? has_stopped_fading(intervals, f->rate, HAM_ROUNDING * f->rate_size) : is_hovering) ||
          is_kept_alive(intervals, f)))

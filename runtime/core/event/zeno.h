@@ -17,7 +17,7 @@ HAM_INTERNAL void ham_intervals_clear(ham_intervals *intervals);
 HAM_INTERNAL int ham_intervals_record(ham_intervals *intervals, const ham_function_state *f,
                                       ham_real rate_before);
 /* Instead, for a wall with a contact law. That closes by itself once its rate is 0, and its gap is carried.
- * `longest` is the motion's longest flight. */
+ * `longest` is the motion's longest flight, or 0 if no bounce is faint, as on a lone wall. */
 HAM_INTERNAL ham_zeno_verdict ham_intervals_record_bounce(ham_intervals *intervals,
                                                           const ham_function_state *f, ham_real longest);
 
