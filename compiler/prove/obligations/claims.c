@@ -101,8 +101,7 @@ outcome claim_conserved(prover *work, const expr *condition, const term *f)
     const char *subject = arena_printf(work->memory, "rate(%s)", f->name);
     if (system_reads_friction(system, value))
         return outcome_undecided(work, "%s reads a force of friction", f->name);
-    condition =
-        expr_and(work->pool, expr_and(work->pool, condition, system->flow_defined), f->formula.defined);
+    condition = ALL_OF(work->pool, condition, system->flow_defined, f->formula.defined);
     const estimate where = kinks_of(work, condition, &value, 1);
     outcome found =
         is_hamiltonian(system) && !(value->content & HAS_TIME)

@@ -40,15 +40,13 @@ const expr *prover_within_walls(const prover *work, const surface *exempt)
     const expr *all = expr_truth(pool, true);
     LIST_EACH (const surface, wall, work->system->surfaces)
         if (surface_is_solid(wall) && wall != exempt)
-            all = expr_and(pool, expr_and(pool, all, wall->level.defined),
-                           is_nonnegative(pool, wall->level.value));
+            all = ALL_OF(pool, all, wall->level.defined, is_nonnegative(pool, wall->level.value));
     return all;
 }
 
 const expr *prover_allowed_but_for(const prover *work, const surface *exempt)
 {
-    return expr_and(work->pool, expr_and(work->pool, work->assumed, work->constrained),
-                    prover_within_walls(work, exempt));
+    return ALL_OF(work->pool, work->assumed, work->constrained, prover_within_walls(work, exempt));
 }
 
 /* The closure of the set on which the formulas of a run have values. A run passes the pole of x/abs(x). */
@@ -83,9 +81,12 @@ estimate prover_reachable(prover *work, const surface *exempt)
     const expr_list parts = expr_conjuncts(work->memory, written);
     const expr_list limits = expr_conjuncts(work->memory, defined);
     LIST_EACH (const expr *, part, parts)
-        if ((*part)->content & HAS_MOTION && list_contains(limits, *part))
+        if (list_contains(work->forgotten, *part))
+            *part = expr_truth(pool, true);
+        else if ((*part)->content & HAS_MOTION && list_contains(limits, *part))
             *part = run_has_values(work);
-    return (estimate){written, defined->content & HAS_MOTION ? all_of(pool, parts) : written};
+    const bool is_wider = defined->content & HAS_MOTION || work->forgotten.count;
+    return (estimate){written, is_wider ? all_of(pool, parts) : written};
 }
 
 const expr *prover_level_defined(prover *work, const surface *on)
@@ -136,8 +137,7 @@ prover prover_start(const hybrid_system *system)
     prover work = {system, system->pool, system->memory, expr_truth(system->pool, true),
                    .constrained = all_vanish(system->pool, system->invariants)};
     LIST_EACH (const term, each, system->assumptions)
-        work.assumed = expr_and(work.pool, work.assumed,
-                                expr_and(work.pool, each->formula.defined, each->formula.value));
+        work.assumed = ALL_OF(work.pool, work.assumed, each->formula.defined, each->formula.value);
     work.allowed = prover_allowed_but_for(&work, NULL);
     LIST_EACH (const constraint, each, system->constraints)
         work.has_corner |= !allows_true_velocities(&work, each);

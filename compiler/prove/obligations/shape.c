@@ -255,12 +255,9 @@ bool shape_is_meromorphic(const expr *node)
         return expr_is_integer(node->operands[1]);
     if (node->kind != EXPR_CALL)
         return !is_comparison(node);
-    static const builtin single_valued[] = {CALL_EXP,  CALL_SIN,  CALL_COS, CALL_TAN,
-                                            CALL_SINH, CALL_COSH, CALL_TANH};
-    for (int i = 0; i < COUNT_OF(single_valued); i++)
-        if (node->call == single_valued[i])
-            return true;
-    return false;
+    return node->call == CALL_EXP || node->call == CALL_SIN || node->call == CALL_COS ||
+           node->call == CALL_TAN || node->call == CALL_SINH || node->call == CALL_COSH ||
+           node->call == CALL_TANH;
 }
 
 bool shape_is_meromorphic_in(expr_pool *pool, const expr *f, unsigned roles)

@@ -136,13 +136,15 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
 static bool is_continuous_at(prover *work, const expr *rate, const expr *on_edge)
 {
     const expr *space = expr_and(work->pool, work->constrained, work->system->flow_defined);
-    const expr *simple = search_simplified(work, space, rate);
-    rate = prover_shows_zero(work, space, expr_sub(work->pool, rate, simple)) ? simple : rate;
-    return irregular_is_continuous(work, expr_and(work->pool, space, on_edge), rate);
+    const expr *simple = search_simplified(work, space, rate), *at = expr_and(work->pool, space, on_edge);
+    return (prover_shows(work, space, shape_has_value(work->pool, simple)) &&
+            prover_shows_zero(work, space, expr_sub(work->pool, rate, simple)) &&
+            irregular_is_continuous(work, at, simple)) ||
+           irregular_is_continuous(work, at, rate);
 }
 
-/* The formula is the rate on an edge of the flow if it is continuous there. Where the motion surely crosses
- * the edge, a rate that jumps does not exist. That leaves out a thin set, if the domain holds both sides. */
+/* The formula is the rate at a point on an edge of the flow if it is continuous there. Where the motion
+ * crosses, a rate that jumps does not exist. That leaves out a thin set, if the domain holds both sides. */
 bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, estimate domain,
                         const expr **sure)
 {
@@ -166,10 +168,10 @@ bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, est
             continue;
         *sure = expr_and(pool, *sure, is_nonzero(pool, landing.value));
         const expr *on_edge = is_zero(pool, *edge);
-        holds = holds &&
-                (is_continuous_at(work, read.rate, on_edge) ||
-                 (!slides && !impacts && holds_both_sides(work, domain.inner, *edge) &&
-                  prover_shows_nonzero(work, expr_and(pool, around, on_edge), system_rate(system, *edge))));
+        if (!slides && !impacts && holds_both_sides(work, domain.inner, *edge))
+            on_edge = expr_and(pool, on_edge, is_zero(pool, system_rate(system, *edge)));
+        holds = holds && (prover_is_empty(work, expr_and(pool, around, on_edge)) ||
+                          is_continuous_at(work, read.rate, on_edge));
     }
     return holds && sliding_kept_on_roots(work, around, read.function, read.rate).verdict == VERDICT_PROVED;
 }

@@ -64,11 +64,12 @@ static void require_zero(symmetry_test *test, const expr *condition, const expr 
         LIST_PUSH(work->memory, differentiated, each->formula.value);
     if (test->whole.verdict == VERDICT_REFUTED || expr_is_zero(change))
         return;
-    estimate where = kinks_of(work, expr_and(work->pool, condition, test->narrowing), differentiated.items,
-                              differentiated.count);
+    condition = expr_and(work->pool, condition, test->narrowing);
+    estimate where = kinks_of(work, condition, differentiated.items, differentiated.count);
+    /* A motion may stay on a jump, where f is not the limit of its values nearby. */
+    where.outer = shape_jump(work->pool, f, HAS_STATE) ? condition : where.outer;
     /* The condition may be wider than the domain. A witness may leave the constraints, but nothing else. */
-    where.inner = expr_and(work->pool, where.inner,
-                           expr_and(work->pool, work->assumed, prover_within_walls(work, NULL)));
+    where.inner = ALL_OF(work->pool, where.inner, work->assumed, prover_within_walls(work, NULL));
     outcome_require(&test->whole, prover_zero(work, where, change, subject));
 }
 
@@ -89,8 +90,7 @@ static void keep_zero_set(symmetry_test *test, const expr *ambient, const expr *
     const expr *contact = expr_and(pool, ambient, relevant);
     outcome part = {0};
     for (int order = 1; order <= HIGHEST_CONTACT && part.verdict != VERDICT_REFUTED; order++) {
-        contact = expr_and(pool, expr_and(pool, contact, is_zero(pool, h)),
-                           shape_smoothness(pool, &h, 1, HAS_STATE));
+        contact = ALL_OF(pool, contact, is_zero(pool, h), shape_smoothness(pool, &h, 1, HAS_STATE));
         h = along(test, h);
         if (order % 2 || !must_change_sign)
             part = prover_zero(work, (estimate){contact, contact}, h, subject);
@@ -233,14 +233,6 @@ static const expr *keep_constraints(symmetry_test *test, const expr *condition)
     return expr_and(pool, expr_and(pool, configurations, tangent), defined);
 }
 
-static bool reads_time(const symmetry *field)
-{
-    LIST_EACH (const assignment, each, field->components)
-        if (each->formula.value->content & HAS_TIME)
-            return true;
-    return false;
-}
-
 static void keep_free_motion(symmetry_test *test)
 {
     prover *work = test->work;
@@ -252,7 +244,10 @@ static void keep_free_motion(symmetry_test *test)
                             sliding_kept_on_roots(work, expr_and(work->pool, condition, test->narrowing),
                                                   test->field->lift[i],
                                                   along(test, system->state.items[i].flow)));
-    if (system->form == FORM_VECTOR_FIELD || (system->form == FORM_POISSON && reads_time(test->field)))
+    unsigned content = 0;
+    LIST_EACH (const assignment, each, test->field->components)
+        content |= each->formula.value->content;
+    if (system->form == FORM_VECTOR_FIELD || (system->form == FORM_POISSON && content & HAS_TIME))
         keep_flow(test, condition);
     if (system->form == FORM_VECTOR_FIELD)
         return;
@@ -389,24 +384,24 @@ static bool is_met_once(const symmetry_test *test, const expr *condition)
     prover *work = test->work;
     expr_pool *pool = work->pool;
     const expr *around = expr_and(pool, shape_without(pool, work->assumed, HAS_STATE), test->narrowing);
-    if (!is_comparison(condition)) {
-        const expr_list symbols = expr_symbols(work->memory, &condition, 1, HAS_STATE);
-        LIST_EACH (const expr *, each, symbols)
-            if (!expr_is_zero(along(test, *each)))
-                return false;
+    const expr *gap = is_comparison(condition) ? comparison_gap(pool, condition) : NULL;
+    if (gap && condition->kind <= EXPR_LESS_EQUAL &&
+        shape_smoothness(pool, &gap, 1, HAS_STATE)->kind == EXPR_TRUE &&
+        prover_shows_zero(work, around, along(test, along(test, gap))))
         return true;
-    }
-    const expr *gap = comparison_gap(pool, condition);
-    const bool is_affine = condition->kind <= EXPR_LESS_EQUAL &&
-                           shape_smoothness(pool, &gap, 1, HAS_STATE)->kind == EXPR_TRUE &&
-                           prover_shows_zero(work, around, along(test, along(test, gap)));
-    return is_affine || invariance_holds(work, around, (expr_list){&gap, 1, 0}, test->field->lift);
+    const expr *step = expr_if(pool, condition, expr_integer(pool, 1), expr_integer(pool, 0));
+    const expr_list edges = shape_jump_edges(pool, step, HAS_STATE, true);
+    LIST_EACH (const expr *, edge, edges)
+        if (!invariance_holds(work, around, (expr_list){edge, 1, 0}, test->field->lift))
+            return false;
+    return true;
 }
 
-static expr_list conditions_met_again(const symmetry_test *test)
+/* A theorem says nothing where a root or a logarithm has no value, so such a gap cannot be forgotten. */
+static expr_list conditions_met_again(symmetry_test *test)
 {
     prover *work = test->work;
-    const expr *all = ALL_OF(work->pool, work->assumed, test->narrowing, work->system->flow_defined);
+    const expr *all = expr_and(work->pool, test->narrowing, work->system->flow_defined);
     LIST_EACH (const surface, on, work->system->surfaces) {
         all = expr_and(work->pool, all, on->level.defined);
         LIST_EACH (const term, each, on->given)
@@ -415,11 +410,16 @@ static expr_list conditions_met_again(const symmetry_test *test)
             all = expr_and(work->pool, all,
                            on->restitution.value ? on->restitution.defined : each->formula.defined);
     }
-    const expr_list conjuncts = expr_conjuncts(work->memory, all);
+    const expr_list conjuncts = expr_conjuncts(work->memory, expr_and(work->pool, work->assumed, all));
     expr_list found = {0};
-    LIST_EACH (const expr *, each, conjuncts)
-        if ((*each)->content & HAS_STATE && !is_met_once(test, *each))
-            LIST_PUSH(work->memory, found, *each);
+    LIST_EACH (const expr *, each, conjuncts) {
+        if (!((*each)->content & HAS_STATE) || is_met_once(test, *each))
+            continue;
+        LIST_PUSH(work->memory, found, *each);
+        if ((*each)->kind != EXPR_NOT_EQUAL && expr_contains(all, *each))
+            test->whole = outcome_undecided(work, "the flow of %s may cross a gap in the domain of a formula",
+                                            test->field->name);
+    }
     return found;
 }
 
