@@ -150,13 +150,23 @@ static int is_stiff(const solver *all, int d)
            ham_abs(rate.value) < relaxation * (distance / HAM_LEAST_STIFFNESS + HAM_LENIENCE * resolution);
 }
 
-/* Neither what feeds the argument nor what drains it can be told from 0, so nothing is left to follow. */
+static int is_empty(const drain *each)
+{
+    return ham_abs(each->argument) <= HAM_LENIENCE * (HAM_ROUNDING * each->size + HAM_UNDERFLOW);
+}
+
+/* Neither what feeds the argument nor what drains it can be told from 0, so nothing is left to follow. Steps
+ * that close in on a zero of the feed must end before its rounding is taken for a singularity. */
 static int runs_dry(const solver *all, int d)
 {
     const ham_state *state = all->state;
+    const drain *each = &all->drains[d];
     const int branch = all->table->functions[d];
-    const ham_real feed = rate_in_mode(state, branch, &state->at, 0);
-    return ham_max(ham_abs(feed), ham_abs(all->drains[d].rate)) <= feed_rounding(state, branch, &state->at);
+    const ham_real rounding = feed_rounding(state, branch, &state->at);
+    const ham_real feed = ham_abs(rate_in_mode(state, branch, &state->at, 0));
+    if (is_empty(each) && is_suspect(all->step, all->step->last))
+        return feed <= HAM_NEAR_IN_STEPS * rounding;
+    return ham_max(feed, ham_abs(each->rate)) <= rounding;
 }
 
 /* This asks for twice the feed that runs_dry does, so that the two do not take turns. */
@@ -485,12 +495,9 @@ static void note_noise(const solver *all, ham_real s)
  * within rounding; or -1. */
 static int find_spent_drain(const solver *all)
 {
-    for (int d = 0; d < all->count; d++) {
-        const drain *each = &all->drains[d];
-        if (is_given(all, d) && !(ham_abs(root_of(all, d)[0]) > HAM_UNDERFLOW) &&
-            ham_abs(each->argument) <= HAM_LENIENCE * (HAM_ROUNDING * each->size + HAM_UNDERFLOW))
+    for (int d = 0; d < all->count; d++)
+        if (is_given(all, d) && !(ham_abs(root_of(all, d)[0]) > HAM_UNDERFLOW) && is_empty(&all->drains[d]))
             return d;
-    }
     return -1;
 }
 
