@@ -325,9 +325,11 @@ static void hold_argument(ham_function_state *functions, const ham_step *step, c
 static void release_arguments(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode)
 {
     const ham_model *model = ham_model_of(state);
+    /* The rounding of its rate has acted for a step, and for as long as the time of the kink is uncertain. */
+    const ham_real blur = step->last + HAM_BLUR_RANGE * HAM_ROUNDING * ham_abs(state->at.t);
     for (int w = ham_sided_count(model); w < ham_first_corner(model); w++) {
         const argument u = argument_at(step, state, w, &state->at);
-        if (!at_kink || !(ham_abs(u.value) <= u.rounding + u.rate_rounding * step->last))
+        if (!at_kink || !(ham_abs(u.value) <= u.rounding + u.rate_rounding * blur))
             mode[w - model->nsurface] = HAM_BRANCH_FREE;
     }
 }
