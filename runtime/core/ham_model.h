@@ -185,7 +185,7 @@ typedef struct {
 typedef struct {
     const struct ham_drain_phases *phases;
     const struct ham_drain_law *law;
-    int count, size;      /* the second is enough for a series and HAM_DRAINS_SIZE */
+    int count, size;      /* the second fits any series of the model, or these with HAM_DRAINS_SIZE */
     const int *functions; /* the branch argument of each */
     ham_real (*exponent)(int drain, const ham_point *at);
     const ham_jets *jets;

@@ -20,9 +20,9 @@ static dimensions dimensions_of(const ham_model *model)
     most.order = in_flight->order > in_contact->order ? in_flight->order : in_contact->order;
     most.series = in_flight->size > in_contact->size ? in_flight->size : in_contact->size;
     if (model->drains) {
-        const int order = model->drains->jets->order, size = model->drains->size;
+        const int order = model->drains->jets->order;
         most.order = order > most.order ? order : most.order;
-        most.series = size > most.series ? size : most.series;
+        most.series = model->drains->size;
     }
     return most;
 }
