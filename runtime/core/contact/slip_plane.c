@@ -82,15 +82,17 @@ static void follow_direction(const ham_rough *rough, int friction, const ham_ste
     own->age += duration;
     if (!(s > 0))
         return;
-    own->spin = next_spin(own, step, s, turn);
+    /* A bias that is at its least cannot be halved, so nothing would damp a spin that overshoots. */
+    const ham_real least = speed < HAM_BLUR_RANGE * own->rounding ? least_bias(rough, friction) : 0;
+    own->spin = own->bias < 2 * least ? 0 : next_spin(own, step, s, turn);
     ham_real bias = HAM_LENIENCE * error > 1 ? own->bias / 2 : own->bias;
     const ham_real growth = ham_dot(rate, direction, 0, 2) * s;
     const int is_slow = HAM_LENIENCE * ham_abs(growth) < speed + own->rounding;
     if (HAM_LENIENCE * HAM_LENIENCE * error < 1 && is_slow)
         bias = 2 * ham_max(bias, speed);
     bias = ham_min(bias, own->push * duration);
-    if (speed < HAM_BLUR_RANGE * own->rounding && (!is_dying || bias > 0))
-        bias = ham_max(bias, least_bias(rough, friction));
+    if (!is_dying || bias > 0)
+        bias = ham_max(bias, least);
     own->bias = bias > ham_dot(own->slip, direction, 0, 2) ? bias : 0;
     if (own->bias == 0)
         own->is_nascent = HAM_LENIENCE * growth * own->age > speed * duration;
