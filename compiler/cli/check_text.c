@@ -233,11 +233,12 @@ void check_print_impacts(const json_t *impacts)
         const int column = printf("  %-11s  %s⁺", entry_text(entry, "grade"), name);
         text typeset = {0};
         append_typeset(&typeset, after);
-        if (strncmp(after, "after(", strlen("after(")) == 0)
-            puts(entry_is(entry, "reason", IMPACT_WITHOUT_VALUE) ? " is not known: " IMPACT_WITHOUT_VALUE
-                                                                 : " is not worked out within the budget");
-        else
+        if (strncmp(after, "after(", strlen("after(")) != 0)
             print_formula(column + printf(" = "), text_string(&typeset));
+        else if (entry_text(entry, "reason"))
+            printf(" is not known: %s\n", entry_text(entry, "reason"));
+        else
+            puts(" is not worked out within the budget");
         text_clear(&typeset);
     }
 }

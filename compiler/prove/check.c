@@ -82,6 +82,8 @@ static json_t *run_task(void *context, int index)
     const task *next = &check->tasks.items[index];
     const bool is_refuted =
         check->last_judged == next->stated && check->last_outcome.verdict == VERDICT_REFUTED;
+    if (next->kind >= TASK_IMPACT && work->has_corner)
+        return json_pack("{ss}", "reason", CONSTRAINT_WITH_CORNER);
     switch (next->kind) {
     case TASK_DOMAIN:
         return find_contradiction(work);
@@ -93,7 +95,9 @@ static json_t *run_task(void *context, int index)
     case TASK_SPECIAL_CASES:
         if (next->stated->kind == CLAIM_INTEGRABLE && check->last_judged == next->stated &&
             check->last_outcome.verdict == VERDICT_PROVED)
-            return entry_scope(work, claim_domain(work, next->stated), next->stated->terms);
+            return entry_scope(work,
+                               expr_and(work->pool, next->stated->when.defined, next->stated->when.value),
+                               next->stated->terms);
         return is_refuted ? entry_special_cases(work, next->stated) : json_object();
     case TASK_IMPACT:
         return entry_impact(work, next->on, next->f, check->integrals);

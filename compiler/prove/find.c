@@ -37,21 +37,22 @@ double find_monomial_count(const hybrid_system *system, const find_options *opti
                                  options->degree);
 }
 
-/* One of the model's own integrals may divide by a parameter, and then has no value where that is 0. */
-static term as_term(const polynomial_space *space, const found_integral *found)
+/* Its domain is that of the formula that is printed, whatever else the search has tried. */
+static term as_term(prover *work, const expr *label, const expr *value)
 {
-    expr_pool *pool = space->work->pool;
-    const expr *valued = shape_without(pool, shape_has_value(pool, found->value), HAS_VARIABLE);
-    return (term){.name = present_text(space->work, found->label),
-                  .formula = {found->value, expr_and(pool, space->defined, valued)}};
+    return (term){.name = present_text(work, label), .formula = {value, shape_has_value(work->pool, value)}};
 }
 
-/* Adds "integrals" and "details", or "failure". */
-static json_t *describe_basis(const polynomial_space *space, integral_basis *found)
+/* Adds "integrals" and "details", or "failure". `equations` give the parameters special values. */
+static json_t *describe_basis(const polynomial_space *space, const expr *equations, integral_basis *found)
 {
     prover *work = space->work;
     json_t *integrals = json_array(), *details = json_array();
     json_t *entry = json_pack("{soso}", "integrals", integrals, "details", details);
+    if (work->has_corner) {
+        found->is_complete = false;
+        found->failure = CONSTRAINT_WITH_CORNER;
+    }
     if (!found->is_complete) {
         entry_set(entry, "failure",
                   found->failure ? found->failure : "the linear system outgrew the limits of the algebra");
@@ -61,8 +62,8 @@ static json_t *describe_basis(const polynomial_space *space, integral_basis *fou
         entry_set(entry, "warning", "leading terms of a high degree in the coordinates were too many to try");
     integrals_tidy(space, found);
     LIST_EACH (const found_integral, each, found->basis) {
-        const term named = as_term(space, each);
-        const outcome proof = claim_conserved(work, space->condition, &named);
+        const term named = as_term(work, each->label, each->value);
+        const outcome proof = claim_conserved(work, expr_and(work->pool, work->allowed, equations), &named);
         if (proof.verdict != VERDICT_PROVED) {
             entry_set(entry, "failure",
                       arena_printf(work->memory, "a candidate of degree %d is left out: %s", each->degree,
@@ -108,7 +109,7 @@ static void solve_for_more(finder *search, const expr *equations, const integral
         space.with_pivots = depth + 1 < search->options->solved.count;
         integral_basis special = integrals_search(&space);
         if (!special.is_complete || special.dimension > general->dimension) {
-            json_t *solution = describe_basis(&space, &special);
+            json_t *solution = describe_basis(&space, narrower, &special);
             entry_set(solution, "condition", present_equations(work, narrower));
             entry_set(entry, "failure", entry_text(solution, "failure"));
             json_array_append_new(json_object_get(entry, "solutions"), solution);
@@ -124,7 +125,8 @@ static void keep_preserved(finder *search, const surface *on, expr_list *labels,
 {
     prover *work = &search->work;
     const expr **changes = ARENA_NEW(work->memory, const expr *, values->count + 1);
-    const expr *condition = expr_and(work->pool, firing_of(work, on)->impacts.outer, search->space.condition);
+    const expr *condition =
+        ALL_OF(work->pool, firing_of(work, on)->impacts.outer, work->allowed, work->system->flow_defined);
     for (int i = 0; i < values->count; i++) {
         const formula after =
             system_after(work->system, on, (formula){values->items[i], expr_truth(work->pool, true)});
@@ -142,12 +144,13 @@ static void keep_preserved(finder *search, const surface *on, expr_list *labels,
     expr_list new_labels = {0}, new_values = {0};
     LIST_EACH (const linear_relation, each, found.relations) {
         const expr *value = integrals_combine(work->pool, each->coefficients, values->items, each->last + 1);
-        const term combination = {.name = "it", .formula = {value, search->space.defined}};
-        if (claim_preserved(work, expr_truth(work->pool, true), on, &combination).verdict != VERDICT_PROVED)
+        const expr *label = integrals_combine(work->pool, each->coefficients, labels->items, each->last + 1);
+        const term combination = as_term(work, label, value);
+        if (entry_lacks_value_on(work, on, &combination) ||
+            claim_preserved(work, expr_truth(work->pool, true), on, &combination).verdict != VERDICT_PROVED)
             continue;
         LIST_PUSH(work->memory, new_values, value);
-        LIST_PUSH(work->memory, new_labels,
-                  integrals_combine(work->pool, each->coefficients, labels->items, each->last + 1));
+        LIST_PUSH(work->memory, new_labels, label);
     }
     *labels = new_labels;
     *values = new_values;
@@ -181,7 +184,7 @@ static json_t *describe_impacts(finder *search)
     term_list generators = {0};
     LIST_EACH (const found_integral, each, search->found.basis)
         if (each->label->kind == EXPR_SYMBOL)
-            LIST_PUSH(work->memory, generators, as_term(&search->space, each));
+            LIST_PUSH(work->memory, generators, as_term(work, each->label, each->value));
     json_t *impacts = json_array();
     LIST_EACH (const surface, on, work->system->surfaces)
         for (int i = 0; on->has_map && i < generators.count; i++) {
@@ -199,7 +202,7 @@ static json_t *run_task(void *context, int task)
     finder *search = context;
     if (task == TASK_BASIS) {
         search->found = integrals_search(&search->space);
-        return describe_basis(&search->space, &search->found);
+        return describe_basis(&search->space, expr_truth(search->work.pool, true), &search->found);
     }
     if (!search->found.is_complete || (task == TASK_SOLVE && search->options->solved.count == 0))
         return json_object();
@@ -213,7 +216,7 @@ static json_t *run_task(void *context, int task)
 static polynomial_space space_of(prover *work, const find_options *options)
 {
     polynomial_space space = {.work = work,
-                              .defined = expr_truth(work->pool, true),
+                              .condition = expr_and(work->pool, work->allowed, work->system->flow_defined),
                               .degree = options->degree,
                               .is_in_momenta = options->is_in_momenta,
                               .with_pivots = options->solved.count > 0};
@@ -221,10 +224,8 @@ static polynomial_space space_of(prover *work, const find_options *options)
         LIST_PUSH(work->memory, space.variables, each->symbol);
     LIST_EACH (const term, each, options->with) {
         LIST_PUSH(work->memory, space.variables, each->formula.value);
-        space.defined = expr_and(work->pool, space.defined, each->formula.defined);
+        space.condition = expr_and(work->pool, space.condition, each->formula.defined);
     }
-    const expr *allowed = expr_and(work->pool, work->allowed, work->system->flow_defined);
-    space.condition = expr_and(work->pool, allowed, space.defined);
     return space;
 }
 

@@ -22,6 +22,15 @@ static const char *assumption_text(const prover *work, const term *assumption)
     return strchr(assumption->name, '[') ? present_text(work, assumption->formula.value) : assumption->name;
 }
 
+/* Whether this part of entry_scope is proved, for the claim or else for the list that hamc chose. */
+static bool has_scope(const hybrid_system *system, const claim *proved, const json_t *report, const char *key)
+{
+    const json_t *entry =
+        proved ? json_array_get(json_object_get(report, "claims"), (size_t)(proved - system->claims.items))
+               : report;
+    return json_is_true(json_object_get(entry, key));
+}
+
 /* As a rule, independence and the bracket's rank are proved only for almost all of what they read. */
 static unsigned generic_content(const hybrid_system *system, const claim *proved, const json_t *report)
 {
@@ -30,10 +39,7 @@ static unsigned generic_content(const hybrid_system *system, const claim *proved
         content |= each->value->content;
     LIST_EACH (const constraint, each, system->constraints)
         content |= each->written.value->content;
-    const json_t *entry =
-        proved ? json_array_get(json_object_get(report, "claims"), (size_t)(proved - system->claims.items))
-               : report;
-    if (json_is_true(json_object_get(entry, "always_independent")))
+    if (has_scope(system, proved, report, "always_independent"))
         return content;
     LIST_EACH (const quantity, each, system->quantities)
         if (!proved && each->kind != QUANTITY_OUTPUT)
@@ -138,6 +144,8 @@ void conclusion_add(const prover *work, json_t *report)
     if (list) {
         text_printf(&out, "The %ssystem is completely integrable, with %s",
                     has_impacts(system) ? "hybrid " : "", list);
+        if (!has_scope(system, proved, report, "always_defined"))
+            text_append(&out, " where defined");
         append_scope(&out, work, proved ? proved->when.value : NULL, true,
                      generic_content(system, proved, report));
     } else {

@@ -24,14 +24,17 @@ json_t *entry_special_cases(prover *work, const claim *refuted);
 json_t *entry_rate(prover *work, const term *f);
 /* "verdict" and "value", which is written in `integrals` if it can be. */
 json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals);
-#define IMPACT_WITHOUT_VALUE "it has no value as written where the surface fires" /* a "reason" */
+#define CONSTRAINT_WITH_CORNER "a constraint is not shown to have a continuous gradient" /* a "reason" */
+/* Whatever is claimed about f at such a surface holds, but a table would mislead by saying so. */
+bool entry_lacks_value_on(prover *work, const surface *on, const term *f);
 /* "grade" and "after". `integrals` are those of the grade "joint". */
 json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals);
 /* "rank" and "casimirs". */
 json_t *entry_poisson_structure(prover *work, term_list quantities);
+/* For integrals that are proved independent: whether they are so for all values of the parameters, and
+ * whether they have values wherever the flow has one. */
+json_t *entry_scope(prover *work, const expr *when, term_list integrals);
 /* "integrable": a list, taken from `integrals`, with which the system is proved to be; if there is one. */
-/* For integrals that are proved independent: whether they are so for all values of the parameters. */
-json_t *entry_scope(prover *work, const expr *condition, term_list integrals);
 json_t *entry_integrable_list(prover *work, term_list integrals);
 
 /* ---- Form 3 (energy.c) ---- */

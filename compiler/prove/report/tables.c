@@ -12,6 +12,8 @@
 #include "prove/report/rotations.h"
 #include "prove/search/ansatz.h"
 
+#include <string.h>
+
 /* Products of integrals swell with their size, and above all with the number of their denominators. */
 enum { MOST_NODES_MULTIPLIED = 200, MOST_DENOMINATORS_MULTIPLIED = 2 };
 
@@ -57,9 +59,18 @@ static const expr *in_terms_of(prover *work, const expr *condition, const expr *
                                                                    : NULL;
 }
 
+/* The verdict that the model would get for this claim, with all its side conditions. */
+static outcome as_claimed(prover *work, claim_kind kind, const expr *when, term_list terms)
+{
+    const formula condition = {when, expr_truth(work->pool, true)};
+    return claim_judge_at_once(
+        work, &(claim){kind, .terms = terms, .when = condition, .surface = -1, .symmetry = -1});
+}
+
 json_t *entry_rate(prover *work, const term *f)
 {
-    const outcome result = claim_conserved(work, work->allowed, f);
+    const outcome result =
+        as_claimed(work, CLAIM_INTEGRAL, expr_truth(work->pool, true), (term_list){(term[]){*f}, 1, 0});
     if (result.verdict != VERDICT_REFUTED)
         return json_pack("{ss}", "verdict", result.verdict == VERDICT_PROVED ? "conserved" : "undecided");
     json_t *entry = json_pack("{ss}", "verdict", "not conserved");
@@ -75,7 +86,7 @@ json_t *entry_rate(prover *work, const term *f)
 json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals)
 {
     const outcome result =
-        claim_commute(work, expr_and(work->pool, work->allowed, work->system->flow_defined), f, g);
+        as_claimed(work, CLAIM_INVOLUTION, work->system->flow_defined, (term_list){(term[]){*f, *g}, 2, 0});
     if (result.verdict == VERDICT_PROVED)
         return json_pack("{ssss}", "verdict", "zero", "value", "0");
     if (result.verdict == VERDICT_UNDECIDED)
@@ -111,8 +122,7 @@ static int place_in_formula(const prover *work, const term *integral, const term
     return integral->formula.value == work->system->generator.formula.value ? 2 : 1;
 }
 
-/* Whatever is claimed about f at such a surface holds, but a table would mislead by saying so. */
-static bool lacks_value_on(prover *work, const surface *on, const term *f)
+bool entry_lacks_value_on(prover *work, const surface *on, const term *f)
 {
     const expr *impacts = firing_of(work, on)->impacts.outer;
     return on->has_map && f->formula.defined->content & HAS_MOTION &&
@@ -120,11 +130,50 @@ static bool lacks_value_on(prover *work, const surface *on, const term *f)
            !prover_is_empty(work, impacts);
 }
 
+static json_t *ungraded(prover *work, const term *f, const char *reason)
+{
+    return json_pack("{ssssss}", "grade", "undecided", "after",
+                     arena_printf(work->memory, "after(%s)", f->name), "reason", reason);
+}
+
+static bool is_named_in(prover *work, const expr *form, const term *f)
+{
+    const char *name = present_name(work, f)->symbol->name;
+    const expr_list symbols = expr_symbols(work->memory, &form, 1, HAS_AUXILIARY);
+    LIST_EACH (const expr *, each, symbols)
+        if (strcmp((*each)->symbol->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A transition is proved where all the integrals have values, but a reader sees only those that it names. So
+ * it is proved again without any other that may leave out an impact. */
+static outcome joint_transition(prover *work, const surface *on, const term *f, term_list integrals,
+                                const expr **after)
+{
+    const outcome found = claim_transition(work, expr_truth(work->pool, true), on, f, integrals, after);
+    if (found.verdict != VERDICT_PROVED)
+        return found;
+    const expr *impacts = expr_and(work->pool, firing_of(work, on)->impacts.outer, f->formula.defined);
+    term_list kept = {0};
+    LIST_EACH (const term, each, integrals)
+        if (is_named_in(work, *after, each) || prover_shows(work, impacts, each->formula.defined))
+            LIST_PUSH(work->memory, kept, *each);
+    if (kept.count == integrals.count)
+        return found;
+    const outcome fewer = joint_transition(work, on, f, kept, after);
+    return fewer.verdict == VERDICT_PROVED
+               ? fewer
+               : outcome_undecided(work, "an integral is not shown to have a value at every impact");
+}
+
 json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals)
 {
-    if (lacks_value_on(work, on, f))
-        return json_pack("{ssssss}", "grade", "undecided", "after",
-                         arena_printf(work->memory, "after(%s)", f->name), "reason", IMPACT_WITHOUT_VALUE);
+    if (entry_lacks_value_on(work, on, f))
+        return ungraded(work, f, "it has no value as written where the surface fires");
+    const expr *domain = ALL_OF(work->pool, work->allowed, work->system->flow_defined, f->formula.defined);
+    if (sliding_shares_jump(work, domain, f->formula.value))
+        return ungraded(work, f, "it may jump where the flow does");
     const expr *always = expr_truth(work->pool, true), *after;
     if (claim_preserved(work, always, on, f).verdict == VERDICT_PROVED)
         return graded(work, "preserved", present_name(work, f));
@@ -138,7 +187,7 @@ json_t *entry_impact(prover *work, const surface *on, const term *f, term_list i
             if (place_in_formula(work, each, f) == place)
                 LIST_PUSH(work->memory, ordered, *each);
     const bool is_alone = ordered.count == 1 && ordered.items[0].formula.value == f->formula.value;
-    const outcome jointly = is_alone ? by_itself : claim_transition(work, always, on, f, ordered, &after);
+    const outcome jointly = is_alone ? by_itself : joint_transition(work, on, f, ordered, &after);
     if (jointly.verdict == VERDICT_PROVED)
         return graded(work, "joint", after);
     const bool is_broken = by_itself.verdict == VERDICT_REFUTED && jointly.verdict == VERDICT_REFUTED;
@@ -187,7 +236,7 @@ static term_list commuting_list(prover *work, term_list integrals, int first)
         bool fits = !(next->formula.value->content & HAS_TIME) &&
                     claim_conserved(work, work->allowed, next).verdict == VERDICT_PROVED;
         LIST_EACH (const surface, on, work->system->surfaces)
-            fits = fits && !lacks_value_on(work, on, next);
+            fits = fits && !entry_lacks_value_on(work, on, next);
         LIST_EACH (const term, each, chosen)
             fits = fits && claim_commute(work, condition, each, next).verdict == VERDICT_PROVED;
         if (fits && matrix_extend(work, &basis, at, chart_differential(&local, next->formula.value)))
@@ -196,17 +245,21 @@ static term_list commuting_list(prover *work, term_list integrals, int first)
     return chosen;
 }
 
-json_t *entry_scope(prover *work, const expr *condition, term_list integrals)
+json_t *entry_scope(prover *work, const expr *when, term_list integrals)
 {
     unsigned content = 0;
+    const expr *defined = expr_truth(work->pool, true);
     LIST_EACH (const term, each, integrals) {
         content |= each->formula.value->content;
-        condition = expr_and(work->pool, condition, each->formula.defined);
+        defined = expr_and(work->pool, defined, kinks_ignored(work, each->formula.defined));
     }
+    const expr *domain =
+        ALL_OF(work->pool, work->allowed, work->system->flow_defined, kinks_ignored(work, when));
     const bool is_always = !(content & (HAS_PARAMETER | HAS_DISCRETE | HAS_FUNCTION)) ||
                            (integrals.count <= LARGEST_MINOR_IN_PARAMETERS &&
-                            claim_always_independent(work, kinks_ignored(work, condition), integrals));
-    return json_pack("{sb}", "always_independent", is_always);
+                            claim_always_independent(work, expr_and(work->pool, domain, defined), integrals));
+    return json_pack("{sbsb}", "always_independent", is_always, "always_defined",
+                     prover_shows(work, domain, defined));
 }
 
 json_t *entry_integrable_list(prover *work, term_list integrals)
@@ -215,10 +268,10 @@ json_t *entry_integrable_list(prover *work, term_list integrals)
     for (int first = 0; first < 2 && first < integrals.count && json_object_size(entry) == 0; first++) {
         const term_list list = commuting_list(work, integrals, first);
         if (list.count == 0 ||
-            claim_integrable(work, expr_truth(work->pool, true), list).verdict != VERDICT_PROVED)
+            as_claimed(work, CLAIM_INTEGRABLE, expr_truth(work->pool, true), list).verdict != VERDICT_PROVED)
             continue;
         entry_set(entry, "integrable", present_list(work, list));
-        json_object_update_new(entry, entry_scope(work, work->allowed, list));
+        json_object_update_new(entry, entry_scope(work, expr_truth(work->pool, true), list));
     }
     return entry;
 }

@@ -6,7 +6,6 @@
 
 typedef struct {
     prover *work;
-    const expr *defined;   /* where the variables have values */
     const expr *condition; /* the allowed states at which the flow has one too */
     expr_list variables;
     int degree;
