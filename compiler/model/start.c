@@ -9,6 +9,7 @@
 #include "model/mechanics/completion.h"
 #include "model/start_check.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -274,13 +275,19 @@ static bool check_finite(const start_plan *plan, const double *values, diagnosti
     return true;
 }
 
-/* Where there is no solution the velocities stay as they are, and the checks name the cause. */
+/* Where there is no solution the velocities stay as they are, and the checks name the cause. A change that is
+ * only the rounding of the greatest velocity is left out, or a foot that stands on a wall would seem to move.
+ */
 static void complete_velocities(const start_plan *plan, double *point, double *completed)
 {
     double *state = point + 1 + plan->system->parameters.count;
     expr_tape_run(plan->completion, point, completed);
+    double greatest = 0;
     for (int i = 0; i < plan->system->state.count; i++)
-        if (isfinite(completed[i]))
+        if (plan->system->state.items[i].kind == VARIABLE_VELOCITY)
+            greatest = fmax(greatest, fabs(completed[i]));
+    for (int i = 0; i < plan->system->state.count; i++)
+        if (isfinite(completed[i]) && !(fabs(completed[i] - state[i]) <= DBL_EPSILON * greatest))
             state[i] = completed[i];
 }
 

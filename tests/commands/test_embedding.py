@@ -144,7 +144,7 @@ def test_cortex_m4(examples, real, accuracy):
 
 @pytest.mark.parametrize("statement, alone, kibibytes", [("surface floor: cos(theta) = 0", "1", 14),
                                                          ("wall floor: cos(theta) >= 0", "1", 20),
-                                                         ("wall floor: cos(theta) >= 0", "", 24.25)])
+                                                         ("wall floor: cos(theta) >= 0", "", 24.5)])
 def test_code_size(examples, statement, alone, kibibytes):
     model = examples / "models" / "pendulum.ham"
     model.write_text(model.read_text().replace("wall floor: cos(theta) >= 0", statement))

@@ -31,6 +31,16 @@ static ham_real step_error(const ham_function_state *f, const ham_step *step, in
            HAM_BLUR_RANGE * ham_step_noise(step, row) * step->to.s * step->to.s;
 }
 
+/* The gap that the step itself has led to. A projection on constraints then spreads the rounding of all
+ * coordinates over it, and that passes no wall. */
+static ham_real unprojected_gap(const ham_function_state *f, const ham_arrival *arrival, int row)
+{
+    const ham_step *step = arrival->step;
+    return ham_model_of(arrival->state)->invariants
+               ? ham_poly_value(ham_step_row(step, row), step->jets->order, step->to.s - step->from)
+               : f->value;
+}
+
 int ham_wall_arrive(ham_function_state *f, const ham_arrival *arrival, int wall)
 {
     const ham_step *step = arrival->step;
@@ -48,7 +58,7 @@ int ham_wall_arrive(ham_function_state *f, const ham_arrival *arrival, int wall)
                              has_law && arrival->is_chatter ? HAM_SUM_ROUNDING * f->greatest_rate : 0))
         return 1;
     if (f->value < least && moves && !f->is_carried && ham_is_solid(info) &&
-        f->value < least - step_error(f, step, row))
+        unprojected_gap(f, arrival, row) < least - step_error(f, step, row))
         return 0;
     if (f->is_carried && !is_cause && !(2 * ham_abs(f->gap - f->value) <= HAM_LENIENCE * f->rounding))
         f->is_carried = 0;
