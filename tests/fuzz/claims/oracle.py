@@ -196,6 +196,7 @@ class Oracle:
 
     def at_random_point(self, claim: Claim, fails: Callable[[Point], object]) -> Point | None:
         equations = [each for each in [*self.sample.assumptions, claim.when] if "==" in each and " or " not in each]
+        equations = [each for each in equations if " and " in each or not each.startswith("(not ")]  # those are open
         pinned = names_in(" ".join(equations)) - set(self.sample.state) | set("n" * self.sample.has_named_modes)
         points = (self.jittered(at, pinned) for at in self.inside)
         return first(points, lambda at: self.covers(claim, near := self.settled(None, at)) and fails(near))
