@@ -3,6 +3,7 @@
  * that do not compute the root but are given its series. */
 #include "emit/plan_passes.h"
 
+#include "emit/squares.h"
 #include "expr/walk.h"
 
 /* plan_branches.c has made each root a choice: the root while its argument is free, and else a constant.
@@ -40,29 +41,14 @@ static const expr *least_exponent(const plan *model, int branch)
     return least;
 }
 
-/* The rate of such an argument vanishes with it, so the root of a drag is no drain. Constants are taken to be
- * positive. */
-static bool is_sum_of_squares(const expr *u)
-{
-    long exponent;
-    if (u->kind == EXPR_NUMBER)
-        return fmpq_sgn(&u->number) > 0;
-    if (u->kind == EXPR_POWER && expr_get_long(u->operands[1], &exponent) && exponent % 2 == 0)
-        return true;
-    if (u->kind != EXPR_SUM && u->kind != EXPR_PRODUCT)
-        return !(u->content & HAS_MOTION);
-    for (int i = 0; i < u->count; i++)
-        if (!is_sum_of_squares(u->operands[i]))
-            return false;
-    return true;
-}
-
+/* The rate of a sum of squares vanishes with it, so the root of a drag is no drain. */
 void plan_find_drains(plan *model)
 {
     for (int i = 0; i < model->functions.count; i++) {
         const event_function *each = &model->functions.items[i];
-        const expr *exponent =
-            each->kind == HAM_BRANCH && !is_sum_of_squares(each->value) ? least_exponent(model, i) : NULL;
+        const expr *exponent = each->kind == HAM_BRANCH && !is_sum_of_squares(each->value, HAS_MOTION)
+                                   ? least_exponent(model, i)
+                                   : NULL;
         if (exponent)
             LIST_PUSH(model->system->memory, model->drains, (planned_drain){i, exponent});
     }

@@ -7,6 +7,7 @@
  * implicit block, and becomes a quotient. */
 #include "emit/jets/simplify.h"
 
+#include "emit/squares.h"
 #include "expr/calculus.h"
 
 /* The work is counted, so that the code is the same on every machine. */
@@ -187,22 +188,6 @@ static int count_products(simplifier *pass, const expr *polynomial)
     return count;
 }
 
-/* Parameters are taken to be positive, as masses are. */
-static bool is_plainly_positive(const expr *node)
-{
-    long exponent = 0;
-    if (node->kind == EXPR_NUMBER)
-        return fmpq_sgn(&node->number) > 0;
-    if (node->kind == EXPR_POWER && expr_get_long(node->operands[1], &exponent) && exponent % 2 == 0)
-        return true;
-    if (node->kind != EXPR_SUM && node->kind != EXPR_PRODUCT)
-        return !(node->content & MOVES);
-    for (int i = 0; i < node->count; i++)
-        if (!is_plainly_positive(node->operands[i]))
-            return false;
-    return true;
-}
-
 static const expr *shortened(simplifier *pass, const expr *node, bool may_cancel)
 {
     const expr *written = as_polynomial(pass, node);
@@ -212,7 +197,8 @@ static const expr *shortened(simplifier *pass, const expr *node, bool may_cancel
     const bool is_better =
         pass->identities.work_left >= 0 &&
         (expr_is_zero(found) || count_products(pass, found) < count_products(pass, written)) &&
-        (may_cancel || found->kind != EXPR_SUM || !(found->content & MOVES) || is_plainly_positive(found));
+        (may_cancel || found->kind != EXPR_SUM || !(found->content & MOVES) ||
+         is_sum_of_squares(found, MOVES));
     if (is_better)
         LIST_PUSH(pass->identities.memory, pass->lemmas, expr_sub(pass->model->pool, written, found));
     return revealed(pass, is_better ? found : written);
