@@ -2,8 +2,10 @@
  *
  * z stays non-negative and w stays 0 on the basic rows. The most violated row is raised until its w reaches
  * 0, or until a basic z does, which then leaves. A row that depends on the basic ones can only push one out,
- * so redundant rows need no special care. The factor L D L^T keeps to the envelope of A, which makes a chain
- * of bodies cheap. */
+ * so redundant rows need no special care.
+ *
+ * The factor L D L^T has the basic rows alone, each at its place among them, so open walls cost next to
+ * nothing. It keeps to the envelope of A, which makes a chain of bodies cheap. */
 #include "numeric/lcp.h"
 
 #include "numeric/vector.h"
@@ -18,57 +20,71 @@ HAM_FOLDED const ham_real *matrix_row(const ham_lcp *lcp, int row)
     return lcp->matrix + (long)row * ham_lcp_rows(lcp);
 }
 
-HAM_FOLDED ham_real *factor_row(const ham_lcp *lcp, int row)
+HAM_FOLDED ham_real *factor_row(const ham_lcp *lcp, int place)
 {
-    return lcp->factor + (long)row * ham_lcp_rows(lcp);
+    return lcp->factor + (long)place * ham_lcp_rows(lcp);
 }
 
-/* The first column of a basic row's envelope. Code that is built for size keeps no envelope. */
-static int first_column(const ham_lcp *lcp, int row)
+/* The first column of a row's envelope. Code that is built for size keeps no envelope. */
+static int first_column(const ham_lcp *lcp, int place)
 {
-    return HAM_SMALL ? 0 : (int)lcp->first[row];
+    return HAM_SMALL ? 0 : (int)lcp->first[place];
 }
 
-static void eliminate(const ham_lcp *lcp, int i)
+/* Fills the factor's row at this place. Returns 0 if the row of A depends on the basic ones before it. */
+static int eliminate(const ham_lcp *lcp, int row, int place)
 {
-    const ham_real *a = matrix_row(lcp, i);
-    ham_real *l = factor_row(lcp, i);
+    const ham_real *a = matrix_row(lcp, row);
+    ham_real *l = factor_row(lcp, place);
+    for (int j = 0, column = 0; j <= row; j++) {
+        l[column] = a[j];
+        column += is_basic(lcp, j);
+    }
     int first = 0;
-    while (!HAM_SMALL && first < i && (a[first] == 0 || !is_basic(lcp, first)))
+    while (!HAM_SMALL && first < place && l[first] == 0)
         first++;
-    lcp->first[i] = (ham_real)first;
-    for (int j = first; j < i; j++) {
-        const int from = is_basic(lcp, j) ? first_column(lcp, j) : 0;
-        l[j] = is_basic(lcp, j) ? a[j] - ham_dot(l, factor_row(lcp, j), from > first ? from : first, j) : 0;
+    lcp->first[place] = (ham_real)first;
+    for (int j = first; j < place; j++) {
+        const int from = first_column(lcp, j);
+        l[j] -= ham_dot(l, factor_row(lcp, j), from > first ? from : first, j);
     }
-    l[i] = a[i];
-    for (int j = first; j < i; j++) {
+    for (int j = first; j < place; j++) {
         const ham_real scaled = l[j];
-        l[j] = scaled != 0 ? scaled / factor_row(lcp, j)[j] : 0;
-        l[i] -= scaled * l[j];
+        l[j] = scaled / factor_row(lcp, j)[j];
+        l[place] -= scaled * l[j];
     }
-    if (!(l[i] > HAM_DEPENDENT_PIVOT * a[i]))
-        lcp->role[i] = HAM_LCP_IDLE;
+    return l[place] > HAM_DEPENDENT_PIVOT * a[row];
 }
 
 void ham_lcp_factor(const ham_lcp *lcp)
 {
-    for (int i = 0; i < ham_lcp_rows(lcp); i++)
-        if (is_basic(lcp, i))
-            eliminate(lcp, i);
+    for (int i = 0, place = 0; i < ham_lcp_rows(lcp); i++) {
+        if (is_basic(lcp, i) && eliminate(lcp, i, place))
+            place++;
+        else if (is_basic(lcp, i))
+            lcp->role[i] = HAM_LCP_IDLE;
+    }
 }
 
+/* The basic unknowns are solved for at the front of z, and then moved to their rows. */
 void ham_lcp_balance(const ham_lcp *lcp, const ham_real *offset, ham_real *z)
 {
-    for (int i = 0; i < ham_lcp_rows(lcp); i++)
-        z[i] = is_basic(lcp, i) ? -offset[i] - ham_dot(factor_row(lcp, i), z, first_column(lcp, i), i) : 0;
-    for (int i = 0; i < ham_lcp_rows(lcp); i++)
-        if (is_basic(lcp, i))
-            z[i] /= factor_row(lcp, i)[i];
-    for (int i = ham_lcp_rows(lcp) - 1; i > 0; i--)
-        if (is_basic(lcp, i))
-            for (int j = first_column(lcp, i); j < i; j++)
-                z[j] -= factor_row(lcp, i)[j] * z[i];
+    int count = 0;
+    for (int i = 0; i < ham_lcp_rows(lcp); i++) {
+        if (is_basic(lcp, i)) {
+            z[count] = -offset[i] - ham_dot(factor_row(lcp, count), z, first_column(lcp, count), count);
+            count++;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        z[i] /= factor_row(lcp, i)[i];
+    for (int i = count - 1; i > 0; i--) {
+        const ham_real *l = factor_row(lcp, i), known = z[i];
+        for (int j = first_column(lcp, i); j < i; j++)
+            z[j] -= l[j] * known;
+    }
+    for (int i = ham_lcp_rows(lcp) - 1; i >= 0; i--)
+        z[i] = is_basic(lcp, i) ? z[--count] : 0;
 }
 
 /* An entry of A is a scalar product, so its rounding goes by the lengths of the two vectors, even where they
