@@ -27,6 +27,12 @@ def test_random_runs_obey_the_laws_and_agree_with_independent_methods(tmp_path, 
     assert tried == count and confirmed >= least_rows
 
 
+def test_disks_slide_on_in_long_steps_after_a_stack_beside_them_has_come_to_rest(tmp_path):
+    """The stack's series are all noise, and the same in every step."""
+    tried, confirmed = try_runs(tmp_path, "--scene", "1678")
+    assert tried == 1 and confirmed >= 400
+
+
 def test_tables_whose_feet_barely_give_way(tmp_path):
     """The forces of the first have next to no room. The second begins to turn about a point near one foot."""
     tried, confirmed = try_runs(tmp_path, "--rough", "943", "--rough", "1190")

@@ -29,6 +29,7 @@ def test_the_true_model_passes(tmp_path, seed):
     (BALL_ON_WAVES, "$a surface halt: t = 5 { stop }", "false stop"),
     (COLUMN, r"s/under1: y1/under1: 1.001*y1/", "complementarity"),
     (COLUMN, r"$a discrete n = 0\nsurface tick: sin(t) = 0 { n -> n + 1 }", "costly rest"),
+    (COLUMN, r"$a surface idle: sin(6000*t) = 2", "crawl"),
     # A motion that is too fast obeys every law, so only the time-stepper can tell.
     (DISKS_ON_SPRINGS, r"s/H = \(.*\)/H = 1.5*(\1)/", "disagreement"),
     (FORMULA, "s/V' = /V' = 1.0001*/", "disagreement"),

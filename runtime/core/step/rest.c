@@ -51,14 +51,23 @@ static void straighten(ham_step *step, int variable)
         *coefficient(step, variable, k) = 0;
 }
 
+/* A last term that is below even the rounding of the noise would allow a step several times as long. If all
+ * are, it is noise that has bounded this one, and it could hold the unit where it is for ever. */
+static int has_telling_tail(const ham_step *step, int variable)
+{
+    return ham_abs(*coefficient(step, variable, step->jets->layout->order)) >
+           HAM_EPSILON * step->noise[variable];
+}
+
 static ham_real discount_noise(ham_step *step, const ham_state *state, ham_real reach)
 {
     const ham_layout *layout = step->jets->layout;
     find_noise(step, state);
-    int is_equilibrium = step->jets->timeless;
+    int is_equilibrium = step->jets->timeless, is_reach_real = 0;
     for (int i = 0; i < ham_model_of(state)->nstate; i++) {
         is_equilibrium &= ham_abs(*coefficient(step, i, 1)) <= HAM_LENIENCE * step->noise[i];
         straighten(step, i);
+        is_reach_real |= has_telling_tail(step, i);
     }
     if (is_equilibrium) {
         ham_clear(step->series + layout->stride, layout->order * layout->stride);
@@ -66,7 +75,7 @@ static ham_real discount_noise(ham_step *step, const ham_state *state, ham_real 
         step->is_still = 1;
         return HAM_INFINITY;
     }
-    if (!HAM_UNIT_HALVES(reach))
+    if (HAM_UNIT_DOUBLES(reach) || (is_reach_real && !HAM_UNIT_HALVES(reach)))
         return reach;
     return ham_max(ham_series_reach_slowly(layout, step->series, step->request.tolerance, step->noise),
                    reach);

@@ -35,15 +35,15 @@ static ham_real limit_term(const ham_layout *layout, const ham_real *column, int
                            ham_real negligible, ham_real limit)
 {
     const ham_real size = ham_rough_log2(size_at(layout, column, order));
+    /* A term that is within the noise at s = 1 may still be real, and grow beyond it. */
+    const ham_real while_negligible = (ham_rough_log2(negligible) - size) / (ham_real)order;
     ham_real best = -HAM_INFINITY;
-    for (int k = 1; k < order && best < limit; k++) {
+    for (int k = 1; k < order && ham_max(best, while_negligible) < limit; k++) {
         const ham_real other = size_at(layout, column, k), distance = (ham_real)(order - k);
         if (other >= HAM_TINY)
             best = ham_max(best,
                            (ham_rough_log2(other) - size) / distance + allowed / ham_max(distance, HAM_TAIL));
     }
-    /* A term that is within the noise at s = 1 may still be real, and grow beyond it. */
-    const ham_real while_negligible = (ham_rough_log2(negligible) - size) / (ham_real)order;
     return best > -HAM_INFINITY ? ham_min(ham_max(best, while_negligible), limit) : limit;
 }
 

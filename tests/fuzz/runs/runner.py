@@ -32,6 +32,7 @@ class Run:
     status: int
     message: str
     steps: int
+    events: int
     columns: dict[str, Array]
     is_ambiguous: bool  # it has warned that friction allowed several motions
     gains_energy: bool  # it has warned of Kane's paradox
@@ -90,10 +91,16 @@ class Runner:
             resource.prlimit(process.pid, resource.RLIMIT_CPU, (seconds, seconds))
             output, errors = process.communicate()
         if process.returncode in (-signal.SIGKILL, -signal.SIGXCPU):
-            for partial in self.folder.glob(f"*{EVENTS_FILE}*"):
-                partial.unlink()
-            raise Failure("time-out", f"no end after {seconds} s of processor time")
+            raise Failure("time-out", f"no end after {seconds} s of processor time and {self.drop_events()} events")
         return process.returncode, output, errors
+
+    def drop_events(self) -> int:
+        """Removes the log that a killed run has left unfinished. Its length tells a busy run from a stuck one."""
+        count = 0
+        for partial in self.folder.glob(".hamc-*.tmp"):
+            count += partial.read_bytes().count(b"\n")
+            partial.unlink()
+        return count
 
     def events(self) -> tuple[list[str], list[str]]:
         """The names of the columns, and the lines, of the last run's events."""
@@ -108,9 +115,9 @@ def read_run(status: int, output: str, errors: str) -> Run:
     table = output.splitlines()
     if status not in (0, STOPPED) or len(table) < 2:
         raise Failure("crash" if status < 0 else "refusal", f"status {status}: {message}")
-    steps = next(json.loads(line)["steps"] for line in lines if line.startswith("{"))
+    counts = next(json.loads(line) for line in lines if line.startswith("{"))
     numbers = numpy.loadtxt(table[1:], delimiter=",", ndmin=2)
     if not numpy.isfinite(numbers).all():
         raise Failure("not finite", "a row holds a value that is not finite")
-    return Run(status, message, steps, dict(zip(next(csv.reader(table[:1])), numbers.T)),
+    return Run(status, message, counts["steps"], counts["events"], dict(zip(next(csv.reader(table[:1])), numbers.T)),
                "several accelerations" in errors, "gained energy" in errors)

@@ -19,6 +19,7 @@ END, ROWS = 20.0, 256
 UNIT_DECADES = 6
 SQUEEZE_TOLERANCE = 1e-3  # an elastic squeeze has infinitely many impacts, so a run must give up short of its end
 REST_SPANS, REST_STEPS = 100, 100  # a rest that lasts so many times as long as the run may take so many steps
+SMOOTH_STEPS, STEPS_PER_EVENT = 10000, 2  # the liveliest scenes take 3000 steps with no events
 
 
 def family(seed: int) -> Callable[[Scene, int], None]:
@@ -55,6 +56,8 @@ def check_run(experiment: Experiment, q: Array, v: Array) -> tuple[int, int]:
         check_gaps(rows, mechanics.at(rows.t, rows.q, rows.v))
         return 0, 0
     run.require_arrival(END, experiment.time_unit)
+    if run.steps > SMOOTH_STEPS + STEPS_PER_EVENT * run.events:
+        raise Failure("crawl", f"{run.steps} steps for {run.events} events")
     history = experiment.history(run)
     require("jump", "the first row differs from the start by", history.rows.t,
             abs(numpy.hstack([history.rows.q[:1] - q, history.rows.v[:1] - v])), TOLERANCE)
