@@ -179,8 +179,10 @@ static void print_structure(const json_t *report)
     if (!rank && json_array_size(casimirs) == 0)
         return;
     printf("\nThe bracket has ");
+    const char *scope = entry_text(report, "rank_holds");
     if (rank)
-        printf("rank %d%s", (int)json_integer_value(rank), json_array_size(casimirs) ? ", and " : "");
+        printf("rank %d%s%s%s", (int)json_integer_value(rank), scope ? " " : "", scope ? scope : "",
+               json_array_size(casimirs) ? ", and " : "");
     for (size_t i = 0; i < json_array_size(casimirs); i++)
         printf("%s%s",
                i                               ? ", "

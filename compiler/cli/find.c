@@ -75,7 +75,7 @@ static void print_basis(const json_t *basis)
 static void print_solutions(const json_t *solutions)
 {
     if (solutions && json_array_size(solutions) == 0)
-        puts("\nNo special value gives more.");
+        puts("\nNo special value was found to give more.");
     for (size_t i = 0; i < json_array_size(solutions); i++) {
         const json_t *each = json_array_get(solutions, i);
         printf("\nThere are more if %s:\n", entry_text(each, "condition"));
@@ -87,21 +87,34 @@ static void print_text(const json_t *report)
 {
     const int degree = (int)json_integer_value(json_object_get(report, "degree"));
     const char *counted = json_object_get(report, "in_momenta") ? " in the momenta" : "";
+    const char *scope = json_object_get(report, "is_generic") ? ", for general values of the parameters" : "";
     if (json_array_size(json_object_get(report, "integrals")) > 0)
         printf("Integrals of %s up to degree %d%s, each proved:\n", entry_text(report, "model"), degree,
                counted);
     else if (!entry_text(report, "failure"))
-        printf("No integral of %s was found up to degree %d%s.\n", entry_text(report, "model"), degree,
-               counted);
+        printf("No integral of %s was found up to degree %d%s%s.\n", entry_text(report, "model"), degree,
+               counted, scope);
     print_basis(report);
     check_print_impacts(json_object_get(report, "impacts"));
     const json_t *preserved = json_object_get(report, "preserved");
-    if (preserved)
-        puts(json_array_size(preserved) ? "\nPreserved by every impact"
-                                        : "\nNo combination is preserved by every impact.");
+    if (json_array_size(preserved) > 0)
+        puts("\nPreserved by every impact");
+    else if (preserved)
+        printf("\nNo combination was found that every impact preserves%s.\n", scope);
     for (size_t i = 0; i < json_array_size(preserved); i++)
         printf("  %s\n", json_string_value(json_array_get(preserved, i)));
     print_solutions(json_object_get(report, "solutions"));
+}
+
+static void warn_of_jumps(invocation *call, const json_t *basis)
+{
+    const json_t *details = json_object_get(basis, "details"),
+                 *solutions = json_object_get(basis, "solutions");
+    for (size_t i = 0; i < json_array_size(details); i++)
+        if (entry_text(json_array_get(details, i), "warning"))
+            cli_warning(call, "%s", entry_text(json_array_get(details, i), "warning"));
+    for (size_t i = 0; i < json_array_size(solutions); i++)
+        warn_of_jumps(call, json_array_get(solutions, i));
 }
 
 static exit_status run_find(invocation *call)
@@ -117,6 +130,7 @@ static exit_status run_find(invocation *call)
         cli_warning(call, "the impacts are not reported: %s", entry_text(report, "impacts_failure"));
     if (entry_text(report, "warning"))
         cli_warning(call, "%s", entry_text(report, "warning"));
+    warn_of_jumps(call, report);
     if (failure)
         cli_error(call, "the search is incomplete: %s", failure);
     const exit_status status = failure ? STATUS_STOPPED : STATUS_DONE;

@@ -1,6 +1,8 @@
 /* The program: it picks the command, runs it, and makes sure that what it printed has arrived. */
 #include "cli/commands.h"
 
+#include "model/load.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <flint/flint.h>

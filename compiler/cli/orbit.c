@@ -7,6 +7,7 @@
 #include "host/analysis/shot.h"
 #include "host/digits.h"
 #include "model/load.h"
+#include "model/quantity.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 
 #include "explain/cause.h"
 #include "host/digits.h"
+#include "model/quantity.h"
 
 static const char *function_noun(ham_function_kind kind)
 {

@@ -1,5 +1,7 @@
 #include "coq/vocabulary.h"
 
+#include "model/quantity.h"
+
 #include <string.h>
 
 /* Of an unfolded term. Beyond these, Coq takes minutes or runs out of stack. */

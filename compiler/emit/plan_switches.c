@@ -5,6 +5,7 @@
 
 #include "expr/calculus.h"
 #include "expr/record.h"
+#include "model/quantity.h"
 
 typedef struct {
     const expr *side, *share;

@@ -2,6 +2,7 @@
 
 #include "emit/gradient.h"
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "expr/walk.h"
 
 /* How far f moves if each variable moves by its scale, whatever the signs. */

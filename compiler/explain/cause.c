@@ -4,8 +4,10 @@
 #include "explain/cause.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "expr/rescale.h"
 #include "model/places.h"
+#include "model/quantity.h"
 #include "model/values.h"
 
 #include <string.h>

@@ -18,15 +18,6 @@ const expr *expr_derive(expr_pool *pool, const expr *f, expr_map *field);
 /* The derivative of a sum, product, power, call or function by its operand `which`, the others held fixed. */
 const expr *expr_partial(expr_pool *pool, const expr *node, int which);
 
-/* The size of the terms in f: evaluating f in floating point, from rounded symbols, errs by a small multiple
- * of the unit roundoff times this. It is the first-order running error bound, so cos(x) near pi/2 has the
- * size pi/2. Auxiliary and discrete symbols count like the others. */
-const expr *expr_magnitude(expr_pool *pool, const expr *f);
-const expr *expr_magnitude_in_float(expr_pool *pool, const expr *f); /* differs at the edge of a root */
-/* Also counts the forces that constraints cancel, whose rounding is all that is left of an acceleration where
- * nothing can move. It takes more operations to evaluate. */
-const expr *expr_magnitude_with_loads(expr_pool *pool, const expr *f);
-
 /* The condition under which this one operation has a real value, given that its operands have. */
 const expr *expr_own_domain(expr_pool *pool, const expr *node);
 const expr *expr_call_domain(expr_pool *pool, builtin call, const expr *const *u);

@@ -2,6 +2,8 @@
  * Numerical Algorithms, section 3.3), without the small integer factors. */
 #include "expr/calculus.h"
 
+#include "expr/magnitude.h"
+
 #include <stdlib.h>
 
 typedef struct {

@@ -65,6 +65,15 @@ const expr *expr_rewrite(expr_pool *pool, const expr *root, unsigned content, ex
     return rewrite(&(rewriter){pool, content, rule, context, done}, root);
 }
 
+const expr *expr_rewrite_once(expr_pool *pool, const expr *root, unsigned content, expr_rule *rule,
+                              void *context)
+{
+    expr_map done = {0};
+    root = expr_rewrite(pool, root, content, rule, context, &done);
+    expr_map_clear(&done);
+    return root;
+}
+
 const expr *expr_replace(expr_pool *pool, const expr *root, expr_map *replacements)
 {
     return rewrite(&(rewriter){.pool = pool, .done = replacements}, root);

@@ -26,6 +26,8 @@ const expr *expr_substitute(expr_pool *pool, const expr *root, const expr *const
 typedef const expr *expr_rule(void *context, const expr *node);
 const expr *expr_rewrite(expr_pool *pool, const expr *root, unsigned content, expr_rule *rule, void *context,
                          expr_map *done);
+const expr *expr_rewrite_once(expr_pool *pool, const expr *root, unsigned content, expr_rule *rule,
+                              void *context);
 
 /* Puts each arbitrary function's body, differentiated as needed, in its place. The only functions left are
  * the readers of records. */

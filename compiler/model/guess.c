@@ -2,6 +2,7 @@
 #include "model/guess.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "numeric/newton.h"
 
 #include <stdlib.h>

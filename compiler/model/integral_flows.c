@@ -4,6 +4,8 @@
 #include "model/integral_flows.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
+#include "model/quantity.h"
 
 static const expr *add_weight(hybrid_system *derived, int number)
 {
@@ -20,7 +22,7 @@ static void add_quantity(hybrid_system *derived, const expr *value)
 {
     const term column = {.name = arena_printf(derived->memory, "reading %d", derived->quantities.count),
                          .formula = {value, expr_truth(derived->pool, true)}};
-    LIST_PUSH(derived->memory, derived->quantities, (quantity){QUANTITY_OUTPUT, column});
+    LIST_PUSH(derived->memory, derived->quantities, (quantity){QUANTITY_OUTPUT, .term = column});
 }
 
 /* The values, and then the sizes of their terms. */

@@ -10,6 +10,28 @@
 
 #include <string.h>
 
+/* Empty, but for the symbols that every model has. */
+static hybrid_system *system_create(void)
+{
+    expr_pool *pool = expr_pool_create();
+    hybrid_system *system = ARENA_NEW(expr_pool_arena(pool), hybrid_system, 1);
+    system->pool = pool;
+    system->memory = expr_pool_arena(pool);
+    system->time = expr_new_symbol(pool, "t", HAS_TIME);
+    system->direction = expr_new_symbol(pool, "direction", HAS_AUXILIARY);
+    static const expr_function marks[MARK_COUNT] = {
+        {"kink", .arity = 1}, {"kink", .arity = 2}, {"reading", .arity = 2}};
+    system->marks = arena_copy(system->memory, marks, MARK_COUNT, sizeof *marks);
+    system->flow_defined = expr_truth(pool, true);
+    return system;
+}
+
+void system_destroy(hybrid_system *system)
+{
+    if (system)
+        expr_pool_destroy(system->pool);
+}
+
 static const char *stem_of(arena *memory, const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');

@@ -8,6 +8,7 @@
 hybrid_system *model_load(const char *path, const char *const *definitions, int count, diagnostics *report);
 hybrid_system *model_load_text(const char *path, const char *text, size_t length,
                                const char *const *definitions, int count, diagnostics *report);
+void system_destroy(hybrid_system *system);
 
 /* Lowers the value of a command-line option. It may name the model's constants, abbreviations and functions,
  * and its symbols that have one of `roles`. The value is NULL after an error was reported. */

@@ -39,3 +39,19 @@ const char *system_event_name(surface_trigger trigger)
     static const char *const names[] = {"contact", "liftoff", "stick", "slip"};
     return names[trigger - TRIGGER_CONTACT];
 }
+
+const expr *system_without_contact(const hybrid_system *system, const expr *f)
+{
+    if (!(f->content & HAS_AUXILIARY))
+        return f;
+    expr_map zeroes = {0};
+    LIST_EACH (const surface, wall, system->surfaces)
+        if (wall->force)
+            expr_map_put(&zeroes, wall->force, expr_integer(system->pool, 0));
+    LIST_EACH (const friction, each, system->frictions)
+        for (int i = 0; i < each->dimension; i++)
+            expr_map_put(&zeroes, each->force[i], expr_integer(system->pool, 0));
+    f = expr_replace(system->pool, f, &zeroes);
+    expr_map_clear(&zeroes);
+    return f;
+}

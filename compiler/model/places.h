@@ -19,6 +19,10 @@ int system_find_variable(const hybrid_system *system, const char *name);
 int system_find_parameter(const hybrid_system *system, const char *name);
 int system_find_surface(const hybrid_system *system, const char *name);
 
+const expr **system_parameter_symbols(const hybrid_system *system); /* in order, in the system's arena */
+/* f with every force of contact and friction at 0, as a run reads an output in free motion. */
+const expr *system_without_contact(const hybrid_system *system, const expr *f);
+
 const char *system_event_name(surface_trigger trigger); /* "liftoff"; from TRIGGER_CONTACT on */
 
 #endif

@@ -7,6 +7,7 @@
 #include "expr/calculus.h"
 #include "model/guess.h"
 #include "model/mechanics/completion.h"
+#include "model/places.h"
 #include "model/start_check.h"
 
 #include <float.h>

@@ -3,6 +3,7 @@
 #include "model/start_check.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "expr/print.h"
 #include "expr/tape.h"
 #include "model/modes.h"

@@ -3,33 +3,22 @@
 #include "expr/calculus.h"
 #include "expr/signs.h"
 
-hybrid_system *system_create(void)
-{
-    expr_pool *pool = expr_pool_create();
-    hybrid_system *system = ARENA_NEW(expr_pool_arena(pool), hybrid_system, 1);
-    system->pool = pool;
-    system->memory = expr_pool_arena(pool);
-    system->time = expr_new_symbol(pool, "t", HAS_TIME);
-    system->direction = expr_new_symbol(pool, "direction", HAS_AUXILIARY);
-    static const expr_function marks[MARK_COUNT] = {
-        {"kink", .arity = 1}, {"kink", .arity = 2}, {"reading", .arity = 2}};
-    system->marks = arena_copy(system->memory, marks, MARK_COUNT, sizeof *marks);
-    system->flow_defined = expr_truth(pool, true);
-    return system;
-}
-
-void system_destroy(hybrid_system *system)
-{
-    if (system)
-        expr_pool_destroy(system->pool);
-}
-
 const expr **system_state_symbols(const hybrid_system *system)
 {
     const expr **symbols = ARENA_NEW(system->memory, const expr *, system->state.count);
     for (int i = 0; i < system->state.count; i++)
         symbols[i] = system->state.items[i].symbol;
     return symbols;
+}
+
+hybrid_system *system_with_flow(const hybrid_system *system, const expr *const *flow)
+{
+    hybrid_system *copy = arena_copy(system->memory, system, 1, sizeof *system);
+    copy->state.items =
+        arena_copy(system->memory, system->state.items, (size_t)system->state.count, sizeof(variable));
+    for (int i = 0; flow && i < system->state.count; i++)
+        copy->state.items[i].flow = flow[i];
+    return copy;
 }
 
 /* Along `field`, or along the flow and time if that is NULL. Only the symbols in f are looked at, so that
@@ -119,9 +108,7 @@ formula system_after(const hybrid_system *system, const surface *on, formula f)
         expr_map_put(&images, system->state.items[entry->variable].symbol, entry->formula.value);
         defined = expr_and(system->pool, defined, entry->formula.defined);
     }
-    expr_map done = {0};
-    f.defined = expr_rewrite(system->pool, f.defined, HAS_FUNCTION, mark_after_map, (void *)system, &done);
-    expr_map_clear(&done);
+    f.defined = expr_rewrite_once(system->pool, f.defined, HAS_FUNCTION, mark_after_map, (void *)system);
     f.value = expr_replace(system->pool, f.value, &images);
     f.defined = expr_and(system->pool, defined, expr_replace(system->pool, f.defined, &images));
     expr_map_clear(&images);
@@ -143,20 +130,4 @@ bool system_reads_friction(const hybrid_system *system, const expr *f)
             if (expr_contains(f, each->is_statement ? each->force[i] : each->impulse[i]))
                 return true;
     return false;
-}
-
-const expr *system_without_contact(const hybrid_system *system, const expr *f)
-{
-    if (!(f->content & HAS_AUXILIARY))
-        return f;
-    expr_map zeroes = {0};
-    LIST_EACH (const surface, wall, system->surfaces)
-        if (wall->force)
-            expr_map_put(&zeroes, wall->force, expr_integer(system->pool, 0));
-    LIST_EACH (const friction, each, system->frictions)
-        for (int i = 0; i < each->dimension; i++)
-            expr_map_put(&zeroes, each->force[i], expr_integer(system->pool, 0));
-    f = expr_replace(system->pool, f, &zeroes);
-    expr_map_clear(&zeroes);
-    return f;
 }

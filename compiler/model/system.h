@@ -162,17 +162,6 @@ typedef struct {
     formula momentum;  /* absent in the Poisson form and in a vector field */
 } symmetry;
 
-typedef enum { QUANTITY_HAMILTONIAN, QUANTITY_INTEGRAL, QUANTITY_CANDIDATE, QUANTITY_OUTPUT } quantity_kind;
-
-/* A column of the results. An output that reads reaction() or rate() may hold the `force` symbols of walls
- * and frictions, which are 0 in free motion. An assertion may hold those of `friction` statements, and the
- * impulses of rough walls. No other formula does.
- */
-typedef struct {
-    quantity_kind kind;
-    term term;
-} quantity;
-
 typedef enum {
     CLAIM_INTEGRAL,
     CLAIM_INVOLUTION,
@@ -196,13 +185,21 @@ typedef struct {
     formula when;       /* a condition, EXPR_TRUE if none */
     int surface;        /* of `on`, or -1 */
     int symmetry;       /* of CLAIM_SYMMETRY, or -1 */
+    formula open;       /* optional: the comparison, with an unknown for each rate that has a mark */
     int task;  /* private to model/: which statement an `assert` is, and in which round of its loops */
     int place; /* private to model/: which entry of that statement an identity is */
 } claim;
 
+static inline bool claim_is_of_integrals(const claim *stated)
+{
+    return stated->kind == CLAIM_INTEGRAL ||
+           (stated->kind >= CLAIM_HYBRID && stated->kind <= CLAIM_INTEGRABLE);
+}
+
 /* A rate() in a claim: of what, by which formula, and where. A reaction() has the function 0. */
 typedef struct {
     const expr *function, *rate, *defined;
+    const expr *unknown; /* stands for it in the `open` form of a claim; else NULL */
 } flow_reading;
 
 typedef enum { MARK_KINK, MARK_KINK_BY_SYMBOL, MARK_READING, MARK_COUNT } mark_kind;
@@ -241,8 +238,8 @@ typedef struct hybrid_system {
     LIST(surface) surfaces;
     LIST(friction) frictions; /* of walls and statements, in the order written */
     LIST(symmetry) symmetries;
-    LIST(quantity) quantities; /* the Hamiltonian, then the others in the order written */
-    LIST(claim) claims;        /* in the order written */
+    LIST(struct quantity) quantities; /* the Hamiltonian, then the others in the order written */
+    LIST(claim) claims;               /* in the order written */
 
     /* Derived. */
     formula energy;            /* H, or v dL/dv - L; absent in a vector field */
@@ -258,9 +255,6 @@ typedef struct hybrid_system {
     struct lowering *lowering;   /* the names; private to model/ */
 } hybrid_system;
 
-hybrid_system *system_create(void); /* empty, with a pool, `time` and `direction` */
-void system_destroy(hybrid_system *system);
-
 /* A wall without a guard. The state is never behind one. */
 static inline bool surface_is_solid(const surface *each)
 {
@@ -274,7 +268,9 @@ static inline bool system_is_mark(const hybrid_system *system, const expr *call,
 
 /* The symbols, in order, in the system's arena. */
 const expr **system_state_symbols(const hybrid_system *system);
-const expr **system_parameter_symbols(const hybrid_system *system);
+
+/* A copy with a state of its own, and this flow unless that is NULL. What else is derived stays as it is. */
+hybrid_system *system_with_flow(const hybrid_system *system, const expr *const *flow);
 
 /* The time derivative of f along the free flow. */
 const expr *system_rate(const hybrid_system *system, const expr *f);
@@ -299,7 +295,5 @@ formula system_after(const hybrid_system *system, const surface *on, formula f);
 bool system_has_friction_statement(const hybrid_system *system);
 /* Whether f holds the force of a `friction` statement, or the impulse of a rough wall. */
 bool system_reads_friction(const hybrid_system *system, const expr *f);
-/* f with every force of contact and friction at 0. */
-const expr *system_without_contact(const hybrid_system *system, const expr *f);
 
 #endif

@@ -4,6 +4,7 @@
  * no verdict. */
 #include "prove/check.h"
 
+#include "model/quantity.h"
 #include "prove/obligations/claims.h"
 #include "prove/obligations/shape.h"
 #include "prove/report/conclusion.h"
@@ -83,7 +84,9 @@ static json_t *run_task(void *context, int index)
     const bool is_refuted =
         check->last_judged == next->stated && check->last_outcome.verdict == VERDICT_REFUTED;
     if (next->kind >= TASK_IMPACT && work->has_corner)
-        return json_pack("{ss}", "reason", CONSTRAINT_WITH_CORNER);
+        return next->kind == TASK_STRUCTURE || next->kind == TASK_INTEGRABLE_LIST
+                   ? json_object()
+                   : json_pack("{ss}", "reason", CONSTRAINT_WITH_CORNER);
     switch (next->kind) {
     case TASK_DOMAIN:
         return find_contradiction(work);
@@ -198,14 +201,21 @@ static void plan_energies(checker *check, json_t *report)
     }
 }
 
+static term as_claimed(const quantity *column)
+{
+    term marked = column->term;
+    marked.formula.defined = column->marked;
+    return marked;
+}
+
 static void plan_tables(checker *check, json_t *report)
 {
     const hybrid_system *system = check->work.system;
     LIST_EACH (const quantity, each, system->quantities) {
         if (each->kind != QUANTITY_OUTPUT)
-            LIST_PUSH(system->memory, check->quantities, each->term);
+            LIST_PUSH(system->memory, check->quantities, as_claimed(each));
         if (each->kind == QUANTITY_HAMILTONIAN || each->kind == QUANTITY_INTEGRAL)
-            LIST_PUSH(system->memory, check->integrals, each->term);
+            LIST_PUSH(system->memory, check->integrals, as_claimed(each));
     }
     json_object_set_new(report, "candidates", json_array());
     LIST_EACH (const quantity, each, system->quantities)
@@ -214,7 +224,7 @@ static void plan_tables(checker *check, json_t *report)
                  (task){TASK_CANDIDATE,
                         add_entry(report, "candidates",
                                   json_pack("{ssss}", "name", each->term.name, "verdict", "undecided")),
-                        .f = &each->term});
+                        .f = arena_copy(system->memory, (term[]){as_claimed(each)}, 1, sizeof(term))});
     plan_impacts(check, report);
     if (system->form == FORM_LAGRANGIAN)
         plan_energies(check, report);

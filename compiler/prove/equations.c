@@ -5,6 +5,7 @@
 #include "prove/equations.h"
 
 #include "model/places.h"
+#include "model/quantity.h"
 #include "prove/obligations/firing.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/shape.h"

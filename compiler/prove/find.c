@@ -63,7 +63,7 @@ static json_t *describe_basis(const polynomial_space *space, const expr *equatio
     integrals_tidy(space, found);
     LIST_EACH (const found_integral, each, found->basis) {
         const term named = as_term(work, each->label, each->value);
-        const outcome proof = claim_conserved(work, expr_and(work->pool, work->allowed, equations), &named);
+        const outcome proof = entry_conserved(work, equations, &named);
         if (proof.verdict != VERDICT_PROVED) {
             entry_set(entry, "failure",
                       arena_printf(work->memory, "a candidate of degree %d is left out: %s", each->degree,
@@ -72,9 +72,12 @@ static json_t *describe_basis(const polynomial_space *space, const expr *equatio
             continue;
         }
         json_array_append_new(integrals, json_string(present_source(work, each->value)));
-        json_array_append_new(details, json_pack("{sssssisb}", "name", named.name, "formula",
-                                                 present_text(work, each->value), "degree", each->degree,
-                                                 "is_product", each->label->kind != EXPR_SYMBOL));
+        const bool is_product = each->label->kind != EXPR_SYMBOL;
+        json_t *detail =
+            json_pack("{sssssisb}", "name", named.name, "formula", present_text(work, each->value), "degree",
+                      each->degree, "is_product", is_product);
+        entry_set(detail, "warning", is_product ? NULL : entry_jump_warning(work, &named));
+        json_array_append_new(details, detail);
     }
     return entry;
 }
@@ -120,6 +123,18 @@ static void solve_for_more(finder *search, const expr *equations, const integral
 
 /* ---- Impacts ---- */
 
+/* By this surface and all before it. A combination may have a value where the integrals that it is made of
+ * have none, so what is proved of those does not carry over. */
+static bool is_preserved_up_to(prover *work, const surface *last, const term *f)
+{
+    for (const surface *on = work->system->surfaces.items; on <= last; on++)
+        if (on->has_map &&
+            (entry_lacks_value_on(work, on, f) ||
+             claim_preserved(work, expr_truth(work->pool, true), on, f).verdict != VERDICT_PROVED))
+            return false;
+    return true;
+}
+
 /* Replaces the list by those of its combinations that this impact preserves. */
 static void keep_preserved(finder *search, const surface *on, expr_list *labels, expr_list *values)
 {
@@ -146,8 +161,7 @@ static void keep_preserved(finder *search, const surface *on, expr_list *labels,
         const expr *value = integrals_combine(work->pool, each->coefficients, values->items, each->last + 1);
         const expr *label = integrals_combine(work->pool, each->coefficients, labels->items, each->last + 1);
         const term combination = as_term(work, label, value);
-        if (entry_lacks_value_on(work, on, &combination) ||
-            claim_preserved(work, expr_truth(work->pool, true), on, &combination).verdict != VERDICT_PROVED)
+        if (!is_preserved_up_to(work, on, &combination))
             continue;
         LIST_PUSH(work->memory, new_values, value);
         LIST_PUSH(work->memory, new_labels, label);
@@ -236,6 +250,8 @@ json_t *find_integrals(const hybrid_system *system, const find_options *options)
     json_t *report = json_pack("{sssis[]s[]s[]}", "model", "", "degree", options->degree, "integrals",
                                "details", "impacts");
     entry_set(report, "model", system->name);
+    if (system->parameters.count > 0)
+        json_object_set_new(report, "is_generic", json_true());
     if (options->is_in_momenta)
         json_object_set_new(report, "in_momenta", json_true());
     worker tasks = {run_task, NULL, &search, TASK_COUNT, .next = 0};

@@ -1,6 +1,7 @@
 /* The libFuzzer target: any bytes, as a model, must give either a whole system or an error, and never both. A
  * first line that starts with "#D" is also used as a -D, and as the values of options. */
 #include "model/load.h"
+#include "model/quantity.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "support/suite.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "expr/print.h"
 #include "expr/tape.h"
 

@@ -277,6 +277,28 @@ WRAP(minor_choice, search_minor, prover *work, witness *at, expr_list entries, i
     return found;
 }
 
+/* Weights that are all 0, or that leave the last row alone. */
+WRAP(const expr **, search_row_weights, prover *work, witness *at, expr_list entries, int columns)
+{
+    if (!lies(LIE_MINOR))
+        return __real_search_row_weights(work, at, entries, columns);
+    const int rows = entries.count / columns;
+    const expr **weights = ARENA_NEW(work->memory, const expr *, rows);
+    for (int i = 0; i < rows; i++)
+        weights[i] = expr_integer(work->pool, i == rows - 1 && random_integer(&liar.seed, 0, 1));
+    return weights;
+}
+
+/* No equations, so the whole space; or ones that nothing solves. */
+WRAP(expr_list, search_solved, prover *work, const expr *equations)
+{
+    if (!lies(LIE_FORMULA))
+        return __real_search_solved(work, equations);
+    expr_list gaps = {0};
+    LIST_PUSH(work->memory, gaps, expr_integer(work->pool, random_integer(&liar.seed, 0, 1)));
+    return gaps;
+}
+
 /* Drops a case, or adds one that does not solve the equation. */
 WRAP(expr_list, search_alternatives, prover *work, const expr *equation)
 {
@@ -413,7 +435,7 @@ static const char *const cases[] = {
     "proofs/bracket_rank",        "proofs/central_force",         "proofs/firing_guards",
     "proofs/hybrid_circle",       "proofs/independence_branches", "proofs/not_poisson",
     "proofs/oscillator_branches", "proofs/symmetry_kinks",        "proofs/transition_denominators",
-    "verdicts/trusted_factors",   "proofs/sharp_inequalities",
+    "verdicts/trusted_factors",   "proofs/sharp_inequalities",    "verdicts/sleeping_top",
 };
 
 /* For the lies that those cases give no occasion, or too little. */

@@ -2,6 +2,7 @@
 #include "cli/runs/columns.h"
 
 #include "host/csv.h"
+#include "model/quantity.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 
 #include "cli/method.h"
 #include "model/load.h"
+#include "model/places.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,6 +6,9 @@
 #include "emit/parts/parts.h"
 #include "emit/plan.h"
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
+#include "model/places.h"
+#include "model/quantity.h"
 #include "model/start.h"
 
 static const expr *new_fact(fact_symbols *facts, const char *array, int index, const char *name)

@@ -6,6 +6,8 @@
 
 #include "emit/gradient.h"
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
+#include "model/places.h"
 #include "model/start.h"
 
 #include <float.h>

@@ -4,6 +4,7 @@
 
 #include "emit/spell.h"
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* Each test here returns false once it has named what keeps the model from being a crowd. */
 #include "emit/crowd/admission.h"
 
+#include "model/quantity.h"
 #include "model/walls.h"
 #include "syntax/limits.h"
 

@@ -6,6 +6,7 @@
 #include "emit/parts/parts.h"
 #include "emit/spell.h"
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 
 /* No more walls can bear forces than the state has rates. The slots have room for as many again, and for this
  * many in any case. */

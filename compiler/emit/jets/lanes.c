@@ -6,6 +6,7 @@
 #include "emit/scales.h"
 #include "emit/spell.h"
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "expr/walk.h"
 
 typedef struct {

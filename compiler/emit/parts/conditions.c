@@ -6,6 +6,7 @@
 #include "emit/parts/parts.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "model/modes.h"
 
 /* In epsilons. What a step has just computed is good to the first; an equation that the motion only keeps

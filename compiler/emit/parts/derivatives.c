@@ -7,6 +7,7 @@
 
 #include "emit/gradient.h"
 #include "expr/calculus.h"
+#include "model/places.h"
 
 /* Entry by entry, a Jacobian may take this many times the flow's nodes, and this many more. */
 enum { JACOBIAN_GROWTH = 8, JACOBIAN_ALLOWANCE = 500 };

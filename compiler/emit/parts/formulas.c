@@ -1,6 +1,9 @@
 /* The expressions behind the public functions, which the header, the wrapper and the check need too. */
 #include "emit/parts/parts.h"
 
+#include "model/places.h"
+#include "model/quantity.h"
+
 term_list public_quantities(const hybrid_system *system, bool outputs)
 {
     term_list terms = {0};

@@ -3,6 +3,7 @@
 #include "model/start.h"
 
 #include "emit/parts/parts.h"
+#include "model/places.h"
 
 static void write_equations_of_guess(c_unit *unit, const start_with_unknowns *start)
 {

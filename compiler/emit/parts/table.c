@@ -4,6 +4,8 @@
 
 #include "emit/spell.h"
 #include "model/modes.h"
+#include "model/places.h"
+#include "model/quantity.h"
 
 typedef struct {
     c_unit *unit;

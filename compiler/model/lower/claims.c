@@ -1,6 +1,8 @@
 /* The last pass, in the order written: the columns of the results, the claims, and the abbreviations. */
 #include "model/lower/lower.h"
 
+#include "model/quantity.h"
+
 #include <string.h>
 
 static claim new_claim(lowering *l, claim_kind kind, span where, const char *text)
@@ -61,6 +63,10 @@ static void lower_columns(lowering *l, const task *declaration, quantity_kind ki
     const span where = {named->where.source, named->where.begin, named->body->where.end};
     l->context = kind == QUANTITY_OUTPUT ? CONTEXT_OUTPUT : CONTEXT_PLAIN;
     const shaped_formula whole = column_formula(l, declaration);
+    /* A run reads the column on kinks too, but what is proved about it must heed them. */
+    l->context = CONTEXT_CLAIM;
+    const bool may_have_marks = whole.value && kind != QUANTITY_OUTPUT && l->has_left_out_marks;
+    const expr *marked = may_have_marks ? column_formula(l, declaration).defined : whole.defined;
     l->context = CONTEXT_PLAIN;
     if (!pay_for_entries(l, where, whole.value))
         return;
@@ -68,10 +74,11 @@ static void lower_columns(lowering *l, const task *declaration, quantity_kind ki
                            ? arena_printf(l->memory, "integral %s", span_text(l->memory, where))
                            : NULL;
     for (int i = 0; i < whole.value->count; i++) {
-        const term column = term_at(l, named->name, whole, i, where);
-        LIST_PUSH(l->memory, l->system->quantities, (quantity){kind, column});
+        term column = term_at(l, named->name, whole, i, where);
+        LIST_PUSH(l->memory, l->system->quantities, (quantity){kind, column, marked});
         if (!text)
             continue;
+        column.formula.defined = marked;
         claim made = new_claim(l, CLAIM_INTEGRAL, where, text_of_entry(l, text, whole.value->shape, i));
         LIST_PUSH(l->memory, made.terms, column);
         LIST_PUSH(l->memory, l->system->claims, made);
@@ -142,6 +149,22 @@ static void lower_condition_of(lowering *l, const statement *written, claim *mad
         made->when = lower_formula(l, written->when, WANT_CONDITION);
 }
 
+/* The left side less the right, with an unknown for each rate that may jump. It has no value if there can be
+ * no such rate, or if the claim does more than compute with them. */
+static shaped_formula open_difference(lowering *l, const node *left, const shaped_formula sides[2])
+{
+    if (l->context != CONTEXT_CLAIM || l->system->readings.count == 0 ||
+        !((sides[0].defined->content | sides[1].defined->content) & HAS_FUNCTION))
+        return (shaped_formula){0};
+    l->context = CONTEXT_OPEN_CLAIM;
+    l->is_tentative = true;
+    const shaped_formula difference = lower_difference(l, left, left->next, WANT_NUMBER);
+    const bool is_given_up = l->is_postponed;
+    l->is_tentative = l->is_postponed = false;
+    l->context = CONTEXT_CLAIM;
+    return is_given_up ? (shaped_formula){0} : difference;
+}
+
 /* A comparison of vectors or matrices is one claim for each entry. The smaller side becomes the first term.
  */
 static void add_comparison(lowering *l, const node *left, const shaped_formula sides[2], claim common)
@@ -154,6 +177,7 @@ static void add_comparison(lowering *l, const node *left, const shaped_formula s
                                                                 : EXPR_LESS_EQUAL;
     const shape size = sides[0].value->shape;
     const char *const names[] = {name_of_term(l, left, size), name_of_term(l, right, size)};
+    const shaped_formula open = open_difference(l, left, sides);
     for (int i = 0; i < sides[0].value->count; i++) {
         term *terms = ARENA_NEW(l->memory, term, 2);
         terms[is_mirrored] = term_at(l, names[0], sides[0], i, left->where);
@@ -162,6 +186,12 @@ static void add_comparison(lowering *l, const node *left, const shaped_formula s
         made.text = text_of_entry(l, common.text, size, i);
         made.terms = (term_list){terms, 2, 2};
         made.place = i;
+        if (open.value && open.value->count == sides[0].value->count) {
+            const expr *gap =
+                is_mirrored ? expr_neg(l->pool, open.value->entries[i]) : open.value->entries[i];
+            made.open = (formula){expr_compare(l->pool, common.relation, gap, expr_integer(l->pool, 0)),
+                                  open.defined};
+        }
         LIST_PUSH(l->memory, l->system->claims, made);
     }
 }
@@ -339,7 +369,8 @@ void lower_claims(lowering *l)
 {
     hybrid_system *system = l->system;
     if (system->form == FORM_CANONICAL || system->form == FORM_POISSON)
-        LIST_PUSH(l->memory, system->quantities, (quantity){QUANTITY_HAMILTONIAN, system->generator});
+        LIST_PUSH(l->memory, system->quantities,
+                  (quantity){QUANTITY_HAMILTONIAN, system->generator, system->generator.formula.defined});
     int brackets = 0;
     EACH_TASK (each, l) {
         const statement_kind kind = each->statement->kind;

@@ -202,6 +202,9 @@ const shaped *lower_coeff(lowering *l, const node *call)
     long power;
     if (!lower_whole_number(l, call->last, "the power in coeff()", &power) || !f || !z)
         return NULL;
+    for (int i = 0; i < f->count; i++)
+        require_known(l, f->entries[i]);
+    require_known(l, defined);
     expansion work = {l, call->first->next->where, z, .scratch = arena_create()};
     shaped *result = shaped_create(l, call->where, f->shape);
     for (int i = 0; result && i < f->count; i++)

@@ -3,6 +3,7 @@
 #include "model/lower/lower.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "model/mechanics/samples.h"
 
 #include <math.h>

@@ -2,41 +2,61 @@
  * Runs do start on kinks and cross them, so this narrows the domain in claims alone. */
 #include "model/lower/lower.h"
 
+void require_known(lowering *l, const expr *f)
+{
+    l->is_postponed |= l->context == CONTEXT_OPEN_CLAIM && f->content & HAS_AUXILIARY;
+}
+
+/* Whether a derivative that needs a mark gets one here. */
+static bool takes_marks(lowering *l)
+{
+    l->trail.reads_context = true;
+    l->has_left_out_marks |= l->context < CONTEXT_CLAIM;
+    return l->context >= CONTEXT_CLAIM;
+}
+
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by)
 {
+    require_known(l, f);
     if (system_reads_friction(l->system, f))
         fail(l, where, "hamc does not know the derivatives of a force or an impulse of friction");
-    if (!(f->content & (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL)))
-        return;
-    l->trail.reads_context = true;
-    if (l->context >= CONTEXT_CLAIM && pay_for(l, where, f))
+    if (f->content & (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL) && takes_marks(l) &&
+        pay_for(l, where, f))
         require(l, system_off_kinks(l->system, f, by));
 }
 
 /* Where the flow jumps, the motion may not follow it. The jump may cancel in the claim's formula, as it does
- * in after(rate(x)) - rate(x), so the prover is told of each rate as it is read. */
-static void mark_reading(lowering *l, flow_reading read)
+ * in after(rate(x)) - rate(x), so the prover is told of each rate as it is read. Returns what stands for it.
+ */
+static const expr *mark_reading(lowering *l, flow_reading read)
 {
     const unsigned records = l->system->records.count ? HAS_FUNCTION : 0;
     if (!((read.function->content | read.rate->content) &
-          (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL | records)))
-        return;
-    l->trail.reads_context = true;
-    if (l->context < CONTEXT_CLAIM)
-        return;
+          (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL | records)) ||
+        !takes_marks(l))
+        return read.rate;
     const expr *zero = expr_integer(l->pool, 0);
     const expr *const arguments[] = {expr_integer(l->pool, l->system->readings.count), zero};
     const expr *mark = expr_apply(l->pool, &l->system->marks[MARK_READING], NULL, arguments);
+    /* A reaction is the rate of no function, so the prover could not tell its value in sliding. */
+    l->is_postponed |= l->context == CONTEXT_OPEN_CLAIM && expr_is_zero(read.function);
+    read.unknown = l->context == CONTEXT_OPEN_CLAIM ? expr_new_symbol(l->pool, "rate", HAS_AUXILIARY) : NULL;
     LIST_PUSH(l->memory, l->system->readings, read);
     require(l, expr_compare(l->pool, EXPR_NOT_EQUAL, mark, zero));
+    return read.unknown ? read.unknown : read.rate;
 }
 
-const shaped *marked_readings(lowering *l, int first, const shaped *f, const shaped *rates)
+const shaped *marked_readings(lowering *l, span where, int first, const shaped *f, const shaped *rates)
 {
     const expr *defined = expr_truth(l->pool, true), *zero = expr_integer(l->pool, 0);
     for (int i = first; l->context >= CONTEXT_CLAIM && i < l->conditions.count; i++)
         defined = expr_and(l->pool, defined, l->conditions.items[i]);
-    for (int i = 0; rates && i < rates->count; i++)
-        mark_reading(l, (flow_reading){f ? f->entries[i] : zero, rates->entries[i], defined});
-    return rates;
+    shaped *open = rates && l->context == CONTEXT_OPEN_CLAIM ? shaped_create(l, where, rates->shape) : NULL;
+    for (int i = 0; rates && i < rates->count; i++) {
+        const flow_reading read = {f ? f->entries[i] : zero, rates->entries[i], .defined = defined};
+        const expr *value = mark_reading(l, read);
+        if (open)
+            open->entries[i] = value;
+    }
+    return l->context == CONTEXT_OPEN_CLAIM ? open : rates;
 }

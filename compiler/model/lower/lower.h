@@ -32,8 +32,8 @@ typedef struct {
 } scope;
 
 /* Where an expression is used, which after(), reaction(), `rising` and derivatives depend on. From 0 up, it
- * is the surface of a claim's `on`. */
-enum { CONTEXT_ANY = -5, CONTEXT_OUTPUT, CONTEXT_GUARD, CONTEXT_PLAIN, CONTEXT_CLAIM };
+ * is the surface of a claim's `on`. In an open claim, a rate that may jump is an unknown. */
+enum { CONTEXT_ANY = -6, CONTEXT_OUTPUT, CONTEXT_GUARD, CONTEXT_PLAIN, CONTEXT_CLAIM, CONTEXT_OPEN_CLAIM };
 
 typedef enum { ENTRY_UNSEEN, ENTRY_BUSY, ENTRY_DONE } entry_progress;
 
@@ -150,7 +150,8 @@ struct lowering {
     bool is_postponed;     /* the attempt is being dropped, to be made again later */
     LIST(entry *) waiting; /* see lower_with_waiting */
     int waiting_depth;
-    bool is_probing; /* the value is not wanted, so only a cycle or a limit is an error */
+    bool has_left_out_marks; /* of some derivative outside a claim */
+    bool is_probing;         /* the value is not wanted, so only a cycle or a limit is an error */
 
     quoted_identity *quoted; /* see quote.c; NULL while the model is loaded */
 };
@@ -404,8 +405,10 @@ const shaped *lower_quoting(lowering *l, const node *written, node_lowering *pla
 
 /* For the derivative of f by one symbol, or by all that moves if `by` is NULL. */
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by);
+/* An open claim is given up if it asks how f depends on anything, and f may hold an unknown rate. */
+void require_known(lowering *l, const expr *f);
 /* Returns the rates of f, or the reactions if f is NULL. Their conditions begin at `first`. */
-const shaped *marked_readings(lowering *l, int first, const shaped *f, const shaped *rates);
+const shaped *marked_readings(lowering *l, span where, int first, const shaped *f, const shaped *rates);
 
 /* ---- The passes, in order ---- */
 

@@ -5,6 +5,7 @@
 
 #include "expr/calculus.h"
 #include "model/mechanics.h"
+#include "model/places.h"
 #include "model/walls.h"
 
 static bool has_stage(lowering *l, stage needed, const node *written, const char *what)
@@ -244,9 +245,9 @@ const shaped *lower_rate(lowering *l, const node *call)
         return NULL;
     require(l, system->flow_defined);
     if (l->derived >= STAGE_FRICTION && system_has_friction_statement(system))
-        return marked_readings(l, first, f, map_entries(l, call, f, rate_with_friction));
+        return marked_readings(l, call->where, first, f, map_entries(l, call, f, rate_with_friction));
     const shaped *free = unbundled(l, call->where, system_without_contact(system, all), f);
-    return marked_readings(l, first, f, rates_of(l, call->where, free));
+    return marked_readings(l, call->where, first, f, rates_of(l, call->where, free));
 }
 
 const shaped *lower_after(lowering *l, const node *call)
@@ -323,7 +324,8 @@ static const expr *reaction_on(lowering *l, const node *call, const expr *on)
 const shaped *lower_reaction(lowering *l, const node *call)
 {
     const int first = l->conditions.count;
-    return marked_readings(l, first, NULL, map_entries(l, call, lower_shaped(l, call->last), reaction_on));
+    return marked_readings(l, call->where, first, NULL,
+                           map_entries(l, call, lower_shaped(l, call->last), reaction_on));
 }
 
 const shaped *lower_direction(lowering *l, const node *written)

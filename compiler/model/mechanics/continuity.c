@@ -5,6 +5,7 @@
 #include "model/mechanics/samples.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 #include "expr/print.h"
 #include "expr/record.h"
 

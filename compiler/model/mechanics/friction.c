@@ -19,45 +19,19 @@ const expr *friction_power(expr_pool *pool, const friction *each, const expr *co
     return expr_dot(pool, force, slip, each->dimension);
 }
 
-static const char *slip_objection(const hybrid_system *system, const expr *slip)
-{
-    const sparse_row gradient = rate_gradient(system, slip);
-    bool is_affine = !has_kink_in_rates(system, slip);
-    LIST_EACH (const sparse_entry, entry, gradient)
-        is_affine &= !holds_rates(system, entry->value);
-    return is_affine ? NULL : "a slip must be affine in the velocities, as x' - a*theta' is";
-}
-
 static bool check_slip(const hybrid_system *system, const friction *each, diagnostics *report)
 {
-    const char *objection = NULL;
-    for (int i = 0; i < each->dimension && !objection; i++)
-        objection = slip_objection(system, each->slip[i].value);
-    if (!objection && !holds_rates(system, friction_power(system->pool, each, each->force)))
-        objection = system->form == FORM_CANONICAL
-                        ? "a slip is a velocity, such as rate(x), and this reads none"
-                        : "a slip is a velocity, such as x', and this reads none";
-    if (objection)
-        diagnose(report, SEVERITY_ERROR, each->slip_where, "%s", objection);
-    return !objection;
-}
-
-/* A bound can hold the solution of the equations of motion only through reaction(). */
-static bool check_bounds(const hybrid_system *system, diagnostics *report)
-{
-    LIST_EACH (const friction, each, system->frictions) {
-        if (!((each->kinetic.value->content | each->at_rest.value->content) & HAS_SOLUTION))
-            continue;
-        LIST_EACH (const variable, moved, system->state)
-            if (mechanics_friction_changes_reaction(system, moved)) {
-                diagnose(
-                    report, SEVERITY_ERROR, each->where,
-                    "this is circular: the bound reads a reaction, and friction changes the reaction on %s",
-                    moved->name);
-                return false;
-            }
+    bool is_affine = true;
+    for (int i = 0; i < each->dimension; i++) {
+        const sparse_row gradient = rate_gradient(system, each->slip[i].value);
+        is_affine &= !has_kink_in_rates(system, each->slip[i].value);
+        LIST_EACH (const sparse_entry, entry, gradient)
+            is_affine &= !holds_rates(system, entry->value);
     }
-    return true;
+    if (!is_affine)
+        diagnose(report, SEVERITY_ERROR, each->slip_where,
+                 "a slip must be affine in the velocities, as x' - a*theta' is");
+    return is_affine && check_slip_moves(system, each, report);
 }
 
 bool mechanics_derive_friction(hybrid_system *system, diagnostics *report)
@@ -90,7 +64,7 @@ bool mechanics_derive_friction(hybrid_system *system, diagnostics *report)
         item->friction_force = force[rate];
         item->friction_reaction = reaction[rate];
     }
-    return check_bounds(system, report);
+    return check_friction_bounds(system, report);
 }
 
 /* The share of the statements in what all frictions add, which may be NULL. */

@@ -70,13 +70,15 @@ bool is_polynomial_along(const hybrid_system *system, const expr *f, const expr 
 const char *derive_curved_map(hybrid_system *system,
                               surface *wall); /* returns what the wall lacks, or NULL */
 
-/* ---- regularity.c, continuity.c: faults of a model that show at sample points. ---- */
+/* ---- regularity.c, continuity.c and friction_faults.c: faults of a model ---- */
 
 bool check_flow_exists(const hybrid_system *system, diagnostics *report);
 bool check_continuity(const hybrid_system *system, diagnostics *report);
 bool check_block_sizes(const hybrid_system *system, diagnostics *report);
 bool check_regularity(const hybrid_system *system, diagnostics *report);
 bool check_agreement(const hybrid_system *system, diagnostics *report);
+bool check_slip_moves(const hybrid_system *system, const friction *each, diagnostics *report);
+bool check_friction_bounds(const hybrid_system *system, diagnostics *report);
 bool is_positive_definite(const hybrid_system *system);
 
 #endif

@@ -4,6 +4,7 @@
 #include "model/mechanics/warnings.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 
 #include <math.h>
 

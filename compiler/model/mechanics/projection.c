@@ -4,6 +4,7 @@
 #include "model/mechanics/parts.h"
 
 #include "expr/calculus.h"
+#include "expr/magnitude.h"
 
 const expr *sparse_at(expr_pool *pool, sparse_row row, int column)
 {

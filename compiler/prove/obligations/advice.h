@@ -96,6 +96,7 @@ const expr *search_simplified(prover *work, const expr *condition, const expr *f
 const expr *search_pruned(prover *work, const expr *condition, const expr *f);     /* with fewer kinks */
 const expr *search_reciprocal(prover *work, const expr *f);        /* with no poles where f has them */
 expr_list search_alternatives(prover *work, const expr *equation); /* by its factors, or its kinks */
+expr_list search_solved(prover *work, const expr *equations);      /* each a symbol less its value */
 expr_list search_modes(prover *work); /* conditions and variables to take apart, in this order */
 expr_list search_cells(prover *work, const expr *s);      /* conditions on which s may be 0 throughout */
 expr_list search_switches(prover *work, expr_list roots); /* whose signs settle the kinks and radicals */
@@ -109,6 +110,10 @@ const expr *search_relation(prover *work, const expr *condition, known_list know
 /* ---- Ranks and transitions ---- */
 
 minor_choice search_minor(prover *work, witness *at, expr_list entries, int columns); /* large, and not 0 */
+/* Each is NULL if it is too large to write: a minor of all the rows that is not 0 at the point, and weights
+ * with which the rows add up to 0. */
+const expr *search_minor_formula(prover *work, witness *at, expr_list entries, int columns);
+const expr **search_row_weights(prover *work, witness *at, expr_list entries, int columns);
 point_choice search_dependence(prover *work, const expr *condition, term_list terms);
 transition_guess search_transition(const transition *problem, known_list before);
 expr_list search_doubtful_parts(const transition *problem, const expr *unsolved); /* of its condition */
@@ -120,8 +125,15 @@ point_pair search_twins(const transition *problem); /* that agree before and dif
 
 const expr *present_name(const prover *work, const term *named); /* a symbol that prints as the term */
 const expr *present_in_knowns(prover *work, known_list list, const expr *form); /* each as it is `shown` */
-const char *present_list(const prover *work, term_list terms);                  /* "f, g and h" */
-const char *present_relation(const prover *work, const term *f, const expr *value); /* "f = ..." */
 const char *present_short(const prover *work, const expr *f); /* cut with "..." after two lines */
+/* That f is this formula in the others; or, if that is NULL, that its differential depends on theirs. */
+const char *reason_dependence(prover *work, const term *f, known_list others, const expr *form);
+const char *reason_not_analytic(prover *work, expr_list wild, expr_list roots, const expr *hull);
+const char *reason_transition(const transition *problem, const char *verb);
+const char *reason_count(prover *work, int size, int rank,
+                         int count); /* that Liouville's theorem needs another */
+/* Why f is not shown to be 0 at the impacts: `otherwise`, unless it is 0 at the inner ones. */
+const char *reason_at_impacts(prover *work, const surface *on, const expr *inner, const expr *f,
+                              const char *subject, const char *otherwise);
 
 #endif

@@ -5,14 +5,7 @@
 #include "prove/obligations/shape.h"
 #include "prove/obligations/variety.h"
 
-typedef struct {
-    int rank;      /* at least this, all around the witness */
-    bool is_exact; /* and no more */
-    witness *at;
-} local_rank;
-
-/* The highest rank at the inner points of the domain. An upper bound is sought if it is below `enough`. */
-static local_rank bracket_rank_nearby(prover *work, const expr *condition, const matrix *bracket, int enough)
+local_rank claim_rank_nearby(prover *work, const expr *condition, const matrix *bracket, int enough)
 {
     const chart local = chart_along_constraints(work, condition, HAS_STATE);
     const expr *smooth =
@@ -34,18 +27,9 @@ static local_rank bracket_rank_nearby(prover *work, const expr *condition, const
     best.is_exact = basis.rows == best.rank && best.rank % 2 == 0;
     /* The rank of a skew matrix is even. */
     for (int i = 0; best.is_exact && others.count > 1 && i < others.count; i++)
-        best.is_exact = matrix_spans_near(work, &basis, condition, best.at,
+        best.is_exact = matrix_spans_near(work, &basis, condition, HAS_SYMBOL, best.at,
                                           bracket->entries.items + others.items[i] * bracket->columns);
     return best;
-}
-
-static outcome wrong_count(prover *work, witness *at, int size, int rank, int count)
-{
-    return outcome_refuted(
-        work, at,
-        "Liouville's theorem needs %d integral%s in dimension %d with a bracket of rank %d, "
-        "and the list has %d",
-        size - rank / 2, size - rank / 2 == 1 ? "" : "s", size, rank, count);
 }
 
 /* The fields of n independent functions in involution span an isotropic space of dimension at least
@@ -55,16 +39,14 @@ static outcome count_fits(prover *work, const expr *condition, const void *subje
     const int count = *(const int *)subject;
     const matrix bracket = matrix_of_bracket(work);
     const int size = bracket.rows, needed = 2 * (size - count);
-    if (work->system->form == FORM_CANONICAL)
-        return size == needed ? OUTCOME_PROVED : wrong_count(work, NULL, size, size, count);
-    const local_rank found = bracket_rank_nearby(work, condition, &bracket, needed > 0 ? needed : 0);
+    const local_rank found = claim_rank_nearby(work, condition, &bracket, needed > 0 ? needed : 0);
     if (found.at && found.rank > needed)
         return outcome_refuted(work, found.at,
                                "in dimension %d, a bracket of rank %d allows no more than %d "
                                "independent functions in involution",
                                size, found.rank, size - found.rank / 2);
     if (found.is_exact)
-        return wrong_count(work, found.at, size, found.rank, count);
+        return outcome_refuted(work, found.at, "%s", reason_count(work, size, found.rank, count));
     const outcome proof = generic_rank(work, condition, &bracket, needed);
     return proof.verdict == VERDICT_PROVED
                ? proof
@@ -103,11 +85,8 @@ static bool is_regular_at(prover *work, const expr *domain, witness *at)
     return chart_open(&local, at, (term_list){0}, &(matrix){0});
 }
 
-static outcome irregular(prover *work)
-{
-    return outcome_undecided(work,
-                             "no point of the domain was found around which the constraints are regular");
-}
+static const char no_regular_point[] =
+    "no point of the domain was found around which the constraints are regular";
 
 outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found)
 {
@@ -122,7 +101,7 @@ outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found)
     for (int i = 0; (at = prover_point(work, domain, i)); i++)
         if (is_regular_at(work, domain, at))
             return found;
-    return irregular(work);
+    return outcome_undecided(work, "%s", no_regular_point);
 }
 
 /* The bracket of a Lagrangian is symplectic on the constraints, so their dimension decides. */
@@ -135,33 +114,18 @@ static outcome count_fits_constraints(prover *work, const expr *condition, const
         if (is_regular_at(work, condition, at) && chart_open(&local, at, (term_list){0}, &normals))
             break;
     if (!at)
-        return irregular(work);
+        return outcome_undecided(work, "%s", no_regular_point);
     const int count = *(const int *)subject, size = normals.columns - normals.rows;
     return size == 2 * count ? generic_rank(work, condition, &normals, normals.rows)
-                             : wrong_count(work, at, size, size, count);
+                             : outcome_refuted(work, at, "%s", reason_count(work, size, size, count));
 }
 
 outcome claim_liouville_count(prover *work, const expr *condition, int count)
 {
+    const int size = 2 * work->system->bracket.count; /* in the canonical form */
     if (work->system->form == FORM_CANONICAL)
-        return count_fits(work, condition, &count);
+        return size == 2 * count ? OUTCOME_PROVED
+                                 : outcome_refuted(work, NULL, "%s", reason_count(work, size, size, count));
     return variety_judge_cases(
         work, condition, work->system->form == FORM_POISSON ? count_fits : count_fits_constraints, &count);
-}
-
-int claim_bracket_rank(prover *work, const expr *condition)
-{
-    const matrix bracket = matrix_of_bracket(work);
-    const expr_list cases = variety_cases(work, condition);
-    if (cases.count != 1)
-        return -1;
-    const local_rank found = bracket_rank_nearby(work, cases.items[0], &bracket, bracket.rows + 1);
-    /* Minors that vanish around a point vanish everywhere if they are meromorphic. */
-    const expr_list nodes = expr_nodes(work->memory, bracket.entries.items, bracket.entries.count);
-    for (int i = 0; found.rank < bracket.rows - 1 && i < nodes.count; i++)
-        if (!shape_is_meromorphic(nodes.items[i]))
-            return -1;
-    const bool is_proved =
-        found.is_exact && generic_rank(work, cases.items[0], &bracket, found.rank).verdict == VERDICT_PROVED;
-    return is_proved ? found.rank : -1;
 }

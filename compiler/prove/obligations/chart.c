@@ -1,17 +1,12 @@
 /* A rank has a lower bound at a point from one enclosed minor, and an upper bound around the point from the
- * proof that the minors which border that one vanish. Where the two meet, the rank is constant, and
- * the rank theorem says which functions depend on which. All this needs the domain to be a manifold around
- * the point: its inequalities strict, and each equation either independent of the others or implied by them.
+ * proof that each other row is a combination of the rows of that minor. Where the two meet, the rank is
+ * constant, and the rank theorem says which functions depend on which. All this needs the domain to be a
+ * manifold around the point: its inequalities strict, and each equation either independent of the others or
+ * implied by them.
  */
 #include "prove/obligations/chart.h"
 
-#include "expr/calculus.h"
 #include "prove/obligations/shape.h"
-
-#include <stdlib.h>
-
-/* A determinant's graph has a node for each set of columns. */
-enum { LARGEST_DETERMINANT = 12 };
 
 /* ---- Matrices ---- */
 
@@ -66,52 +61,6 @@ bool matrix_extend(prover *work, matrix *basis, witness *at, const expr *const *
     return true;
 }
 
-/* Laplace's expansion of the first rows on the columns in `set`, along the last of those rows. */
-static const expr *expand(expr_pool *pool, const matrix *m, const int *columns, unsigned set,
-                          const expr **minors)
-{
-    if (set == 0)
-        return expr_integer(pool, 1);
-    if (minors[set])
-        return minors[set];
-    const int row = __builtin_popcount(set) - 1;
-    const expr *terms[LARGEST_DETERMINANT];
-    int count = 0;
-    for (int j = 0; j < m->rows; j++) {
-        if (!(set >> j & 1))
-            continue;
-        const expr *entry = m->entries.items[row * m->columns + columns[j]];
-        if (!expr_is_zero(entry))
-            entry = expr_mul(pool, entry, expand(pool, m, columns, set & ~(1U << j), minors));
-        terms[count] = (row + count) % 2 ? expr_neg(pool, entry) : entry;
-        count++;
-    }
-    return minors[set] = expr_sum(pool, terms, count);
-}
-
-static const expr *determinant(expr_pool *pool, const matrix *m, const int *columns)
-{
-    const expr **minors = memory_allocate((size_t)1 << m->rows, sizeof *minors);
-    const expr *value = expand(pool, m, columns, (1U << m->rows) - 1, minors);
-    free(minors);
-    return value;
-}
-
-static bool find_pivots(prover *work, const matrix *basis, witness *at, int *columns)
-{
-    const minor_choice found =
-        basis->rows < LARGEST_DETERMINANT ? matrix_pivots(work, basis, at) : (minor_choice){0};
-    for (int k = 0; k < found.size; k++)
-        columns[k] = found.columns[k];
-    return found.size == basis->rows;
-}
-
-const expr *matrix_minor(prover *work, const matrix *basis, witness *at)
-{
-    int columns[LARGEST_DETERMINANT] = {0};
-    return find_pivots(work, basis, at, columns) ? determinant(work->pool, basis, columns) : NULL;
-}
-
 /* A neighbourhood of the point in which each kink and radical keeps to one branch. */
 static const expr *cell_around(prover *work, witness *at, expr_list roots)
 {
@@ -127,25 +76,29 @@ static const expr *cell_around(prover *work, witness *at, expr_list roots)
     return cell;
 }
 
-bool matrix_spans_near(prover *work, const matrix *basis, const expr *condition, witness *at,
+/* Lemma. It does if a combination of it and the basis is 0 throughout, with weights that are smooth around
+ * the point, and its own weight is not 0 there. */
+bool matrix_spans_near(prover *work, const matrix *basis, const expr *condition, unsigned roles, witness *at,
                        const expr *const *row)
 {
-    int columns[LARGEST_DETERMINANT] = {0};
     if (basis->rows == basis->columns)
         return true;
-    if (!find_pivots(work, basis, at, columns))
+    expr_pool *pool = work->pool;
+    matrix all = {
+        {basis->entries.items, basis->entries.count, basis->entries.count}, basis->rows, basis->columns};
+    matrix_append(work, &all, row);
+    const expr *const *weights = search_row_weights(work, at, all.entries, all.columns);
+    if (!weights ||
+        !witness_satisfies(at, ALL_OF(pool, is_nonzero(pool, weights[basis->rows]),
+                                      is_positive(pool, expr_dot(pool, weights, weights, all.rows)),
+                                      shape_smoothness(pool, weights, all.rows, roles))))
         return false;
-    matrix bordered = {.columns = basis->columns};
-    for (int i = 0; i < basis->rows; i++)
-        matrix_append(work, &bordered, basis->entries.items + i * basis->columns);
-    matrix_append(work, &bordered, row);
-    condition = expr_and(work->pool, condition, cell_around(work, at, bordered.entries));
-    for (int j = 0; j < basis->columns; j++) {
-        bool is_pivot = false;
-        for (int k = 0; k < basis->rows; k++)
-            is_pivot |= columns[k] == j;
-        columns[basis->rows] = j;
-        if (!is_pivot && !prover_shows_zero(work, condition, determinant(work->pool, &bordered, columns)))
+    condition = expr_and(pool, condition, cell_around(work, at, all.entries));
+    for (int j = 0; j < all.columns; j++) {
+        const expr *sum = expr_integer(pool, 0);
+        for (int i = 0; i < all.rows; i++)
+            sum = expr_add(pool, sum, expr_mul(pool, weights[i], all.entries.items[i * all.columns + j]));
+        if (!prover_shows_zero(work, condition, sum))
             return false;
     }
     return true;
@@ -251,10 +204,7 @@ witness *chart_point(const chart *local, int index)
 
 const expr **chart_differential(const chart *local, const expr *f)
 {
-    const expr **row = ARENA_NEW(local->work->memory, const expr *, local->coordinates.count + 1);
-    expr_gradient(local->work->pool, chart_restrict(local, f), local->coordinates.items,
-                  local->coordinates.count, row);
-    return row;
+    return shape_gradient(local->work->pool, chart_restrict(local, f), local->coordinates).items;
 }
 
 /* What holds along the cut all around a point of the interior, while the symbols of these roles vary. */
@@ -293,7 +243,7 @@ bool chart_open(const chart *local, witness *at, term_list functions, matrix *no
 }
 
 /* A formula for the term in the others, that holds around the point. It is often far cheaper than minors. */
-static const char *find_relation(const chart *local, witness *at, const term *dependent, known_list others)
+static const expr *find_relation(const chart *local, witness *at, const term *dependent, known_list others)
 {
     prover *work = local->work;
     const expr *found = search_relation(work, local->condition, others, dependent->formula.value);
@@ -305,7 +255,7 @@ static const char *find_relation(const chart *local, witness *at, const term *de
     if (!witness_satisfies(at, shape_strict(work->pool, defined, HAS_SYMBOL)) ||
         !prover_shows_zero(work, surroundings(local, local->roles), error))
         return NULL;
-    return present_relation(work, dependent, present_in_knowns(work, others, found));
+    return found;
 }
 
 bool chart_span(const chart *local, witness *at, term_list terms, matrix *basis, const char **relation)
@@ -321,15 +271,12 @@ bool chart_span(const chart *local, witness *at, term_list terms, matrix *basis,
     }
     *relation = NULL;
     LIST_EACH (const term, each, dependent) {
-        const char *found = find_relation(local, at, each, independent);
-        if (!found && !matrix_spans_near(work, basis, local->condition, at,
+        const expr *found = find_relation(local, at, each, independent);
+        if (!found && !matrix_spans_near(work, basis, local->condition, local->open_roles, at,
                                          chart_differential(local, each->formula.value)))
             return false;
         if (!*relation)
-            *relation =
-                found ? found
-                      : arena_printf(work->memory, "the differential of %s is a combination of the others'",
-                                     each->name);
+            *relation = reason_dependence(work, each, independent, found);
     }
     return true;
 }

@@ -16,11 +16,9 @@ void matrix_append(prover *work, matrix *to, const expr *const *row);
 minor_choice matrix_pivots(prover *work, const matrix *m, witness *at);
 /* Appends the row if that certainly raises the rank at the point. The rank must be `rows` before. */
 bool matrix_extend(prover *work, matrix *basis, witness *at, const expr *const *row);
-/* Whether the row is proved to lie in the span of the basis, all around the point. */
-bool matrix_spans_near(prover *work, const matrix *basis, const expr *condition, witness *at,
+/* Whether the row is proved to lie in the span of the basis, all around the point in these roles. */
+bool matrix_spans_near(prover *work, const matrix *basis, const expr *condition, unsigned roles, witness *at,
                        const expr *const *row);
-/* A largest minor of a basis that is not zero at the point; NULL if it is too large to write. */
-const expr *matrix_minor(prover *work, const matrix *basis, witness *at);
 
 typedef struct {
     prover *work;

@@ -69,7 +69,7 @@ static outcome identity(prover *work, estimate where, const claim *stated)
     const expr *difference = expr_sub(pool, sides[0].formula.value, sides[1].formula.value);
     const char *subject =
         expr_is_zero(sides[1].formula.value) ? sides[0].name : "the left side less the right";
-    if (on && sliding_shares_jump(work, claim_domain(work, stated), difference))
+    if (on && sliding_map_jumps(work, claim_domain(work, stated), on->map, difference))
         return outcome_undecided(work, "the claim may read a jump of the flow at the impact");
     if (on && stated->relation == EXPR_EQUAL)
         return firing_zero(work, on, where, difference, subject);
@@ -94,27 +94,21 @@ static bool is_hamiltonian(const hybrid_system *system)
            !system_has_friction_statement(system);
 }
 
-outcome claim_conserved(prover *work, const expr *condition, const term *f)
+static outcome rate_vanishes(prover *work, const expr *condition, const term *f)
 {
     const hybrid_system *system = work->system;
     const expr *value = f->formula.value;
     const char *subject = arena_printf(work->memory, "rate(%s)", f->name);
-    if (system_reads_friction(system, value))
-        return outcome_undecided(work, "%s reads a force of friction", f->name);
     condition = ALL_OF(work->pool, condition, system->flow_defined, f->formula.defined);
     const estimate where = kinks_of(work, condition, &value, 1);
     outcome found =
         is_hamiltonian(system) && !(value->content & HAS_TIME)
             ? prover_bracket_zero(work, where, value, system->generator.formula.value, subject)
             : firing_confirmed(work, prover_zero(work, where, system_rate(system, value), subject));
-    if (found.verdict != VERDICT_PROVED)
-        return found;
-    found = sliding_kept_on_roots(work, condition, value, NULL);
-    term alone = *f;
-    return sliding_covered(work, &(claim){CLAIM_INTEGRAL, .terms = {&alone, 1, 0}}, condition, found);
+    return found.verdict == VERDICT_PROVED ? sliding_kept_on_roots(work, condition, value, NULL) : found;
 }
 
-outcome claim_commute(prover *work, const expr *condition, const term *f, const term *g)
+static outcome bracket_vanishes(prover *work, const expr *condition, const term *f, const term *g)
 {
     const hybrid_system *system = work->system;
     const expr *first = f->formula.value, *second = g->formula.value;
@@ -132,7 +126,7 @@ static outcome conserved(prover *work, const expr *when, term_list terms)
 {
     outcome whole = OUTCOME_PROVED;
     LIST_EACH (const term, each, terms)
-        if (!outcome_require(&whole, claim_conserved(work, expr_and(work->pool, work->allowed, when), each)))
+        if (!outcome_require(&whole, rate_vanishes(work, expr_and(work->pool, work->allowed, when), each)))
             break;
     return whole;
 }
@@ -143,15 +137,13 @@ static outcome in_involution(prover *work, const expr *when, term_list terms)
     outcome whole = OUTCOME_PROVED;
     for (int j = 1; j < terms.count; j++)
         for (int i = 0; i < j; i++)
-            if (!outcome_require(&whole, claim_commute(work, condition, &terms.items[i], &terms.items[j])))
+            if (!outcome_require(&whole, bracket_vanishes(work, condition, &terms.items[i], &terms.items[j])))
                 return whole;
     return whole;
 }
 
 outcome claim_preserved(prover *work, const expr *when, const surface *on, const term *f)
 {
-    if (system_reads_friction(work->system, f->formula.value))
-        return outcome_undecided(work, "%s reads a force of friction", f->name);
     const expr *after = NULL;
     outcome whole = firing_value_after(work, on, f, &when, &after);
     const char *subject = arena_printf(work->memory, "the change of %s on %s", f->name, on->name);
@@ -198,7 +190,7 @@ static outcome free_of_time(prover *work, const expr *condition, term_list terms
     return whole;
 }
 
-outcome claim_integrable(prover *work, const expr *when, term_list terms)
+static outcome integrable(prover *work, const expr *when, term_list terms)
 {
     when = narrowed_by_terms(work, when, terms);
     const expr *condition = expr_and(work->pool, work->allowed, when);
@@ -223,7 +215,7 @@ static outcome judge_on(prover *work, const claim *stated, const expr *when)
     case CLAIM_INDEPENDENT:
         return claim_independent(work, when, stated->terms);
     case CLAIM_INTEGRABLE:
-        return claim_integrable(work, when, stated->terms);
+        return integrable(work, when, stated->terms);
     case CLAIM_SYMMETRY:
         return claim_symmetry(work, when, &work->system->symmetries.items[stated->symmetry], true);
     case CLAIM_INVARIANT:
@@ -271,21 +263,48 @@ static outcome written_brackets_confirmed(prover *work, const claim *stated, out
                : claim_bracket_confirmed(work, claim_domain(work, stated), found);
 }
 
+/* Of the terms, if the claim is about their values after impacts; and of a domain that must be invariant. */
+static bool are_known_at_impacts(prover *work, const claim *stated)
+{
+    if (stated->kind == CLAIM_INTEGRAL || (stated->kind != CLAIM_INVARIANT && !claim_is_of_integrals(stated)))
+        return true;
+    const expr *when = without_rates(work, stated->when);
+    LIST_EACH (const surface, on, work->system->surfaces)
+        LIST_EACH (const term, each, stated->terms) {
+            formula f = each->formula;
+            if (stated->kind == CLAIM_INTEGRABLE)
+                f.defined = expr_and(work->pool, f.defined, stated->when.defined);
+            if (!firing_keeps_derivatives(work, on, when, f))
+                return false;
+        }
+    return true;
+}
+
+static outcome refuted_in_sliding(prover *work, const claim *stated, outcome otherwise)
+{
+    const expr *written = stated->open.value ? expr_and(work->pool, stated->when.defined, stated->when.value)
+                                             : written_domain(work, stated);
+    witness *at =
+        sliding_counterexample(work, stated, expr_and(work->pool, model_domain(work, stated), written));
+    return at ? firing_confirmed(work,
+                                 outcome_refuted(work, at, "it fails while the motion slides along a switch"))
+              : otherwise;
+}
+
 outcome claim_judge_at_once(prover *work, const claim *stated)
 {
     if (stated->kind != CLAIM_IDENTITY && reads_friction(work, stated))
         return outcome_undecided(work, "only an equation or an inequality may read a force of friction");
     if (work->has_corner)
         return outcome_undecided(work, "a constraint is not shown to have a continuous gradient");
+    if (!are_known_at_impacts(work, stated))
+        return outcome_undecided(work, "a derivative is not known on both sides of each impact");
     const expr *marked = written_domain(work, stated), *written = kinks_ignored(work, marked);
     estimate where = marked == written ? (estimate){marked, marked}
                                        : kinks_of(work, expr_and(work->pool, work->assumed, marked), NULL, 0);
-    const expr_list readings = kinks_readings(work, marked);
     const estimate domain = {expr_and(work->pool, model_domain(work, stated), written),
                              claim_domain(work, stated)};
-    bool rates_hold = true;
-    LIST_EACH (const expr *, mark, readings)
-        rates_hold &= sliding_rate_holds(work, stated, *mark, domain, &where.inner);
+    const bool rates_hold = sliding_rates_hold(work, stated, marked, domain, &where.inner);
     claim plain = *stated;
     plain.terms.items =
         arena_copy(work->memory, stated->terms.items, (size_t)stated->terms.count, sizeof(term));
@@ -305,5 +324,7 @@ outcome claim_judge_at_once(prover *work, const claim *stated)
         found = outcome_undecided(work, "a rate is not known where the flow jumps, or on the edge of a root");
     if (needs_flow(stated) && stated->kind != CLAIM_JACOBI)
         found = sliding_covered(work, stated, domain.inner, found);
+    if (found.verdict == VERDICT_UNDECIDED && (stated->open.value || claim_is_of_integrals(stated)))
+        found = refuted_in_sliding(work, stated, found);
     return expr_pool_limit(work->pool) ? outcome_undecided(work, "%s", expr_pool_limit(work->pool)) : found;
 }

@@ -4,7 +4,7 @@
 #ifndef OBLIGATIONS_CLAIMS_H
 #define OBLIGATIONS_CLAIMS_H
 
-#include "prove/obligations/prover.h"
+#include "prove/obligations/chart.h"
 
 /* The points that a claim is about. If there are none, it is an error and has no verdict. */
 const expr *claim_domain(prover *work, const claim *stated);
@@ -15,12 +15,7 @@ int mode_count(const prover *work, const expr *subject);
 
 /* ---- The parts of claims ---- */
 
-outcome claim_conserved(prover *work, const expr *condition, const term *f);
-outcome claim_commute(prover *work, const expr *condition, const term *f, const term *g);
 outcome claim_independent(prover *work, const expr *when, term_list terms);
-/* Whether that is proved for all values of the parameters and discrete variables, not just for almost all. */
-bool claim_always_independent(prover *work, const expr *condition, term_list terms);
-outcome claim_integrable(prover *work, const expr *when, term_list terms);
 outcome claim_jacobi(prover *work, const expr *when);
 /* Whether Liouville's theorem needs just `count` integrals, if so many are independent and commute. */
 outcome claim_liouville_count(prover *work, const expr *condition, int count);
@@ -28,8 +23,15 @@ outcome claim_liouville_count(prover *work, const expr *condition, int count);
  * stands only if they are regular at its witness, and a proof only if they are at some point of its domain.
  */
 outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found);
-/* The bracket's rank almost everywhere, or -1 if that is not proved. */
-int claim_bracket_rank(prover *work, const expr *condition);
+
+typedef struct {
+    int rank;      /* at least this, all around the witness */
+    bool is_exact; /* and no more */
+    witness *at;
+} local_rank;
+
+/* The highest rank at the inner points of the domain. An upper bound is sought if it is below `enough`. */
+local_rank claim_rank_nearby(prover *work, const expr *condition, const matrix *bracket, int enough);
 
 /* Without the surfaces, it concerns the free motion alone. */
 outcome claim_symmetry(prover *work, const expr *when, const symmetry *field, bool with_surfaces);

@@ -12,6 +12,7 @@
 #include "prove/obligations/chart.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/irregular.h"
+#include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
 #include "prove/obligations/sliding.h"
 
@@ -127,20 +128,6 @@ static const expr *fires(approach to, bound kind, bool with_direction)
     return either;
 }
 
-/* The level on one side of the switch s. */
-static const expr *level_beside(expr_pool *pool, const expr *level, expr_list nodes, const expr *s, int side)
-{
-    expr_map branches = {0};
-    LIST_EACH (const expr *, node, nodes) {
-        const expr *own = expr_switch(pool, *node);
-        if (own == s || (own && expr_is_zero(expr_add(pool, own, s))))
-            expr_map_put(&branches, *node, shape_branch(pool, *node, own == s ? side : -side));
-    }
-    level = expr_replace(pool, level, &branches);
-    expr_map_clear(&branches);
-    return level;
-}
-
 /* A wall with a kink is its smooth pieces, so a corner is a joint impact. A point is surely a corner if just
  * one switch cuts across the wall there, and the pieces on its two sides have different normals. A constraint
  * might keep the motion on one side. */
@@ -156,8 +143,7 @@ static const expr *off_corners(const approach *to)
         if (!s || shape_reads_any(s, tied) ||
             (level->content & HAS_BRANCH && shape_defined(pool, level)->kind != EXPR_TRUE))
             continue;
-        const expr *const parts[] = {level_beside(pool, level, nodes, s, 1),
-                                     level_beside(pool, level, nodes, s, -1), s};
+        const expr *const parts[] = {shape_beside(pool, level, s, 1), shape_beside(pool, level, s, -1), s};
         if (prover_shows(to->work, expr_and(pool, to->zeros, is_zero(pool, s)),
                          shape_smoothness(pool, parts, 3, HAS_MOTION)))
             off =
@@ -270,6 +256,9 @@ static firing find_firing(prover *work, const surface *on)
     found.impacts = estimate_within(work, found.impacts, alone);
     found.impacts.inner = ALL_OF(pool, found.impacts.inner, around.inner, arrives_from_inside(work, on),
                                  sliding_ruled_out(work));
+    /* That says nothing new, but a chart needs an equation with a gradient. */
+    if (level != on->level.value)
+        found.impacts.inner = expr_and(pool, found.impacts.inner, is_zero(pool, level));
     found.impacts.outer = found.is_map_known ? found.impacts.outer : to.zeros;
     if (found.jumps->kind != EXPR_FALSE) {
         approach at_jumps = to;
@@ -305,8 +294,8 @@ static bool has_constant_rank(prover *work, witness *at, const expr *block)
     matrix basis = {.columns = block->index};
     for (int i = block->index; i < size; i++)
         if (!matrix_extend(work, &basis, at, block->operands + i * size) &&
-            !matrix_spans_near(work, &basis, expr_and(work->pool, work->assumed, work->constrained), at,
-                               block->operands + i * size))
+            !matrix_spans_near(work, &basis, expr_and(work->pool, work->assumed, work->constrained),
+                               HAS_MOTION, at, block->operands + i * size))
             return false;
     return true;
 }
@@ -342,15 +331,26 @@ outcome firing_zero(prover *work, const surface *on, estimate where, const expr 
     const estimate impacts = firing_of(work, on)->impacts;
     where = (estimate){expr_and(work->pool, impacts.inner, where.inner),
                        expr_and(work->pool, impacts.outer, where.outer)};
-    const outcome found = firing_confirmed(work, prover_zero(work, where, f, subject));
-    if (found.verdict == VERDICT_PROVED)
-        return firing_map_known(work, on);
-    if (found.verdict == VERDICT_REFUTED || !prover_shows_zero(work, where.inner, f))
-        return found;
-    return outcome_undecided(work,
-                             "%s is 0 at the simple crossings of %s, but that is not shown where it may fire "
-                             "at a tangency, a kink, an edge of its guard or the start",
-                             subject, on->name);
+    outcome found = firing_confirmed(work, prover_zero(work, where, f, subject));
+    if (found.verdict == VERDICT_UNDECIDED)
+        found.reason = reason_at_impacts(work, on, where.inner, f, subject, found.reason);
+    return found.verdict == VERDICT_PROVED ? firing_map_known(work, on) : found;
+}
+
+/* Lemma. The formula for f is its value before and after an impact if each rate that it reads holds there,
+ * and if neither point is on a kink that its derivatives pass, or else the formula is continuous. */
+bool firing_keeps_derivatives(prover *work, const surface *on, const expr *when, formula f)
+{
+    const expr *defined = kinks_ignored(work, f.defined);
+    if (defined == f.defined || !on->has_map)
+        return true;
+    const expr *marked = expr_and(work->pool, f.defined, system_after(work->system, on, f).defined);
+    const expr *impacts =
+        ALL_OF(work->pool, firing_of(work, on)->impacts.outer, when, kinks_ignored(work, marked));
+    const claim there = {.surface = (int)(on - work->system->surfaces.items)};
+    return sliding_rates_hold(work, &there, marked, (estimate){impacts, impacts}, &(const expr *){impacts}) &&
+           (prover_shows(work, impacts, kinks_avoided(work, marked)) ||
+            irregular_is_derivative(work, defined, f.value));
 }
 
 /* Restitution needs a positive-definite kinetic energy, and under that its impulse has a value. In the
@@ -378,7 +378,7 @@ outcome firing_value_after(prover *work, const surface *on, const term *f, const
     const expr *lacking =
         expr_and(pool, expr_and(pool, impacts.inner, *where), expr_not(pool, mapped.defined));
     *where = expr_and(pool, *where, needed);
-    if (sliding_shares_jump(work, all, mapped.value))
+    if (sliding_map_jumps(work, all, read.map, mapped.value))
         return outcome_undecided(work, "the map of %s may read a jump of the flow", on->name);
     if ((!impulse || prover_shows(work, all, on->restitution.defined)) &&
         prover_shows(work, friction_obeyed(work, (estimate){applied, applied}, needed).outer, needed))

@@ -23,6 +23,8 @@ outcome firing_confirmed(prover *work, outcome found);
 outcome firing_map_known(prover *work, const surface *on);
 /* That f is 0 at the impacts within `where`. */
 outcome firing_zero(prover *work, const surface *on, estimate where, const expr *f, const char *subject);
+/* Whether the derivatives that the domain of f marks are known on both sides of each impact within `when`. */
+bool firing_keeps_derivatives(prover *work, const surface *on, const expr *when, formula f);
 /* Narrows `where` to the points at which the map is applied and f has a value, and proves that it has one
  * afterwards too. `after` receives that. */
 outcome firing_value_after(prover *work, const surface *on, const term *f, const expr **where,

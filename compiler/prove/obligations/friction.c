@@ -44,11 +44,8 @@ const hybrid_system *friction_included(const hybrid_system *system)
 {
     if (system->frictions.count == 0 || system->without_friction)
         return system;
-    arena *memory = system->memory;
-    hybrid_system *copy = arena_copy(memory, system, 1, sizeof *system);
+    hybrid_system *copy = system_with_flow(system, NULL);
     copy->without_friction = system;
-    copy->state.items =
-        arena_copy(memory, system->state.items, (size_t)system->state.count, sizeof(variable));
     LIST_EACH (variable, each, copy->state) {
         each->flow = with_statements(system, each->flow, each->friction_kick);
         each->reaction = with_statements(system, each->reaction, each->friction_reaction);
@@ -59,7 +56,7 @@ const hybrid_system *friction_included(const hybrid_system *system)
         surface on = *written;
         on.speed = system_rate(copy, on.level.value);
         on.map = on.friction ? on.rough_map : on.map;
-        LIST_PUSH(memory, copy->surfaces, on);
+        LIST_PUSH(system->memory, copy->surfaces, on);
     }
     return copy;
 }
@@ -188,7 +185,7 @@ estimate friction_obeyed(const prover *work, estimate where, const expr *f)
 }
 
 /* Strictly within the bound, sticking lasts for a while, since all that the law reads is continuous. */
-const expr *const *friction_stuck_flow(prover *work, const expr *set)
+const hybrid_system *friction_sticking(prover *work, const expr *set)
 {
     expr_pool *pool = work->pool;
     const friction *only = NULL;
@@ -212,7 +209,7 @@ const expr *const *friction_stuck_flow(prover *work, const expr *set)
     for (int i = 0; i < work->system->state.count; i++)
         flow[i] = expr_substitute(pool, friction_as_symbols(work, work->system->state.items[i].flow),
                                   only->force, force.items, force.count);
-    return flow;
+    return system_with_flow(work->system, flow);
 }
 
 /* Another map at the same instant may change the slip again. */

@@ -20,9 +20,8 @@ estimate friction_obeyed(const prover *work, estimate where, const expr *f);
 /* Holds wherever a surface that follows the event `stick` fires. */
 const expr *friction_stuck(const prover *work, const surface *on);
 
-/* The flow while the model's one statement sticks, if it is shown to stick firmly throughout the set; else
- * NULL. */
-const expr *const *friction_stuck_flow(prover *work, const expr *set);
+/* The system with the flow of sticking, if its one statement is shown to stick firmly throughout the set. */
+const hybrid_system *friction_sticking(prover *work, const expr *set);
 
 /* ---- friction_impact.c ---- */
 

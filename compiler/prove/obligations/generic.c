@@ -151,14 +151,6 @@ static bool has_rank_somewhere(const continuation *c, const matrix *m, int rank)
     return false;
 }
 
-static outcome not_analytic(prover *work, const expr *node)
-{
-    return outcome_undecided(work,
-                             "the rank is full at some points, but %s is not known to be analytic on a "
-                             "connected set that holds the domain",
-                             present_short(work, node));
-}
-
 static outcome rank_by_continuation(continuation *c, const matrix *m, int rank)
 {
     prover *work = c->work;
@@ -176,14 +168,12 @@ static outcome rank_by_continuation(continuation *c, const matrix *m, int rank)
             LIST_PUSH(work->memory, sides, comparison_gap(work->pool, conjuncts.items[i]));
     classify(c, sides);
     if (c->wild.count + c->signed_roots.count > 0)
-        return not_analytic(work, c->wild.count ? c->wild.items[0] : c->signed_roots.items[0]);
+        return outcome_undecided(work, "%s", reason_not_analytic(work, c->wild, c->signed_roots, c->hull));
     classify(c, m->entries);
     const matrix usable = without_columns_that_read(work, m, c->wild);
     if (has_rank_somewhere(c, &usable, rank))
         return OUTCOME_PROVED;
-    return not_analytic(work, c->wild.count           ? c->wild.items[0]
-                              : c->signed_roots.count ? c->signed_roots.items[0]
-                                                      : c->hull);
+    return outcome_undecided(work, "%s", reason_not_analytic(work, c->wild, c->signed_roots, c->hull));
 }
 
 static outcome rank_without_kinks(prover *work, const expr *condition, const matrix *m, int rank)

@@ -53,20 +53,12 @@ static outcome refute_independent(prover *work, const expr *condition, term_list
  * state, differentials leave it, so the two must be equal at all states. */
 static term_list pruned(prover *work, const expr *condition, term_list terms)
 {
-    expr_pool *pool = work->pool;
     const expr_list conjuncts = expr_conjuncts(work->memory, condition);
     LIST_EACH (const expr *, each, conjuncts)
         if ((*each)->content & HAS_MOTION && condition_has_equation(*each) &&
             !expr_contains(work->constrained, *each))
-            condition = shape_without(pool, condition, HAS_MOTION);
-    terms.items = arena_copy(work->memory, terms.items, (size_t)terms.count, sizeof(term));
-    LIST_EACH (term, each, terms) {
-        const expr *f = each->formula.value, *plain = search_pruned(work, condition, f);
-        if (plain != f && !(plain->content & HAS_SOLUTION) &&
-            known_gives(work, expr_and(pool, condition, shape_has_value(pool, f)), (known_list){0}, plain, f))
-            each->formula.value = plain;
-    }
-    return terms;
+            condition = shape_without(work->pool, condition, HAS_MOTION);
+    return known_pruned(work, condition, terms);
 }
 
 static outcome independent_on(prover *work, const expr *condition, const void *subject)
@@ -84,41 +76,4 @@ static outcome independent_on(prover *work, const expr *condition, const void *s
 outcome claim_independent(prover *work, const expr *when, term_list terms)
 {
     return variety_judge_cases(work, expr_and(work->pool, work->allowed, when), independent_on, &terms);
-}
-
-/* Lemma. Functions that are meromorphic in the state are independent almost everywhere on an open domain, for
- * every allowed value of the parameters, if one minor at one state is 0 for none of these values. */
-bool claim_always_independent(prover *work, const expr *condition, term_list terms)
-{
-    enum { MOST_STATES = 2 };
-    expr_pool *pool = work->pool;
-    expr_list values = {0};
-    LIST_EACH (const term, each, terms)
-        LIST_PUSH(work->memory, values, each->formula.value);
-    const expr_list symbols = expr_symbols(work->memory, values.items, values.count, HAS_STATE);
-    const expr *fixed = shape_without(pool, condition, HAS_MOTION);
-    const expr_list conjuncts = expr_conjuncts(work->memory, condition);
-    LIST_EACH (const expr *, each, conjuncts)
-        if ((*each)->content & HAS_MOTION && condition_has_equation(*each))
-            return false;
-    matrix jacobian = {.columns = symbols.count};
-    LIST_EACH (const term, each, terms) {
-        if (!shape_is_meromorphic_in(pool, each->formula.value, HAS_STATE))
-            return false;
-        matrix_append(work, &jacobian, shape_gradient(pool, each->formula.value, symbols).items);
-    }
-    const expr **state = ARENA_NEW(work->memory, const expr *, symbols.count + 1);
-    witness *at;
-    for (int i = 0; i < MOST_STATES && (at = prover_point(work, condition, i)); i++) {
-        for (int k = 0; k < symbols.count; k++)
-            state[k] = expr_number(pool, witness_enclose(at, symbols.items[k], 0)->exact);
-        const expr *minor = matrix_minor(work, &jacobian, at);
-        if (minor &&
-            prover_shows(
-                work, fixed,
-                expr_substitute(pool, expr_and(pool, shape_has_value(pool, minor), is_nonzero(pool, minor)),
-                                symbols.items, state, symbols.count)))
-            return true;
-    }
-    return false;
 }

@@ -57,11 +57,10 @@ bool invariance_is_regular(prover *work, const expr *ambient, expr_list function
     const expr *zeros = expr_and(pool, ambient, all_zero(pool, functions)), *earlier = expr_integer(pool, 0);
     const expr_list all = with_ties(work, ambient, functions);
     const expr_list symbols = expr_symbols(work->memory, all.items, all.count, HAS_STATE);
-    expr_list slopes = {ARENA_NEW(work->memory, const expr *, symbols.count + 1), symbols.count, 0};
     if (!prover_shows(work, zeros, shape_smoothness(pool, all.items, all.count, HAS_STATE)))
         return false;
     LIST_EACH (const expr *, each, all) {
-        expr_gradient(pool, expr_sub(pool, *each, earlier), symbols.items, symbols.count, slopes.items);
+        const expr_list slopes = shape_gradient(pool, expr_sub(pool, *each, earlier), symbols);
         if (!prover_is_empty(work, expr_and(pool, zeros, all_zero(pool, slopes))))
             return false;
         earlier =
@@ -196,12 +195,48 @@ static const expr *ambient_of_set(prover *work, expr_list functions)
     return all;
 }
 
-/* Where friction holds firmly throughout the set, a motion from there follows the flow of sticking. */
-static bool holds_by_sticking(prover *work, const expr *ambient, expr_list functions)
+/* Nothing keeps a motion on an assumed equation, so the lemma must do without those. */
+static const expr *without_assumed_equations(const prover *work, const expr *ambient)
 {
-    const expr *zeros = all_zero(work->pool, functions);
-    const expr *const *flow = friction_stuck_flow(work, expr_and(work->pool, ambient, zeros));
-    return flow && !(zeros->content & HAS_TIME) && invariance_holds(work, ambient, functions, flow);
+    const expr_list conjuncts = expr_conjuncts(work->memory, ambient);
+    LIST_EACH (const expr *, each, conjuncts)
+        if ((*each)->content & HAS_MOTION && condition_has_equation(*each) &&
+            !expr_contains(work->constrained, *each))
+            *each = expr_truth(work->pool, true);
+    return all_of(work->pool, conjuncts);
+}
+
+/* Where a switch or a friction holds firmly throughout the set, a motion from there follows the flow of that
+ * regime. */
+static bool holds_off_walls(prover *work, const hybrid_system *regime, const expr *ambient,
+                            expr_list functions)
+{
+    if (!regime && invariance_holds(work, ambient, functions, NULL))
+        return true;
+    const expr *set = expr_and(work->pool, ambient, all_zero(work->pool, functions));
+    regime = regime ? regime : friction_sticking(work, set);
+    if (!regime)
+        return false;
+    prover inner = prover_start(regime);
+    inner.search = work->search;
+    const bool holds = invariance_holds(&inner, ambient, functions, NULL);
+    prover_hand_back(&inner, work);
+    return holds;
+}
+
+/* Functions with the same zeros, which may suit the lemma better: x and y do, where x^2 + y^2 does not. */
+static expr_list plainer_functions(prover *work, const expr *ambient, expr_list functions)
+{
+    expr_pool *pool = work->pool;
+    const expr *zeros = all_zero(pool, functions);
+    const expr_list others = search_solved(work, zeros);
+    const expr *same = all_zero(pool, others);
+    return shape_defined(pool, same)->kind == EXPR_TRUE &&
+                   prover_shows(work, expr_and(pool, ambient, zeros), same) &&
+                   prover_shows(work, expr_and(pool, ambient, same),
+                                expr_and(pool, shape_has_value(pool, zeros), zeros))
+               ? others
+               : functions;
 }
 
 /* In lasting contact, a wall adds a multiple of its field to the flow. It has no need to if its gap has the
@@ -224,6 +259,9 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
     expr_pool *pool = work->pool;
     const expr *zeros = all_zero(pool, functions);
     const expr *allowed = expr_and(pool, expr_and(pool, work->allowed, work->system->flow_defined), ambient);
+    const expr *space =
+        without_assumed_equations(work, expr_and(pool, ambient_of_set(work, functions), ambient));
+    const hybrid_system *sliding = sliding_throughout(work, expr_and(pool, space, zeros));
     outcome whole = OUTCOME_PROVED;
     LIST_EACH (const expr *, g, functions) {
         const char *name = present_short(work, *g);
@@ -231,7 +269,7 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
         set.inner = expr_and(pool, set.inner, off_surfaces(work));
         /* An integral needs none of the set's equations, which may be hard to solve. */
         const expr *rate = system_rate(work->system, *g);
-        if (!prover_shows_zero(work, allowed, rate) &&
+        if (!sliding && !prover_shows_zero(work, allowed, rate) &&
             !outcome_require(&whole,
                              prover_zero(work, set, rate, arena_printf(work->memory, "rate(%s)", name))))
             return whole;
@@ -247,21 +285,17 @@ static outcome invariance_of_set(prover *work, const expr *ambient, expr_list fu
             outcome_require(&whole, firing_zero(work, on, hit, after, subject));
         }
     }
-    /* Nothing keeps a motion on an assumed equation, so the lemma must do without those. */
-    const expr_list conjuncts =
-        expr_conjuncts(work->memory, expr_and(pool, ambient_of_set(work, functions), ambient));
-    LIST_EACH (const expr *, each, conjuncts)
-        if ((*each)->content & HAS_MOTION && condition_has_equation(*each) &&
-            !expr_contains(work->constrained, *each))
-            *each = expr_truth(pool, true);
-    if (whole.verdict == VERDICT_PROVED &&
-        !invariance_holds(work, all_of(pool, conjuncts), functions, NULL) &&
-        !holds_by_sticking(work, all_of(pool, conjuncts), functions))
-        return outcome_undecided(work, "the rates are 0 on the set, but its equations are not shown to be "
-                                       "regular there, or the flow to be Lipschitz");
+    if (whole.verdict == VERDICT_PROVED && !holds_off_walls(work, sliding, space, functions)) {
+        functions = plainer_functions(work, space, functions);
+        if (!holds_off_walls(work, sliding, space, functions))
+            return outcome_undecided(work,
+                                     "the rates are %s on the set, but its equations are not shown to be "
+                                     "regular there, or the flow to be Lipschitz",
+                                     sliding ? "those of sliding" : "0");
+    }
     LIST_EACH (const surface, wall, work->system->surfaces)
         if (whole.verdict == VERDICT_PROVED && wall->force && functions.count > 0 &&
-            !holds_in_contact(work, all_of(pool, conjuncts), functions, wall))
+            !holds_in_contact(work, space, functions, wall))
             return outcome_undecided(work, "lasting contact with %s is not shown to keep the set",
                                      wall->name);
     return whole;

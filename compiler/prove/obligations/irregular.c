@@ -89,9 +89,7 @@ static const expr *loosen(void *context, const expr *node)
 bool irregular_is_continuous(prover *work, const expr *condition, const expr *f)
 {
     expr_pool *pool = work->pool;
-    expr_map done = {0};
-    const expr *loose = expr_rewrite(pool, f, HAS_MOTION, loosen, pool, &done);
-    expr_map_clear(&done);
+    const expr *loose = expr_rewrite_once(pool, f, HAS_MOTION, loosen, pool);
     return prover_shows(work, condition, shape_has_value(pool, loose)) &&
            prover_shows_zero(work, condition, expr_sub(pool, loose, f));
 }

@@ -104,15 +104,25 @@ static const expr *read_mark(void *context, const expr *node)
 
 static const expr *read_marks(mark_reading task, const expr *condition)
 {
-    expr_map done = {0};
-    condition = expr_rewrite(task.work->pool, condition, HAS_FUNCTION, read_mark, &task, &done);
-    expr_map_clear(&done);
-    return condition;
+    return expr_rewrite_once(task.work->pool, condition, HAS_FUNCTION, read_mark, &task);
 }
 
 const expr *kinks_ignored(prover *work, const expr *condition)
 {
     return read_marks((mark_reading){work, NULL, NULL}, condition);
+}
+
+static const expr *switch_of_mark(void *system, const expr *node)
+{
+    const bool is_kink =
+        system_is_mark(system, node, MARK_KINK) || system_is_mark(system, node, MARK_KINK_BY_SYMBOL);
+    return is_kink ? node->operands[0] : node;
+}
+
+const expr *kinks_avoided(prover *work, const expr *condition)
+{
+    return kinks_ignored(
+        work, expr_rewrite_once(work->pool, condition, HAS_FUNCTION, switch_of_mark, (void *)work->system));
 }
 
 expr_list kinks_readings(const prover *work, const expr *condition)

@@ -14,6 +14,7 @@ bool kinks_hold_domain(prover *work, const expr *condition, const expr *const *f
 /* The formulas that the equations of motion differentiate. */
 expr_list kinks_generators(const prover *work);
 const expr *kinks_ignored(prover *work, const expr *condition);      /* without its marks */
+const expr *kinks_avoided(prover *work, const expr *condition);      /* less every kink that it marks */
 expr_list kinks_readings(const prover *work, const expr *condition); /* its marks of rates */
 
 #endif

@@ -29,3 +29,16 @@ bool known_gives(prover *work, const expr *condition, known_list list, const exp
            prover_shows(work, condition, known_evaluate(work, list, shape_has_value(work->pool, form))) &&
            prover_shows_zero(work, condition, expr_sub(work->pool, value, filled));
 }
+
+term_list known_pruned(prover *work, const expr *condition, term_list terms)
+{
+    terms.items = arena_copy(work->memory, terms.items, (size_t)terms.count, sizeof(term));
+    LIST_EACH (term, each, terms) {
+        const expr *f = each->formula.value, *plain = search_pruned(work, condition, f);
+        if (plain != f && !(plain->content & HAS_SOLUTION) &&
+            known_gives(work, expr_and(work->pool, condition, shape_has_value(work->pool, f)),
+                        (known_list){0}, plain, f))
+            each->formula.value = plain;
+    }
+    return terms;
+}

@@ -244,10 +244,7 @@ static const expr *fill_pole(void *context, const expr *node)
 
 static const expr *filled(prover *work, const expr *condition, const expr *f)
 {
-    expr_map done = {0};
-    f = expr_rewrite(work->pool, f, HAS_SYMBOL, fill_pole, &(pole_filling){work, condition}, &done);
-    expr_map_clear(&done);
-    return f;
+    return expr_rewrite_once(work->pool, f, HAS_SYMBOL, fill_pole, &(pole_filling){work, condition});
 }
 
 /* The parts without divisors come first, since they may rule out the poles of the others. */
@@ -354,13 +351,14 @@ outcome prover_inequality(prover *work, estimate where, const expr *inequality)
                      work, "the inequality is not shown to hold, and no point was found where it fails");
 }
 
-static const expr *const *gradient_of(prover *work, const expr *f, expr_list symbols)
+const expr *const *prover_gradient(prover *work, const expr *f)
 {
-    if (!expr_map_get(&work->gradients, f)) {
-        const expr **partials = ARENA_NEW(work->memory, const expr *, symbols.count + 1);
-        expr_gradient(work->pool, f, symbols.items, symbols.count, partials);
-        expr_map_put(&work->gradients, f, partials);
-    }
+    if (!expr_map_get(&work->gradients, f))
+        expr_map_put(
+            &work->gradients, f,
+            shape_gradient(work->pool, f,
+                           (expr_list){system_state_symbols(work->system), work->system->state.count, 0})
+                .items);
     return expr_map_get(&work->gradients, f);
 }
 
@@ -370,8 +368,8 @@ outcome prover_bracket_zero(prover *work, estimate where, const expr *f, const e
     /* In the order of their ages, so that {f, g} and {g, f} are one question. */
     bracket_sum sum = {{f->id < g->id ? f : g, f->id < g->id ? g : f},
                        .symbols = {system_state_symbols(work->system), work->system->state.count, 0}};
-    const expr *const *first = gradient_of(work, sum.functions[0], sum.symbols);
-    const expr *const *second = gradient_of(work, sum.functions[1], sum.symbols);
+    const expr *const *first = prover_gradient(work, sum.functions[0]);
+    const expr *const *second = prover_gradient(work, sum.functions[1]);
     LIST_EACH (const bracket_entry, entry, work->system->bracket) {
         LIST_PUSH(work->memory, sum.weights, entry->value);
         LIST_PUSH(work->memory, sum.left, first[entry->row]);

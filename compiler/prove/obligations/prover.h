@@ -51,7 +51,8 @@ prover prover_start(const hybrid_system *system);
 void prover_finish(prover *work);
 /* Finishes a prover that has borrowed the search of another. The search owns the witnesses. */
 void prover_hand_back(prover *inner, prover *work);
-expr_list prover_velocities(const prover *work); /* the angular ones too */
+expr_list prover_velocities(const prover *work);                 /* the angular ones too */
+const expr *const *prover_gradient(prover *work, const expr *f); /* by the state */
 /* Whether the map of some surface, other than this one, assigns to a variable that f reads. */
 bool prover_maps_change(const prover *work, const expr *f, const surface *exempt);
 
@@ -104,5 +105,7 @@ known known_value(prover *work, const expr *value, const expr *shown, bool is_co
 const expr *known_evaluate(prover *work, known_list list, const expr *form);
 /* Whether the formula is proved to have a value throughout the domain, and to have this one. */
 bool known_gives(prover *work, const expr *condition, known_list list, const expr *form, const expr *value);
+/* The terms, each with fewer kinks if that is proved to keep its value on the domain. */
+term_list known_pruned(prover *work, const expr *condition, term_list terms);
 
 #endif

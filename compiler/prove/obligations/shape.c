@@ -82,9 +82,11 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 const expr *shape_simple_zeros(expr_pool *pool, const expr *f)
 {
     if (f->kind == EXPR_PRODUCT) {
+        const expr_list factors = {(const expr **)f->operands, f->count, 0};
         const expr *product = expr_integer(pool, 1);
-        for (int i = 0; i < f->count; i++)
-            product = expr_mul(pool, product, shape_simple_zeros(pool, f->operands[i]));
+        LIST_EACH (const expr *, each, factors)
+            if (!expr_is_call(*each, CALL_ABS) || !list_contains(factors, (*each)->operands[0]))
+                product = expr_mul(pool, product, shape_simple_zeros(pool, *each));
         return product;
     }
     const bool is_odd_power =
@@ -156,7 +158,8 @@ static bool is_clamped_power(const expr *node)
            (expr_is_zero(base->operands[0]) || expr_is_zero(base->operands[1]));
 }
 
-const expr *shape_own_smoothness(expr_pool *pool, const expr *node)
+/* The open condition under which this one operation is analytic in its operands. */
+static const expr *own_smoothness(expr_pool *pool, const expr *node)
 {
     if (expr_switch(pool, node) || is_step(node) || expr_is_call(node, CALL_CBRT))
         return is_nonzero(pool, expr_edge(pool, node));
@@ -171,7 +174,7 @@ const expr *shape_own_smoothness(expr_pool *pool, const expr *node)
 
 const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int count, unsigned roles)
 {
-    return at_every_node(pool, roots, count, roles, shape_own_smoothness);
+    return at_every_node(pool, roots, count, roles, own_smoothness);
 }
 
 const expr *shape_defined(expr_pool *pool, const expr *f)
@@ -287,6 +290,20 @@ const expr *shape_branch(expr_pool *pool, const expr *kink, int sign)
     if (kink->call == CALL_ABS)
         return expr_mul(pool, expr_integer(pool, sign), kink->operands[0]);
     return kink->operands[(kink->call == CALL_MAX) == (sign < 0)];
+}
+
+const expr *shape_beside(expr_pool *pool, const expr *f, const expr *s, int side)
+{
+    const expr_list nodes = expr_nodes(expr_pool_arena(pool), &f, 1);
+    expr_map branches = {0};
+    LIST_EACH (const expr *, node, nodes) {
+        const expr *own = expr_switch(pool, *node);
+        if (own == s || (own && expr_is_zero(expr_add(pool, own, s))))
+            expr_map_put(&branches, *node, shape_branch(pool, *node, own == s ? side : -side));
+    }
+    f = expr_replace(pool, f, &branches);
+    expr_map_clear(&branches);
+    return f;
 }
 
 const expr *shape_side(expr_pool *pool, const expr *kink, int sign)

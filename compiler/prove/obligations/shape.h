@@ -21,7 +21,8 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 
 /* ---- Powers ---- */
 
-/* Has the sign of f everywhere, but simple zeros where f has those of an odd power or a cube root. */
+/* Has the sign of f everywhere, but simple zeros where f has those of an odd power, a cube root or u*abs(u).
+ */
 const expr *shape_simple_zeros(expr_pool *pool, const expr *f);
 bool shape_is_half_power(const expr *node); /* an odd power of a square root */
 bool shape_is_divisor(const expr *node);    /* its exponent is a negative number */
@@ -29,8 +30,6 @@ bool shape_has_divisor(const expr *f);
 
 /* ---- Smoothness ---- */
 
-/* The open condition under which this one operation is analytic in its operands. */
-const expr *shape_own_smoothness(expr_pool *pool, const expr *node);
 /* All the roots are smooth around a point that satisfies this. */
 const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int count, unsigned roles);
 /* Where every operation in f has a value. */
@@ -51,6 +50,8 @@ bool shape_is_rational(expr_pool *pool, const expr *f);
  */
 const expr *shape_branch(expr_pool *pool, const expr *kink, int sign);
 const expr *shape_side(expr_pool *pool, const expr *kink, int sign);
+const expr *shape_beside(expr_pool *pool, const expr *f, const expr *s,
+                         int side); /* f where s has this sign */
 
 /* ---- dependence.c ---- */
 

@@ -72,12 +72,13 @@ static bool may_bend_at(prover *work, const expr *domain, const expr *f, const e
     return may_jump_at(work, domain, f, edge);
 }
 
-bool sliding_shares_jump(prover *work, const expr *domain, const expr *f)
+bool sliding_map_jumps(prover *work, const expr *domain, assignment_list map, const expr *f)
 {
     const expr_list edges = flow_edges(work, false);
     LIST_EACH (const expr *, edge, edges)
-        if (may_jump_at(work, domain, f, *edge))
-            return true;
+        LIST_EACH (const assignment, each, map)
+            if (may_jump_at(work, domain, each->formula.value, *edge) && may_jump_at(work, domain, f, *edge))
+                return true;
     return false;
 }
 
@@ -132,27 +133,32 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
 
 /* ---- Written rates ---- */
 
+static flow_reading reading_of(const prover *work, const expr *mark)
+{
+    return work->system->readings.items[fmpz_get_si(fmpq_numref(&mark->operands[0]->number))];
+}
+
 /* The jumps may cancel only on the constraints, as those of a reaction do in the rate of the energy. */
 static bool is_continuous_at(prover *work, const expr *rate, const expr *on_edge)
 {
     const expr *space = expr_and(work->pool, work->constrained, work->system->flow_defined);
     const expr *simple = search_simplified(work, space, rate), *at = expr_and(work->pool, space, on_edge);
-    return (prover_shows(work, space, shape_has_value(work->pool, simple)) &&
-            prover_shows_zero(work, space, expr_sub(work->pool, rate, simple)) &&
+    return (known_gives(work, space, (known_list){0}, simple, rate) &&
             irregular_is_continuous(work, at, simple)) ||
            irregular_is_continuous(work, at, rate);
 }
 
 /* The formula is the rate at a point on an edge of the flow if it is continuous there. Where the motion
- * crosses, a rate that jumps does not exist. That leaves out a thin set, if the domain holds both sides. */
-bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, estimate domain,
-                        const expr **sure)
+ * crosses, a rate that jumps does not exist. That leaves out a thin set, if the domain holds both sides.
+ * And the formula need not be the rate on an edge where the claim holds whatever its rates are. */
+static bool rate_holds(prover *work, const claim *stated, const expr *mark, estimate domain,
+                       const expr **sure)
 {
     const hybrid_system *system = work->system;
     expr_pool *pool = work->pool;
-    long index = 0, impacts = 0;
-    bool holds = expr_get_long(mark->operands[0], &index) && expr_get_long(mark->operands[1], &impacts);
-    const flow_reading read = system->readings.items[index];
+    long impacts = 0;
+    bool holds = expr_get_long(mark->operands[1], &impacts);
+    const flow_reading read = reading_of(work, mark);
     const expr *defined = kinks_ignored(work, read.defined);
     const expr *around = impacts ? defined : expr_and(pool, domain.outer, defined);
     const expr_list edges = flow_edges(work, false), switches = flow_edges(work, true);
@@ -163,17 +169,102 @@ bool sliding_rate_holds(prover *work, const claim *stated, const expr *mark, est
         if (prover_shows_nonzero(work, expr_and(pool, domain.outer, landing.defined), landing.value))
             continue;
         const bool slides = list_contains(switches, *edge);
-        holds = holds && !(slides && may_bend_at(work, around, read.function, *edge));
-        if (!may_jump_at(work, around, read.rate, *edge))
-            continue;
-        *sure = expr_and(pool, *sure, is_nonzero(pool, landing.value));
         const expr *on_edge = is_zero(pool, *edge);
+        const bool bends = slides && may_bend_at(work, around, read.function, *edge);
+        const bool jumps = may_jump_at(work, around, read.rate, *edge);
+        if (bends || jumps)
+            *sure = expr_and(pool, *sure, is_nonzero(pool, landing.value));
+        if (!holds || !(bends || jumps) ||
+            (stated->open.value &&
+             prover_shows(work, expr_and(pool, domain.outer, on_edge), stated->open.value)))
+            continue;
         if (!slides && !impacts && holds_both_sides(work, domain.inner, *edge))
             on_edge = expr_and(pool, on_edge, is_zero(pool, system_rate(system, *edge)));
-        holds = holds && (prover_is_empty(work, expr_and(pool, around, on_edge)) ||
-                          is_continuous_at(work, read.rate, on_edge));
+        holds = !bends && (prover_is_empty(work, expr_and(pool, around, on_edge)) ||
+                           is_continuous_at(work, read.rate, on_edge));
     }
     return holds && sliding_kept_on_roots(work, around, read.function, read.rate).verdict == VERDICT_PROVED;
+}
+
+bool sliding_rates_hold(prover *work, const claim *stated, const expr *marked, estimate domain,
+                        const expr **sure)
+{
+    const expr_list marks = kinks_readings(work, marked);
+    bool all = true;
+    LIST_EACH (const expr *, mark, marks)
+        all &= rate_holds(work, stated, *mark, domain, sure);
+    return all;
+}
+
+/* ---- The motion along one switch ---- */
+
+/* Lemma. Let s and the flows on its two sides be smooth at a zero of s, and let both flows push onto s = 0.
+ * Then the motion from there follows, for a while, the one mixture of them that keeps s at 0.
+ *
+ * `holds` receives those conditions. Smoothness does not see the knots of a record, or a slip of friction. */
+static const hybrid_system *sliding_along(prover *work, const expr *s, const expr **holds)
+{
+    expr_pool *pool = work->pool;
+    const hybrid_system *system = work->system;
+    const int count = system->state.count;
+    const expr **above = ARENA_NEW(work->memory, const expr *, 2 * count), **below = above + count;
+    for (int i = 0; i < 2 * count; i++)
+        above[i] = shape_beside(pool, system->state.items[i % count].flow, s, i < count ? 1 : -1);
+    const expr *drift = expr_diff(pool, s, system->time);
+    const expr *down = expr_add(pool, drift, system_derive_along(system, s, above));
+    const expr *up = expr_add(pool, drift, system_derive_along(system, s, below));
+    *holds = ALL_OF(pool, expr_truth(pool, !system->records.count && !system->frictions.count),
+                    is_zero(pool, s), shape_smoothness(pool, &s, 1, HAS_MOTION),
+                    shape_smoothness(pool, above, 2 * count, HAS_MOTION), is_negative(pool, down),
+                    is_positive(pool, up));
+    const expr *share = expr_div(pool, up, expr_sub(pool, up, down));
+    for (int i = 0; i < count; i++)
+        below[i] = expr_add(pool, below[i], expr_mul(pool, share, expr_sub(pool, above[i], below[i])));
+    return system_with_flow(system, below);
+}
+
+const hybrid_system *sliding_throughout(prover *work, const expr *set)
+{
+    const expr_list edges = flow_edges(work, true);
+    LIST_EACH (const expr *, edge, edges) {
+        const expr *holds;
+        const hybrid_system *sliding = sliding_along(work, *edge, &holds);
+        if (prover_shows(work, set, holds))
+            return sliding;
+    }
+    return NULL;
+}
+
+/* Where the claim fails if the motion follows this system's flow. */
+static const expr *fails_under(prover *work, const claim *stated, const hybrid_system *sliding)
+{
+    expr_pool *pool = work->pool;
+    const expr *fails = stated->open.value
+                            ? expr_and(pool, stated->open.defined, expr_not(pool, stated->open.value))
+                            : expr_truth(pool, false);
+    const expr_list marks = kinks_readings(work, fails);
+    LIST_EACH (const expr *, mark, marks) {
+        const flow_reading read = reading_of(work, *mark);
+        fails = expr_substitute(pool, fails, &read.unknown,
+                                (const expr *[]){system_rate(sliding, read.function)}, 1);
+    }
+    LIST_EACH (const term, each, stated->terms)
+        if (claim_is_of_integrals(stated))
+            fails = expr_or(pool, fails,
+                            expr_and(pool, shape_smoothness(pool, &each->formula.value, 1, HAS_MOTION),
+                                     is_nonzero(pool, system_rate(sliding, each->formula.value))));
+    return fails->content & HAS_AUXILIARY ? expr_truth(pool, false) : fails;
+}
+
+witness *sliding_counterexample(prover *work, const claim *stated, const expr *domain)
+{
+    const expr_list edges = kinks_readings(work, domain).count ? (expr_list){0} : flow_edges(work, true);
+    witness *at = NULL;
+    for (int i = 0; i < edges.count && !at; i++) {
+        const expr *holds, *fails = fails_under(work, stated, sliding_along(work, edges.items[i], &holds));
+        at = prover_point(work, kinks_avoided(work, ALL_OF(work->pool, domain, holds, fails)), 0);
+    }
+    return at;
 }
 
 /* ---- The edges of roots ---- */

@@ -295,10 +295,11 @@ static void keep_guard(symmetry_test *test, const surface *on, const expr *aroun
     prover *work = test->work;
     expr_pool *pool = work->pool;
     const expr *yes = expr_truth(pool, true), *no = expr_truth(pool, false);
+    const expr *speed = system_rate(work->system, shape_simple_zeros(pool, on->level.value));
     const expr *crossing = on->trigger >= TRIGGER_CONTACT
                                ? no
-                               : expr_and(pool, prover_on_surface(work, on), is_nonzero(pool, on->speed));
-    const expr *guard = expr_substitute(pool, on->guard.value, &work->system->direction, &on->speed, 1);
+                               : expr_and(pool, prover_on_surface(work, on), is_nonzero(pool, speed));
+    const expr *guard = expr_substitute(pool, on->guard.value, &work->system->direction, &speed, 1);
     const expr_list nodes = expr_nodes(work->memory, &on->guard.value, 1);
     LIST_EACH (const expr *, edge, nodes) {
         if (!is_comparison(*edge) || !((*edge)->content & HAS_STATE))

@@ -17,13 +17,6 @@
 #include "prove/obligations/pieces.h"
 #include "prove/obligations/shape.h"
 
-static const char *statement(const transition *problem, const char *verb)
-{
-    prover *work = problem->work;
-    return arena_printf(work->memory, "on %s, %s after an impact %s a function of %s before it",
-                        problem->on->name, problem->f->name, verb, present_list(work, problem->before));
-}
-
 /* ---- A formula ---- */
 
 const expr *monotone_argument(prover *work, const expr *condition, const expr *f)
@@ -106,9 +99,9 @@ static outcome refute_locally(const transition *problem)
             continue;
         outcome result =
             outcome_refuted(work, at, "%s: their Jacobian along the surface has a minor that is not 0",
-                            statement(problem, "is not"));
+                            reason_transition(problem, "is not"));
         result.subject = "the minor";
-        result.residual = matrix_minor(work, &basis, at);
+        result.residual = search_minor_formula(work, at, basis.entries, basis.columns);
         result.condition = problem->condition;
         return result;
     }
@@ -158,7 +151,7 @@ static outcome refute_globally(transition *problem)
         return (outcome){0};
     outcome result =
         outcome_refuted(work, pair.at, "%s: two points of one piece agree before and differ after",
-                        statement(problem, "is not"));
+                        reason_transition(problem, "is not"));
     result.twins = pair.twins;
     result.condition = both;
     return result;
@@ -178,6 +171,11 @@ static outcome judge_transition(transition outer, const expr *inner_condition, c
             return OUTCOME_PROVED;
     transition inner = outer;
     inner.condition = inner_condition;
+    /* A kink along the surface would leave the local test no smooth point. */
+    inner.before = known_pruned(work, inner_condition, outer.before);
+    inner.after =
+        known_pruned(work, inner_condition, (term_list){&(term){.formula.value = outer.after}, 1, 0})
+            .items->formula.value;
     const outcome local = refute_locally(&inner);
     if (local.verdict == VERDICT_REFUTED)
         return local;
@@ -195,8 +193,8 @@ static outcome judge_transition(transition outer, const expr *inner_condition, c
         other = refute_globally(&inner);
     if (other.verdict == VERDICT_REFUTED)
         return other;
-    return outcome_undecided(work, "no formula was found to show that %s; %s", statement(&outer, "is"),
-                             local.reason);
+    return outcome_undecided(work, "no formula was found to show that %s; %s",
+                             reason_transition(&outer, "is"), local.reason);
 }
 
 /* Far cheaper than a proof that the regimes together cover the condition. */

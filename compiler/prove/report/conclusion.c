@@ -3,8 +3,10 @@
 #include "prove/report/conclusion.h"
 
 #include "base/text.h"
+#include "model/quantity.h"
 #include "prove/report/entries.h"
 #include "prove/report/present.h"
+#include "prove/report/scope.h"
 
 #include <string.h>
 
@@ -65,10 +67,7 @@ static void append_scope(text *out, const prover *work, const expr *when, bool w
     else if (system->assumptions.count == 0 && system->parameters.count > 0 && !(generic & HAS_PARAMETER))
         text_append(out, ", for all values of the parameters");
     if (generic & (HAS_PARAMETER | HAS_DISCRETE))
-        text_printf(out, ", for almost all values of the %s",
-                    !(generic & HAS_DISCRETE) ? "parameters"
-                    : generic & HAS_PARAMETER ? "parameters and discrete variables"
-                                              : "discrete variables");
+        text_printf(out, ", %s", scope_of_generic(work, generic & (HAS_PARAMETER | HAS_DISCRETE)));
     for (int i = 0; i < system->functions.count; i++)
         text_printf(out, "%s%s",
                     i                        ? ", "
@@ -148,6 +147,9 @@ void conclusion_add(const prover *work, json_t *report)
             text_append(&out, " where defined");
         append_scope(&out, work, proved ? proved->when.value : NULL, true,
                      generic_content(system, proved, report));
+        const expr *modes = scope_modes(work, proved ? proved->when.value : expr_truth(work->pool, true));
+        if (modes->kind != EXPR_TRUE && !has_scope(system, proved, report, "always_kept"))
+            text_printf(&out, ", and only for as long as the maps keep %s", present_equations(work, modes));
     } else {
         append_no_result(&out, work, report);
     }

@@ -8,6 +8,7 @@
 
 #include "algebra/algebra.h"
 #include "base/text.h"
+#include "model/quantity.h"
 #include "prove/obligations/claims.h"
 #include "prove/obligations/shape.h"
 #include "prove/report/present.h"
@@ -38,8 +39,8 @@ json_t *entry_energy(prover *work)
 {
     const term energy = {.name = "energy()", .formula = work->system->energy};
     json_t *entry = entry_rate(work, &energy);
-    const outcome result = claim_conserved(work, work->allowed, &energy);
-    if (result.verdict != VERDICT_REFUTED)
+    const outcome result = entry_conserved(work, expr_truth(work->pool, true), &energy);
+    if (result.verdict != VERDICT_REFUTED || !result.residual)
         return entry;
     text written = {0};
     const expr *power = reaction_power(work, result.condition, &written);
@@ -123,7 +124,7 @@ static const char *describe(prover *work, json_t *entry, symmetry_list fields, c
             expr_sub(pool, moving.formula.value, expr_mul(pool, speeds[k], each->momentum.value));
         moving.formula.defined = expr_and(pool, moving.formula.defined, each->momentum.defined);
     }
-    if (claim_conserved(work, work->allowed, &moving).verdict != VERDICT_PROVED)
+    if (entry_conserved(work, expr_truth(work->pool, true), &moving).verdict != VERDICT_PROVED)
         return arena_printf(work->memory,
                             "%s satisfies the constraints, but %s is not shown to be conserved: that "
                             "needs a system free of t and of forces",
@@ -167,7 +168,7 @@ json_t *entry_moving_energy(prover *work, const symmetry *field)
     entry_set(entry, "reason", reason);
     if (field) {
         const term momentum = {.name = "the momentum", .formula = field->momentum};
-        const verdict conserved = claim_conserved(work, work->allowed, &momentum).verdict;
+        const verdict conserved = entry_conserved(work, expr_truth(work->pool, true), &momentum).verdict;
         if (conserved != VERDICT_UNDECIDED)
             json_object_set_new(entry, "momentum_conserved", json_boolean(conserved == VERDICT_PROVED));
     }

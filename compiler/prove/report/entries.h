@@ -14,11 +14,15 @@ bool entry_is(const json_t *entry, const char *key, const char *value);
 
 /* "verdict" and "reason", with a witness or a warning if there is one; or "error" if the domain is empty. */
 json_t *entry_verdict(prover *work, const claim *stated, outcome *result);
+const char *entry_jump_warning(prover *work, const term *integral); /* NULL if it does not seem to jump */
 json_t *entry_residual(prover *work, const outcome *refutation);
 json_t *entry_special_cases(prover *work, const claim *refuted);
 
 /* ---- Tables (tables.c) ---- */
 
+/* The verdict that the model would get for this claim, with all its side conditions. */
+outcome entry_as_claimed(prover *work, claim_kind kind, const expr *when, term_list terms);
+outcome entry_conserved(prover *work, const expr *when, const term *f);
 /* "verdict", and "rate" if that is "not conserved". "where" leaves out the kinks of f that the motion may
  * slide along. */
 json_t *entry_rate(prover *work, const term *f);
@@ -29,10 +33,11 @@ json_t *entry_bracket(prover *work, const term *f, const term *g, term_list inte
 bool entry_lacks_value_on(prover *work, const surface *on, const term *f);
 /* "grade" and "after". `integrals` are those of the grade "joint". */
 json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals);
-/* "rank" and "casimirs". */
+/* "rank", "rank_holds" and "casimirs". */
 json_t *entry_poisson_structure(prover *work, term_list quantities);
-/* For integrals that are proved independent: whether they are so for all values of the parameters, and
- * whether they have values wherever the flow has one. */
+/* For integrals that are proved independent: whether they are so for all values of the parameters, whether
+ * they have values wherever the flow has one, and whether the maps keep the discrete variables in the domain
+ * (scope.c). */
 json_t *entry_scope(prover *work, const expr *when, term_list integrals);
 /* "integrable": a list, taken from `integrals`, with which the system is proved to be; if there is one. */
 json_t *entry_integrable_list(prover *work, term_list integrals);

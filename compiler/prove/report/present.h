@@ -22,6 +22,8 @@ const char *present_text(const prover *work, const expr *f);   /* the same, abbr
 /* The nearest double, or NaN; and "3/5" or "[0.7071067811865475244 +/- 1e-20]". */
 double present_value(witness *at, const expr *f);
 const char *present_number(const prover *work, witness *at, const expr *f);
-const char *present_equations(const prover *work, const expr *condition); /* "a = 1 and b = 2" */
+const char *present_equations(const prover *work, const expr *condition);           /* "a = 1 and b = 2" */
+const char *present_list(const prover *work, term_list terms);                      /* "f, g and h" */
+const char *present_relation(const prover *work, const term *f, const expr *value); /* "f = ..." */
 
 #endif

@@ -10,14 +10,13 @@
 #include "prove/obligations/sliding.h"
 #include "prove/report/present.h"
 #include "prove/report/rotations.h"
+#include "prove/report/scope.h"
 #include "prove/search/ansatz.h"
 
 #include <string.h>
 
 /* Products of integrals swell with their size, and above all with the number of their denominators. */
 enum { MOST_NODES_MULTIPLIED = 200, MOST_DENOMINATORS_MULTIPLIED = 2 };
-
-enum { LARGEST_MINOR_IN_PARAMETERS = 3 }; /* a larger one is dear, and seldom has one sign */
 
 static bool are_small(prover *work, term_list integrals)
 {
@@ -59,21 +58,26 @@ static const expr *in_terms_of(prover *work, const expr *condition, const expr *
                                                                    : NULL;
 }
 
-/* The verdict that the model would get for this claim, with all its side conditions. */
-static outcome as_claimed(prover *work, claim_kind kind, const expr *when, term_list terms)
+outcome entry_as_claimed(prover *work, claim_kind kind, const expr *when, term_list terms)
 {
     const formula condition = {when, expr_truth(work->pool, true)};
     return claim_judge_at_once(
         work, &(claim){kind, .terms = terms, .when = condition, .surface = -1, .symmetry = -1});
 }
 
+outcome entry_conserved(prover *work, const expr *when, const term *f)
+{
+    return entry_as_claimed(work, CLAIM_INTEGRAL, when, (term_list){(term[]){*f}, 1, 0});
+}
+
 json_t *entry_rate(prover *work, const term *f)
 {
-    const outcome result =
-        as_claimed(work, CLAIM_INTEGRAL, expr_truth(work->pool, true), (term_list){(term[]){*f}, 1, 0});
+    const outcome result = entry_conserved(work, expr_truth(work->pool, true), f);
     if (result.verdict != VERDICT_REFUTED)
         return json_pack("{ss}", "verdict", result.verdict == VERDICT_PROVED ? "conserved" : "undecided");
     json_t *entry = json_pack("{ss}", "verdict", "not conserved");
+    if (!result.residual) /* it changes only in sliding */
+        return entry;
     const expr *rate =
         rotations_named(work, result.residual, present_simplified(work, result.condition, result.residual));
     entry_set(entry, "rate", rate->content & HAS_SOLUTION ? NULL : present_short(work, rate));
@@ -85,8 +89,8 @@ json_t *entry_rate(prover *work, const term *f)
 
 json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals)
 {
-    const outcome result =
-        as_claimed(work, CLAIM_INVOLUTION, work->system->flow_defined, (term_list){(term[]){*f, *g}, 2, 0});
+    const outcome result = entry_as_claimed(work, CLAIM_INVOLUTION, work->system->flow_defined,
+                                            (term_list){(term[]){*f, *g}, 2, 0});
     if (result.verdict == VERDICT_PROVED)
         return json_pack("{ssss}", "verdict", "zero", "value", "0");
     if (result.verdict == VERDICT_UNDECIDED)
@@ -167,13 +171,8 @@ static outcome joint_transition(prover *work, const surface *on, const term *f, 
                : outcome_undecided(work, "an integral is not shown to have a value at every impact");
 }
 
-json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals)
+static json_t *grade_of(prover *work, const surface *on, const term *f, term_list integrals)
 {
-    if (entry_lacks_value_on(work, on, f))
-        return ungraded(work, f, "it has no value as written where the surface fires");
-    const expr *domain = ALL_OF(work->pool, work->allowed, work->system->flow_defined, f->formula.defined);
-    if (sliding_shares_jump(work, domain, f->formula.value))
-        return ungraded(work, f, "it may jump where the flow does");
     const expr *always = expr_truth(work->pool, true), *after;
     if (claim_preserved(work, always, on, f).verdict == VERDICT_PROVED)
         return graded(work, "preserved", present_name(work, f));
@@ -200,14 +199,40 @@ json_t *entry_impact(prover *work, const surface *on, const term *f, term_list i
     return entry;
 }
 
+static term without_marks(prover *work, term f)
+{
+    f.formula.defined = kinks_ignored(work, f.formula.defined);
+    return f;
+}
+
+json_t *entry_impact(prover *work, const surface *on, const term *f, term_list integrals)
+{
+    const expr *always = expr_truth(work->pool, true);
+    if (entry_lacks_value_on(work, on, f))
+        return ungraded(work, f, "it has no value as written where the surface fires");
+    if (!firing_keeps_derivatives(work, on, always, f->formula))
+        return ungraded(work, f, "it reads a derivative that is not known on both sides of each impact");
+    term_list usable = {0};
+    LIST_EACH (const term, each, integrals)
+        if (firing_keeps_derivatives(work, on, always, each->formula))
+            LIST_PUSH(work->memory, usable, without_marks(work, *each));
+    json_t *entry = grade_of(work, on, (term[]){without_marks(work, *f)}, usable);
+    if (usable.count < integrals.count && entry_is(entry, "grade", "broken")) {
+        entry_set(entry, "grade", "undecided");
+        entry_set(entry, "reason", "an integral reads a derivative that is not known at each impact");
+    }
+    return entry;
+}
+
 static bool is_casimir(prover *work, const term *f)
 {
-    const expr *defined = expr_and(work->pool, work->allowed, f->formula.defined);
-    const expr *condition = kinks_of(work, defined, &f->formula.value, 1).outer;
-    const expr **field = system_hamiltonian_field(work->system, f->formula.value);
-    for (int i = 0; i < work->system->state.count; i++)
-        if (!prover_shows_zero(work, condition, field[i]))
+    const expr *always = expr_truth(work->pool, true);
+    LIST_EACH (const variable, each, work->system->state) {
+        term pair[] = {*f, {.name = each->name, .formula = {each->symbol, always}}};
+        if (entry_as_claimed(work, CLAIM_INVOLUTION, always, (term_list){pair, 2, 0}).verdict !=
+            VERDICT_PROVED)
             return false;
+    }
     return true;
 }
 
@@ -217,9 +242,13 @@ json_t *entry_poisson_structure(prover *work, term_list quantities)
     LIST_EACH (const term, each, quantities)
         if (is_casimir(work, each))
             json_array_append_new(casimirs, json_string(each->name));
-    const int rank = claim_bracket_rank(work, work->allowed);
+    const int rank = scope_bracket_rank(work);
     if (rank >= 0)
         json_object_set_new(entry, "rank", json_integer(rank));
+    unsigned content = work->constrained->content;
+    LIST_EACH (const bracket_entry, each, work->system->bracket)
+        content |= each->value->content;
+    entry_set(entry, "rank_holds", rank < 0 ? NULL : scope_of_generic(work, content));
     return entry;
 }
 
@@ -234,32 +263,17 @@ static term_list commuting_list(prover *work, term_list integrals, int first)
     for (int i = 0; at && i < integrals.count; i++) {
         const term *next = &integrals.items[(first + i) % integrals.count];
         bool fits = !(next->formula.value->content & HAS_TIME) &&
-                    claim_conserved(work, work->allowed, next).verdict == VERDICT_PROVED;
+                    entry_conserved(work, expr_truth(work->pool, true), next).verdict == VERDICT_PROVED;
         LIST_EACH (const surface, on, work->system->surfaces)
             fits = fits && !entry_lacks_value_on(work, on, next);
         LIST_EACH (const term, each, chosen)
-            fits = fits && claim_commute(work, condition, each, next).verdict == VERDICT_PROVED;
+            fits = fits && entry_as_claimed(work, CLAIM_INVOLUTION, work->system->flow_defined,
+                                            (term_list){(term[]){*each, *next}, 2, 0})
+                                   .verdict == VERDICT_PROVED;
         if (fits && matrix_extend(work, &basis, at, chart_differential(&local, next->formula.value)))
             LIST_PUSH(work->memory, chosen, *next);
     }
     return chosen;
-}
-
-json_t *entry_scope(prover *work, const expr *when, term_list integrals)
-{
-    unsigned content = 0;
-    const expr *defined = expr_truth(work->pool, true);
-    LIST_EACH (const term, each, integrals) {
-        content |= each->formula.value->content;
-        defined = expr_and(work->pool, defined, kinks_ignored(work, each->formula.defined));
-    }
-    const expr *domain =
-        ALL_OF(work->pool, work->allowed, work->system->flow_defined, kinks_ignored(work, when));
-    const bool is_always = !(content & (HAS_PARAMETER | HAS_DISCRETE | HAS_FUNCTION)) ||
-                           (integrals.count <= LARGEST_MINOR_IN_PARAMETERS &&
-                            claim_always_independent(work, expr_and(work->pool, domain, defined), integrals));
-    return json_pack("{sbsb}", "always_independent", is_always, "always_defined",
-                     prover_shows(work, domain, defined));
 }
 
 json_t *entry_integrable_list(prover *work, term_list integrals)
@@ -268,7 +282,8 @@ json_t *entry_integrable_list(prover *work, term_list integrals)
     for (int first = 0; first < 2 && first < integrals.count && json_object_size(entry) == 0; first++) {
         const term_list list = commuting_list(work, integrals, first);
         if (list.count == 0 ||
-            as_claimed(work, CLAIM_INTEGRABLE, expr_truth(work->pool, true), list).verdict != VERDICT_PROVED)
+            entry_as_claimed(work, CLAIM_INTEGRABLE, expr_truth(work->pool, true), list).verdict !=
+                VERDICT_PROVED)
             continue;
         entry_set(entry, "integrable", present_list(work, list));
         json_object_update_new(entry, entry_scope(work, expr_truth(work->pool, true), list));

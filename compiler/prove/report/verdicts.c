@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "expr/calculus.h"
+#include "model/quantity.h"
 #include "prove/obligations/claims.h"
 #include "prove/obligations/firing.h"
 #include "prove/obligations/invariance.h"
@@ -102,21 +103,28 @@ static const expr *jump_in(prover *work, const expr *f)
     return shape_jump(work->pool, f, HAS_MOTION);
 }
 
+const char *entry_jump_warning(prover *work, const term *integral)
+{
+    const expr *jump = jump_in(work, integral->formula.value);
+    return jump ? arena_printf(work->memory,
+                               "%s may jump where %s does; it is constant only between its jumps",
+                               integral->name, present_short(work, jump))
+                : NULL;
+}
+
 static const char *jump_warning(prover *work, const claim *stated)
 {
-    if (stated->kind != CLAIM_INTEGRAL && (stated->kind < CLAIM_HYBRID || stated->kind > CLAIM_INTEGRABLE))
+    if (!claim_is_of_integrals(stated))
         return NULL;
     LIST_EACH (const term, each, stated->terms) {
         bool is_declared = false;
         LIST_EACH (const quantity, other, work->system->quantities)
             is_declared |=
                 other->kind == QUANTITY_INTEGRAL && other->term.formula.value == each->formula.value;
-        const expr *jump =
-            stated->kind == CLAIM_INTEGRAL || !is_declared ? jump_in(work, each->formula.value) : NULL;
-        if (jump)
-            return arena_printf(work->memory,
-                                "%s may jump where %s does; it is constant only between its jumps",
-                                each->name, present_short(work, jump));
+        const char *warning =
+            stated->kind == CLAIM_INTEGRAL || !is_declared ? entry_jump_warning(work, each) : NULL;
+        if (warning)
+            return warning;
     }
     return NULL;
 }
@@ -213,8 +221,7 @@ static const char *power_warning(prover *work, const claim *stated)
         LIST_PUSH(work->memory, written, each->flow);
     for (int i = 0; stated->kind != CLAIM_INTEGRAL && i < work->system->surfaces.count; i++)
         LIST_PUSH(work->memory, written, work->system->surfaces.items[i].level.value);
-    const bool is_of_motion = stated->kind == CLAIM_INTEGRAL || stated->kind == CLAIM_INVARIANT ||
-                              (stated->kind >= CLAIM_HYBRID && stated->kind <= CLAIM_INTEGRABLE);
+    const bool is_of_motion = claim_is_of_integrals(stated) || stated->kind == CLAIM_INVARIANT;
     const expr_list nodes = expr_nodes(work->memory, written.items, is_of_motion ? written.count : 0);
     const expr *around = expr_and(work->pool, work->allowed, stated->when.value);
     LIST_EACH (const expr *, node, nodes) {

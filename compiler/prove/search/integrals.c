@@ -5,6 +5,7 @@
 
 #include "algebra/algebra.h"
 #include "model/places.h"
+#include "model/quantity.h"
 #include "prove/obligations/coulomb.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/shape.h"

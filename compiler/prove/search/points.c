@@ -239,3 +239,14 @@ point *domain_point(domain *where, int index)
                ? domain_search(where->solved, index, PATIENCE)
                : NULL;
 }
+
+expr_list search_solved(prover *work, const expr *equations)
+{
+    const expr *solved = NULL;
+    ring_run(work->pool, expr_and(work->pool, work->constrained, equations), proof_work, list_solved_symbols,
+             &solved);
+    expr_list gaps = expr_conjuncts(work->memory, solved);
+    LIST_EACH (const expr *, each, gaps)
+        *each = is_comparison(*each) ? comparison_gap(work->pool, *each) : expr_integer(work->pool, 1);
+    return gaps;
+}

@@ -44,9 +44,6 @@ static const expr *with_fixed_values(prover *work, const expr *condition, const 
 
 const expr *search_pruned(prover *work, const expr *condition, const expr *f)
 {
-    expr_map done = {0};
-    f = expr_rewrite(work->pool, with_fixed_values(work, condition, f), IS_ROUGH, prune_node,
-                     &(pruning){work, condition}, &done);
-    expr_map_clear(&done);
-    return f;
+    return expr_rewrite_once(work->pool, with_fixed_values(work, condition, f), IS_ROUGH, prune_node,
+                             &(pruning){work, condition});
 }

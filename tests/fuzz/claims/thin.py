@@ -66,12 +66,13 @@ class Thin(Scene):
                                Claim("invariant", [f"{self.p}^2 + {self.q}^2 - 1"], True)]
 
     def slide(self) -> None:
-        """From x = 0 the motion slides, with sign(x) = t/2 and y = t^2/4."""
+        """From x = 0 the motion slides, with sign(x) = t/2 and y = t^2/4, until t = 2."""
         side = self.chance.choice(["sign(x)", "if(x > 0, 1, -1)"])
         self.sample.flow = {"x": f"t/2 - {side}", "y": side, "px": "0", "py": "0"}
         for zero in (fill(self.chance.choice(STEPS), R="rate(y)"), "rate(rate(y))"):
             when = self.chance.choice(["", "t < 1", "y >= 0"])
             self.sample.claims += [Claim("identity", [zero, "0"], False, when, failure=self.point())]
+        self.sample.claims.append(Claim("invariant", ["x"], False, failure=self.point()))
 
     def skip(self) -> None:
         """A shift across x = 0 changes the model, although the domain leaves that line out."""
@@ -111,6 +112,7 @@ class Thin(Scene):
         self.claim_symmetry({"y": "abs(x)", "py": "1"}, {"y": "y + s*abs(x)", "py": "py + s"}, False)
         self.sample.claims[-1].failure = self.point(x=1)
         self.sample.claims.append(Claim("identity", ["after(rate(px))", "1"], False, on="gate", failure=self.point()))
+        self.sample.claims.append(Claim("hybrid", ["rate(px)^2"], False, "px > 0", failure=self.point(px=2)))
 
     def spill(self) -> None:
         """The level stands still while x falls, and rises once x rests at 0."""
