@@ -10,7 +10,6 @@
 #include "model/places.h"
 #include "model/start_check.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -139,25 +138,26 @@ static start_with_unknowns resolve_guesses(resolver *pass)
     return start;
 }
 
-static const expr **resolve_state(resolver *pass)
+static const expr **resolve_state(resolver *pass, bool single)
 {
     const hybrid_system *system = pass->plan->system;
-    const expr **state =
-        resolve_each(pass, mechanics_complete_velocities(system, pass->plan->is_given), system->state.count);
+    const expr **state = resolve_each(
+        pass, mechanics_rounded_velocities(system, pass->plan->is_given, single), system->state.count);
     expr_map_clear(&pass->done);
     return state;
 }
 
 const expr **start_expressions(const hybrid_system *system)
 {
-    return resolve_state(&(resolver){.plan = plan_of_model(system), .roles = HAS_STATE | HAS_DISCRETE});
+    return resolve_state(&(resolver){.plan = plan_of_model(system), .roles = HAS_STATE | HAS_DISCRETE},
+                         false);
 }
 
-start_with_unknowns start_to_solve(const hybrid_system *system)
+start_with_unknowns start_to_solve(const hybrid_system *system, bool single)
 {
     resolver pass = {.plan = plan_of_model(system), .roles = HAS_STATE | HAS_DISCRETE};
     start_with_unknowns start = resolve_guesses(&pass);
-    start.state = resolve_state(&pass);
+    start.state = resolve_state(&pass, single);
     return start;
 }
 
@@ -180,7 +180,7 @@ start_with_unknowns start_with_late_settings(const start_plan *plan, const late_
     expr_map_clear(&pass.done);
     pass.roles = HAS_STATE | HAS_DISCRETE;
     start_with_unknowns start = resolve_guesses(&pass);
-    start.state = resolve_state(&pass);
+    start.state = resolve_state(&pass, false);
     return start;
 }
 
@@ -252,9 +252,9 @@ const start_plan *start_plan_create(const hybrid_system *system, const setting *
     for (int i = 0; i < plan->count; i++)
         point[1 + i] = plan->definitions[i].symbol;
     if (system->constraints.count)
-        plan->completion =
-            expr_tape_create(memory, system->pool, mechanics_complete_velocities(system, plan->is_given),
-                             system->state.count, point, 1 + plan->count);
+        plan->completion = expr_tape_create(memory, system->pool,
+                                            mechanics_rounded_velocities(system, plan->is_given, false),
+                                            system->state.count, point, 1 + plan->count);
     plan->checks = start_checks_create(system, point, 1 + plan->count, plan->is_given);
     return plan;
 }
@@ -276,19 +276,13 @@ static bool check_finite(const start_plan *plan, const double *values, diagnosti
     return true;
 }
 
-/* Where there is no solution the velocities stay as they are, and the checks name the cause. A change that is
- * only the rounding of the greatest velocity is left out, or a foot that stands on a wall would seem to move.
- */
+/* Where there is no solution the velocities stay as they are, and the checks name the cause. */
 static void complete_velocities(const start_plan *plan, double *point, double *completed)
 {
     double *state = point + 1 + plan->system->parameters.count;
     expr_tape_run(plan->completion, point, completed);
-    double greatest = 0;
     for (int i = 0; i < plan->system->state.count; i++)
-        if (plan->system->state.items[i].kind == VARIABLE_VELOCITY)
-            greatest = fmax(greatest, fabs(completed[i]));
-    for (int i = 0; i < plan->system->state.count; i++)
-        if (isfinite(completed[i]) && !(fabs(completed[i] - state[i]) <= DBL_EPSILON * greatest))
+        if (isfinite(completed[i]))
             state[i] = completed[i];
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     const expr **state;
 } start_with_unknowns;
 
-start_with_unknowns start_to_solve(const hybrid_system *system);
+start_with_unknowns start_to_solve(const hybrid_system *system,
+                                   bool single); /* for code in float or double */
 
 typedef struct start_plan start_plan;
 

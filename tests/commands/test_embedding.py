@@ -187,3 +187,32 @@ def test_tracking_from_init_counts_a_start_that_is_solved_from_the_parameters(ha
         sim.track_init()
         expected = [[0, 1, 0], [5 / 4, -3 / 4, 0], [0, 0, 1], [15 / 32, -25 / 32, -3 / 4]]
         assert sim.sensitivity()[1] == pytest.approx(numpy.array(expected), abs=1e-14)""")
+
+
+def test_init_completes_no_velocity_by_mere_rounding(tmp_path):
+    """The body turns about its foot, whose velocity is a difference of equal terms."""
+    (tmp_path / "leg.ham").write_text("""
+        param l = 0.7, lean = 0.3, spin = 1.3
+        coords x, y, a, u, w
+        lagrangian L = (3*(x'^2 + y'^2) + 0.7*a'^2 + 0.1*(u'^2 + w'^2))/2 - 3*y
+        constraint u = x + l*sin(a), w = y - l*cos(a)
+        init a = lean, x = -l*sin(lean), y = l*cos(lean), a' = spin, x' = -spin*l*cos(lean), y' = -spin*l*sin(lean)
+        """)
+    (tmp_path / "main.c").write_text("""
+        #include "leg.h"
+        int main(void)
+        {
+            ham_real x[10], par[3];
+            leg_defaults(par);
+            for (par[1] = 0.23f; par[1] < 1.5f; par[1] += 0.23f) {
+                leg_init(0, x, par);
+                if (x[8] != 0 || x[9] != 0)
+                    return 1;
+            }
+            return 0;
+        }
+        """)
+    for real in "double", "float":
+        run(tmp_path, HAMC, "gen", "leg.ham", "--standalone", "--real", real)
+        run(tmp_path, "cc", *(["-DHAM_FLOAT"] * (real == "float")), "main.c", "leg.c", "ham_runtime.c", "-lm")
+        run(tmp_path, "./a.out")

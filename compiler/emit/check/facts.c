@@ -42,7 +42,8 @@ static void add_flow(fact_symbols *facts, routine *formulas)
 {
     c_unit *unit = facts->unit;
     const hybrid_system *system = unit->system;
-    const expr **start = start_to_solve(system).state, **defaults = default_values(system);
+    const expr **start = start_to_solve(system, unit->options->single).state,
+               **defaults = default_values(system);
     expr_map outwards = {0};
     LIST_EACH (const variable, each, system->state)
         expr_map_put(&outwards, each->symbol, each->symbol);

@@ -56,7 +56,7 @@ void write_start(c_unit *unit)
     routine_store_all(&defaults, "par", default_values(unit->system), unit->system->parameters.count);
     routine_finish(&defaults, "The default parameters.", "void %s_defaults(%s *par)", prefix, real);
 
-    const start_with_unknowns start = start_to_solve(unit->system);
+    const start_with_unknowns start = start_to_solve(unit->system, unit->options->single);
     fill_start(&init, &start);
     routine_finish(&init, "The model's own start.", "void %s_init(%s t, %s *state, const %s *par)", prefix,
                    real, real, real);

@@ -6,6 +6,11 @@
 #include "expr/walk.h"
 #include "model/mechanics/parts.h"
 
+#include <float.h>
+
+/* Half of what the check of a start allows. */
+enum { ROUNDING_EPSILONS = 8 };
+
 /* A condition for each rate. */
 static const expr **free_rates(const hybrid_system *system, const expr *const *is_given)
 {
@@ -77,5 +82,44 @@ const expr **mechanics_complete_velocities(const hybrid_system *system, const ex
         if (is_free[i]->kind != EXPR_FALSE)
             rates[i] = expr_replace(pool, rates[i], &once);
     expr_map_clear(&once);
+    return state;
+}
+
+/* The size of a value of rate i, as it is or weighted by the root of its mass. */
+static const expr *size_of(const hybrid_system *system, int i, const expr *value, bool by_mass)
+{
+    expr_pool *pool = system->pool;
+    const expr *mass = expr_call1(pool, CALL_ABS, sparse_at(pool, system->mechanics->mass[i], i));
+    return expr_mul(pool, by_mass ? expr_sqrt(pool, mass) : expr_integer(pool, 1),
+                    expr_call1(pool, CALL_ABS, value));
+}
+
+/* A change must be negligible by both sizes. The plain one depends on the units, and the other is 0 without a
+ * mass. */
+const expr **mechanics_rounded_velocities(const hybrid_system *system, const expr *const *is_given,
+                                          bool single)
+{
+    expr_pool *pool = system->pool;
+    const mechanics *parts = system->mechanics;
+    const expr **state = mechanics_complete_velocities(system, is_given);
+    if (!system->constraints.count)
+        return state;
+    const expr **rates = state + parts->first, *rounding[2];
+    const expr *epsilon = expr_powi(pool, expr_integer(pool, 2), 1 - (single ? FLT_MANT_DIG : DBL_MANT_DIG));
+    for (int by_mass = 0; by_mass <= 1; by_mass++) {
+        const expr *greatest = size_of(system, 0, rates[0], by_mass);
+        for (int i = 1; i < parts->count; i++)
+            greatest = expr_call2(pool, CALL_MAX, greatest, size_of(system, i, rates[i], by_mass));
+        rounding[by_mass] =
+            expr_mul(pool, expr_mul(pool, expr_integer(pool, ROUNDING_EPSILONS), epsilon), greatest);
+    }
+    for (int i = 0; i < parts->count; i++) {
+        const expr *change = expr_sub(pool, rates[i], parts->rates[i]), *is_rounding = expr_truth(pool, true);
+        for (int by_mass = 0; by_mass <= 1; by_mass++)
+            is_rounding = expr_and(
+                pool, is_rounding,
+                expr_compare(pool, EXPR_LESS, size_of(system, i, change, by_mass), rounding[by_mass]));
+        rates[i] = expr_if(pool, is_rounding, parts->rates[i], rates[i]);
+    }
     return state;
 }
