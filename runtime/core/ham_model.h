@@ -180,6 +180,11 @@ typedef struct {
     const ham_friction_variations *friction; /* or NULL */
 } ham_variations;
 
+/* The point with the drains shut, whose modes are written to the last argument. The flow of the drains
+ * cancels what feeds them, and leaves mere rounding. */
+struct ham_model;
+ham_point ham_shut_drains(const struct ham_model *model, ham_point at, ham_real *modes);
+
 /* The roots that the rate of their own argument reads. Their jets take the series of each root whose mode is
  * HAM_BRANCH_GIVEN from the request, as those of contact take the forces. */
 typedef struct {
@@ -188,6 +193,7 @@ typedef struct {
     int count, size;      /* the second fits any series of the model, or these with HAM_DRAINS_SIZE */
     const int *functions; /* the branch argument of each */
     ham_real (*exponent)(int drain, const ham_point *at);
+    ham_point (*shut)(const struct ham_model *model, ham_point at, ham_real *modes);
     const ham_jets *jets;
 } ham_drains;
 

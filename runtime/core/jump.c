@@ -97,8 +97,7 @@ static void hold_branches(ham_sim *sim, ham_jump_kind kind, int function)
     else if (kind != HAM_JUMP_BY_BRANCH)
         model->domains->release(&sim->step, &sim->state, kind == HAM_JUMP_BY_KINK, sim->mode);
     if (kind == HAM_JUMP_BY_BRANCH || kind == HAM_JUMP_BY_KINK)
-        model->domains->hold(sim->functions, &sim->step, &sim->state,
-                             kind == HAM_JUMP_BY_KINK ? -1 : function, sim->mode);
+        model->domains->hold(sim->functions, &sim->step, &sim->state, function, sim->mode);
 }
 
 void ham_run_commit_jump(ham_sim *sim, ham_jump_kind kind, int function)

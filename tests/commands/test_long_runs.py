@@ -139,3 +139,10 @@ def test_hertz_contact_in_float_keeps_the_energy(hamc):
     output = subprocess.run(["./main"], cwd=hamc.folder, capture_output=True, text=True, check=True)
     ends = [tuple(map(float, line.split())) for line in output.stdout.splitlines()]
     assert len(ends) == 7 and all(status == -1 and abs(share - 1) < 1e-3 for status, share in ends), ends
+
+
+def test_a_tank_whose_feed_starts_as_rounding_takes_few_steps(hamc):
+    """The level is that of SciPy's Radau, from the slow solution at t = 0.01."""
+    result = hamc("run", hamc.model("state h\nflow h' = 1 - cos(t) - sqrt(h)"), "--to", 3, "--every", 3, "--stats")
+    assert float(result.stdout.split(",")[-1]) == pytest.approx(1.33683689970718, abs=1e-12)
+    assert int(result.stderr.split()[3]) < 1000

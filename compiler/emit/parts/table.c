@@ -313,6 +313,7 @@ static const char *write_drains(table *all)
     add_count(&entries, "count", model->drains.count);
     add_entry(&entries, "functions", "drain_functions");
     add_entry(&entries, "exponent", "drain_exponent");
+    add_entry(&entries, "shut", "ham_shut_drains");
     add_entry(&entries, "jets", write_jets(all, JETS_SLOW));
     add_count(&entries, "size", all->sizes.plain.size);
     write_struct(unit, "static const ham_drains drains", &entries);

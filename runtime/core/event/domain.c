@@ -14,7 +14,7 @@
  * its rounding. */
 #include "event/domain.h"
 
-#include "step/drain.h"
+#include "event/drain.h"
 #include "step/singularity.h"
 #include "step/verify.h"
 
@@ -165,7 +165,7 @@ static int passage_is_accurate(const ham_step *step, const ham_state *state, int
     const ham_model *model = ham_model_of(state);
     const ham_point at = ham_point_in_mode(state, ham_step_point(step, model->nstate, s, state->scratch),
                                            branch, HAM_BRANCH_FREE);
-    const ham_sized defect = ham_verify_state(step, state, &at, s);
+    const ham_defect defect = ham_verify_state(step, state, &at, s);
     return defect.value <= HAM_PASSAGE_ALLOWANCE * ham_step_accuracy(step) * defect.size;
 }
 
@@ -309,15 +309,38 @@ static ham_real held_value(ham_function_state *functions, const ham_step *step, 
     return 0;
 }
 
+static ham_real time_from_zero(const ham_state *state, int function, const ham_point *at)
+{
+    ham_sized value, rate;
+    ham_model_of(state)->evaluate(function, at, &value, &rate);
+    return value.value / rate.value;
+}
+
+/* The root of max(0, u) has its branch point on the kink. What is left of u where the kink flips is the error
+ * of finding that place, however large it is beside u's own rounding. Such an argument is known by being as
+ * far from 0 as the kink's, in time. Outside its domain, it has a rate only if it is held. */
+static int lies_on_kink(const ham_state *state, int branch, int kink)
+{
+    ham_point at = state->at;
+    ham_real own = time_from_zero(state, branch, &at);
+    if (own != own) {
+        at = ham_point_in_mode(state, at, branch, 0);
+        own = time_from_zero(state, branch, &at);
+    }
+    return ham_abs(own - time_from_zero(state, kink, &at)) < HAM_HALF_DIGITS * ham_abs(own);
+}
+
 /* A switch needs the flow of both its sides, and a wall its force, before any series has shown a branch
  * point. */
 static void hold_argument(ham_function_state *functions, const ham_step *step, const ham_state *state,
-                          int branch, ham_real *mode)
+                          int cause, ham_real *mode)
 {
     const ham_model *model = ham_model_of(state);
     for (int w = ham_sided_count(model); w < ham_first_corner(model); w++)
-        if (w == branch ||
-            (held_at(state, w) == HAM_BRANCH_FREE && standing_of(step, state, w) == HAM_BY_BRANCH))
+        if (w == cause || (held_at(state, w) == HAM_BRANCH_FREE &&
+                           (standing_of(step, state, w) == HAM_BY_BRANCH ||
+                            (model->functions[cause].kind == HAM_KINK && functions[cause].is_zero &&
+                             lies_on_kink(state, w, cause)))))
             mode[w - model->nsurface] = held_value(functions, step, state, w);
 }
 

@@ -16,9 +16,9 @@ struct ham_domain_law {
     /* The series has given out. Returns HAM_BY_BRANCH with the argument that is to be held, a failure, or
      * HAM_BY_ACCURACY if no branch point is the cause. */
     ham_limit (*explain)(const ham_step *step, const ham_state *state, int has_series);
-    /* Holds this argument, if not -1, and all that are at their branch points, and notes their values. A
-     * surface that comes to rest with one becomes due. */
-    void (*hold)(ham_function_state *functions, const ham_step *step, const ham_state *state, int branch,
+    /* Holds all arguments that are at their branch points, and notes their values. The cause is one of them,
+     * or a kink that has flipped. A surface that comes to rest with one becomes due. */
+    void (*hold)(ham_function_state *functions, const ham_step *step, const ham_state *state, int cause,
                  ham_real *mode);
     /* After any other jump: sets the arguments free. */
     void (*release)(const ham_step *step, const ham_state *state, int at_kink, ham_real *mode);

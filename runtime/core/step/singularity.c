@@ -2,7 +2,6 @@
  * present: it has no value, it grows without bound, or it is harmless, as where a high power is flat. */
 #include "step/singularity.h"
 
-#include "step/drain.h"
 #include "step/pole.h"
 
 /* Leaves the flow at this point in the working space, followed by the flow this long ahead and a little
@@ -30,7 +29,7 @@ static int flow_breaks(const ham_step *step, const ham_state *state, ham_real st
     ham_real change = 0, size = 0;
     const ham_model *model = ham_model_of(state);
     const ham_point at =
-        ham_step_is_slow(step, model) ? model->drains->law->shut(state, state->at) : state->at;
+        ham_step_is_slow(step, model) ? model->drains->shut(model, state->at, state->trial_mode) : state->at;
     look_ahead(state, at, -duration);
     for (int i = 0; i < n; i++)
         size = ham_max(ham_abs(rate[n + i]), size);

@@ -24,19 +24,23 @@ ham_real *ham_verify_flow(const ham_step *step, const ham_state *state, const ha
     return rate;
 }
 
-/* What is left of a row's defect beyond the rounding of forces that cancel. */
-static ham_real beyond_noise(const ham_step *step, int row, ham_real s, ham_real defect)
+/* Takes in what a row misses, less its `blur` and the rounding of forces that cancel. */
+static void add_miss(ham_defect *defect, const ham_step *step, int row, ham_real s, ham_real miss,
+                     ham_real blur)
 {
-    return ham_max(0,
-                   ham_abs(defect) - (ham_real)step->jets->order * ham_step_noise(step, row) * (1 + s * s));
+    const ham_real excused = (ham_real)step->jets->order * ham_step_noise(step, row) * (1 + s * s) + blur;
+    if (ham_abs(miss) - excused > defect->value) {
+        defect->value = ham_abs(miss) - excused;
+        defect->excused = excused;
+    }
 }
 
-ham_sized ham_verify_state(const ham_step *step, const ham_state *state, const ham_point *at, ham_real s)
+ham_defect ham_verify_state(const ham_step *step, const ham_state *state, const ham_point *at, ham_real s)
 {
     const int n = ham_model_of(state)->nstate;
     const ham_real *rate = ham_verify_flow(step, state, at, s);
     const ham_real blur = step->jets->timeless ? 0 : HAM_TIME_BLUR(ham_abs(at->t / step->request.unit));
-    ham_sized defect = {ham_all_finite(rate, n) ? 0 : HAM_INFINITY, 0};
+    ham_defect defect = {ham_all_finite(rate, n) ? 0 : HAM_INFINITY, 0, 0};
     ham_real *const slopes = !HAM_SMALL && step->jets->slope ? state->scratch + 2 * n : NULL;
     if (slopes)
         step->jets->slope(step->series, s, slopes);
@@ -48,46 +52,48 @@ ham_sized ham_verify_state(const ham_step *step, const ham_state *state, const h
         const ham_real miss =
             (slopes ? slopes[i] : ham_poly_slope(step->polynomials, step->jets->order, s)) - slope;
         const ham_real bend = reads_row ? ham_abs(step->polynomials[2]) : 0;
-        defect.value = ham_max(beyond_noise(step, i, s, miss * s) - blur * bend * s, defect.value);
+        add_miss(&defect, step, i, s, miss * s, blur * bend * s);
         defect.size = ham_max(defect.size, ham_max(ham_abs(at->x[i]), ham_abs(slope * s)));
     }
     return defect;
 }
 
-static ham_sized function_defect(const ham_step *step, const ham_model *model, int function,
-                                 const ham_point *at, ham_real s)
+static ham_defect function_defect(const ham_step *step, const ham_model *model, int function,
+                                  const ham_point *at, ham_real s)
 {
     const int order = step->jets->order, row = model->nstate + function;
-    ham_sized defect, rate;
-    model->evaluate(function, at, &defect, &rate);
+    ham_sized value, rate;
+    model->evaluate(function, at, &value, &rate);
     step->jets->row(step->series, row, step->polynomials);
-    defect.value = beyond_noise(step, row, s, ham_poly_value(step->polynomials, order, s) - defect.value);
-    defect.size += ham_poly_range(step->polynomials, order, s);
+    const ham_real miss = ham_poly_value(step->polynomials, order, s) - value.value;
+    ham_defect defect = {ham_is_finite(miss) ? 0 : HAM_INFINITY,
+                         value.size + ham_poly_range(step->polynomials, order, s), 0};
+    add_miss(&defect, step, row, s, miss, 0);
     return defect;
 }
 
-static ham_real relative_size(ham_sized defect)
+static ham_real relative_size(ham_defect defect)
 {
     return ham_is_finite(defect.value) ? defect.value / (defect.size + HAM_UNDERFLOW) : HAM_INFINITY;
 }
 
 /* The defect at s that is greatest beside its terms. Writes that ratio too. */
-static ham_real worst_defect(const ham_step *step, const ham_state *state, ham_real s, ham_real *ratio)
+static ham_defect worst_defect(const ham_step *step, const ham_state *state, ham_real s, ham_real *ratio)
 {
     const ham_model *model = ham_model_of(state);
     const ham_point at = ham_step_point(step, model->nstate, s, state->scratch);
-    ham_real worst = 0;
+    ham_defect worst = {0, 0, 0};
     /* The state comes before the functions. The argument of a root is checked through whatever reads that
      * root, unless it is held, so that nothing reads it. */
     const int first_branch = model->nsurface + model->nkink;
     for (int w = -1; w < first_branch + model->nbranch; w++) {
         if (w >= first_branch && at.mode[w - model->nsurface] == HAM_BRANCH_FREE)
             continue;
-        const ham_sized defect =
+        const ham_defect defect =
             w < 0 ? ham_verify_state(step, state, &at, s) : function_defect(step, model, w, &at, s);
         const ham_real own = relative_size(defect);
         if (w < 0 || own > *ratio) {
-            worst = defect.value;
+            worst = defect;
             *ratio = own;
         }
     }
@@ -100,15 +106,16 @@ ham_real ham_verify_defect(const ham_step *step, const ham_state *state, ham_rea
     ham_real sound = s, previous = 0;
     for (int count = 0, idle = 0; idle < HAM_IDLE_HALVINGS && count < HAM_MOST_HALVINGS; count++, s /= 2) {
         ham_real ratio = 0;
-        const ham_real defect = worst_defect(step, state, s, &ratio);
+        const ham_defect defect = worst_defect(step, state, s, &ratio);
         idle += count > 0;
-        if (!(HAM_STEEP_FALL * defect > previous) || ratio == HAM_INFINITY) {
+        if (!(HAM_STEEP_FALL * defect.value > previous) || ratio == HAM_INFINITY) {
             sound = s;
             idle = 0;
         }
         if (!(ratio > allowed))
             break;
-        previous = ratio < HAM_INFINITY ? defect : HAM_INFINITY;
+        /* A defect that merely sinks into what is excused has not fallen steeply. */
+        previous = ratio < HAM_INFINITY ? defect.value - HAM_STEEP_FALL * defect.excused : HAM_INFINITY;
     }
     return sound;
 }

@@ -1,5 +1,4 @@
-/* Drains: roots that the rate of their own argument reads, as in h' = q - sqrt(h).
- * event/drain.c has their law. */
+/* Drains: roots that the rate of their own argument reads, as in h' = q - sqrt(h). */
 #ifndef HAM_DRAIN_H
 #define HAM_DRAIN_H
 
@@ -11,8 +10,6 @@ struct ham_drain_law {
      * HAM_BY_BRANCH, for an argument that is to be held, or a failure. `may_follow` is 0 if the run needs the
      * ordinary jets. */
     ham_limit (*expand)(ham_step *step, const ham_state *state, int may_follow);
-    /* The point with the drains shut. Their flow cancels what feeds them, and leaves mere rounding. */
-    ham_point (*shut)(const ham_state *state, ham_point at);
     /* Would the root of this held argument drain it again at once, since only rounding feeds it? */
     int (*stays_dry)(const ham_state *state, int branch, const ham_point *at);
 };
