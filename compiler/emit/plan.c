@@ -5,6 +5,7 @@
 #include "algebra/algebra.h"
 #include "expr/calculus.h"
 #include "expr/print.h"
+#include "model/quotients.h"
 
 enum { NAME_LIMIT = 60 };
 
@@ -27,6 +28,14 @@ int plan_contact_of(const plan *model, int function)
 const expr *plan_clock_rate(expr_pool *pool, const surface *each)
 {
     return each->period ? expr_powi(pool, each->period, -1) : expr_integer(pool, 0);
+}
+
+bool plan_has_seams(const plan *model)
+{
+    LIST_EACH (const event_function, each, model->functions)
+        if (each->is_seam)
+            return true;
+    return false;
 }
 
 bool plan_has_wall_ends(const plan *model)
@@ -245,7 +254,7 @@ const plan *plan_create(const hybrid_system *system)
 {
     plan *model = ARENA_NEW(system->memory, plan, 1);
     *model = (plan){.system = system, .pool = system->pool, .state = system_state_symbols(system)};
-    smoother pass = {.model = model};
+    smoother pass = {.model = model, .quotients = system_remover(system)};
     add_surfaces(model, &pass);
     const int surface_kinks = model->modes.count;
     const bool *is_continuous = continuous_kinks(model);
@@ -256,7 +265,7 @@ const plan *plan_create(const hybrid_system *system)
     smooth_normals(model, &pass);
     plan_add_branches(model);
     for (int k = 0; k < surface_kinks; k++)
-        if (is_continuous[k])
+        if (is_continuous[k] && !model->functions.items[system->surfaces.count + k].is_seam)
             plan_add_corners(model, k);
     plan_add_switches(model, &pass);
     plan_add_friction(model);

@@ -19,6 +19,7 @@ typedef struct {
     unsigned flags;         /* those of ham_model.h that do not come from a surface's statement */
     int wall, kink;         /* as in ham_event_function */
     const expr *argument;   /* of a kink, as near as may be to what was written; a switch is named by it */
+    bool is_seam;           /* of a kink: it only chooses how a quotient is computed; see expr/removable.h */
     const expr *knot;       /* of a cell: the index of the nearest one */
     const expr *guard;      /* of a wall that has one; smooth */
     const expr *in_contact; /* what the jets of contact follow in place of the value, or NULL */
@@ -101,6 +102,7 @@ const expr *plan_is_free(const plan *model, int branch);
 /* A surface that is never crossed has the value 1, and this rate: that of a clock's phase, in ticks, or else
  * 0. The runtime takes the phase for its function where it needs a derivative. */
 const expr *plan_clock_rate(expr_pool *pool, const surface *each);
+bool plan_has_seams(const plan *model);
 bool plan_has_wall_ends(const plan *model); /* is there a wall with a guard? */
 
 #endif

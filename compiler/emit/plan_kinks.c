@@ -71,6 +71,7 @@ const expr *smoother_side(smoother *pass, const expr *u, const expr *origin, boo
         expr_map_put_index(&pass->places, argument, place);
         model->functions.items[model->functions.count - 1].argument =
             written_argument(model->pool, u, origin);
+        model->functions.items[model->functions.count - 1].is_seam = remover_is_seam(pass->quotients, origin);
     }
     smoother_mark(pass, place, origin, jumps);
     return flipped ? expr_neg(model->pool, model->modes.items[place]) : model->modes.items[place];
@@ -147,7 +148,7 @@ static const expr *smooth_node(void *context, const expr *node)
     case EXPR_LESS_EQUAL:
     case EXPR_EQUAL:
     case EXPR_NOT_EQUAL:
-        return smooth_comparison(pass, node->kind, node, true);
+        return smooth_comparison(pass, node->kind, node, !remover_is_seam(pass->quotients, node));
     default:
         return node;
     }
@@ -156,7 +157,7 @@ static const expr *smooth_node(void *context, const expr *node)
 const expr *smoothed(smoother *pass, const expr *f)
 {
     expr_pool *pool = pass->model->pool;
-    f = expr_inline_functions(pool, f);
+    f = remove_singularities(pass->quotients, expr_inline_functions(pool, f));
     return expr_rewrite(pool, f, HAS_MOTION, smooth_node, pass, &pass->done);
 }
 
@@ -215,6 +216,7 @@ void plan_unmark_continuous_kinks(plan *model)
 
 void smoother_clear(smoother *pass)
 {
+    remover_destroy(pass->quotients);
     expr_map_clear(&pass->places);
     expr_map_clear(&pass->cells);
     expr_map_clear(&pass->done);

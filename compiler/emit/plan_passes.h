@@ -3,6 +3,7 @@
 #define EMIT_PLAN_PASSES_H
 
 #include "emit/plan.h"
+#include "expr/removable.h"
 
 /* Appends a function that comes from this node, and returns the symbol of its mode. */
 const expr *plan_add_mode(plan *model, ham_function_kind kind, const expr *origin, const expr *value);
@@ -14,9 +15,10 @@ typedef enum {
     SMOOTHING_KNOWN      /* uses the modes that exist, and leaves other kinks as they are */
 } smoothing;
 
-/* All zeroes but `model` is a new one. The kinks are added in order, inner ones first. */
+/* All zeroes but the first two is a new one. The kinks are added in order, inner ones first. */
 typedef struct {
     plan *model;
+    remover *quotients;
     smoothing stage;
     expr_map places; /* a kink's argument -> its place among the modes */
     expr_map cells;  /* the argument of a floor, or the piece of a record -> the mode of its cell */
@@ -24,7 +26,7 @@ typedef struct {
     const expr *tied, *tied_side; /* a kink's argument that has no mode of its own, and its sign; or NULL */
 } smoother;
 
-/* f with functions inlined and kinks replaced by modes. */
+/* f with functions inlined, removable singularities removed, and kinks replaced by modes. */
 const expr *smoothed(smoother *pass, const expr *f);
 /* The same, with this symbol for the sign of u. */
 const expr *smoothed_with_side(smoother *pass, const expr *f, const expr *u, const expr *side);

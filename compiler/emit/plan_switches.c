@@ -192,8 +192,9 @@ void plan_add_switches(plan *model, smoother *pass)
         kink->name = plan_spell(model, kink->argument);
     }
     model->quantities = ARENA_NEW(system->memory, const expr *, system->quantities.count);
-    for (int i = 0; i < system->quantities.count; i++) {
-        const expr *written = system->quantities.items[i].term.formula.value;
-        model->quantities[i] = switches.count ? in_sliding(model, pass, written, switches) : written;
-    }
+    for (int i = 0; i < system->quantities.count; i++)
+        model->quantities[i] = system->quantities.items[i].term.formula.value;
+    remove_singularities_of_all(model->pool, model->quantities, system->quantities.count);
+    for (int i = 0; i < system->quantities.count && switches.count > 0; i++)
+        model->quantities[i] = in_sliding(model, pass, model->quantities[i], switches);
 }

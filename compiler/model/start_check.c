@@ -7,6 +7,7 @@
 #include "expr/print.h"
 #include "expr/tape.h"
 #include "model/modes.h"
+#include "model/quotients.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -23,9 +24,16 @@ typedef struct {
 
 struct start_checks {
     const hybrid_system *system;
+    remover *quotients; /* while the requirements are listed */
     LIST(requirement) requirements;
     const expr_tape *tape;
 };
+
+/* As a run computes it. */
+static const expr *filled(const start_checks *checks, const expr *f)
+{
+    return remove_singularities(checks->quotients, expr_inline_functions(checks->system->pool, f));
+}
 
 static void require(start_checks *checks, requirement added)
 {
@@ -138,7 +146,7 @@ static void require_surfaces(start_checks *checks)
     const hybrid_system *system = checks->system;
     expr_pool *pool = system->pool;
     LIST_EACH (const surface, sheet, system->surfaces) {
-        const expr *level = sheet->level.value;
+        const expr *level = filled(checks, sheet->level.value);
         const char *undefined = arena_printf(system->memory, "'%s' is not defined at the start", sheet->name);
         if (sheet->period)
             require(checks, (requirement){expr_compare(pool, EXPR_LESS, expr_integer(pool, 0), sheet->period),
@@ -218,6 +226,16 @@ static expr_map waived_conditions(const hybrid_system *system, expr_list nodes)
     return waived;
 }
 
+/* If the flow has a true pole there too, its value tells. */
+static bool excludes_filled_point(const start_checks *checks, const expr *condition)
+{
+    expr_pool *pool = checks->system->pool;
+    if (condition->kind != EXPR_NOT_EQUAL)
+        return false;
+    const expr *divisor = expr_sub(pool, condition->operands[0], condition->operands[1]);
+    return remover_has_filled(checks->quotients, expr_inline_functions(pool, divisor));
+}
+
 static void require_flow(start_checks *checks)
 {
     const hybrid_system *system = checks->system;
@@ -225,9 +243,12 @@ static void require_flow(start_checks *checks)
     const span generator = system->generator.where;
     const expr_list conditions = expr_conjuncts(system->memory, system->flow_defined);
     const expr_list nodes = nodes_of_flow(system);
+    const expr **rates = ARENA_NEW(system->memory, const expr *, system->state.count);
+    for (int i = 0; i < system->state.count; i++)
+        rates[i] = filled(checks, system->state.items[i].flow);
     expr_map waived = waived_conditions(system, nodes);
     LIST_EACH (const expr *, condition, conditions) {
-        if (expr_map_get(&waived, *condition))
+        if (expr_map_get(&waived, *condition) || excludes_filled_point(checks, *condition))
             continue;
         text failure = {0};
         text_append(&failure, "the flow is not defined at the start: it needs ");
@@ -242,7 +263,7 @@ static void require_flow(start_checks *checks)
         const char *failure = arena_printf(
             system->memory, "the flow is not defined at the start: the rate of %s has no value%s", item->name,
             is_solved ? "; the mass matrix may be singular there" : "");
-        require(checks, (requirement){is_finite(pool, item->flow), item->flow,
+        require(checks, (requirement){is_finite(pool, rates[item - system->state.items]), item->flow,
                                       generator.source ? generator : item->where, failure, NULL});
     }
 }
@@ -252,6 +273,7 @@ const start_checks *start_checks_create(const hybrid_system *system, const expr 
 {
     start_checks *checks = ARENA_NEW(system->memory, start_checks, 1);
     checks->system = system;
+    checks->quotients = system_remover(system);
     require_modes(checks);
     require_assumptions(checks);
     require_invariants(checks, is_given);
@@ -259,6 +281,7 @@ const start_checks *start_checks_create(const hybrid_system *system, const expr 
     require_flow(checks);
     LIST_EACH (const friction, each, system->frictions)
         require_friction(checks, each);
+    remover_destroy(checks->quotients);
     const expr **roots = ARENA_NEW(system->memory, const expr *, checks->requirements.count);
     for (int i = 0; i < checks->requirements.count; i++)
         roots[i] = checks->requirements.items[i].holds;

@@ -1,4 +1,5 @@
-"""A motion towards a point where a formula is 0/0 stops there or gets past it, but is never held up or turned round."""
+"""A motion gets past a point where a formula is 0/0. If hamc finds no limit there, the run may stop instead, but is
+never held up or turned round."""
 import mpmath
 import numpy
 import pytest
@@ -10,6 +11,7 @@ QUOTIENTS = {
     "(exp(x) - 1)/x": lambda x: mpmath.expm1(x) / x,
     "(1 - cos(x))/x^2": lambda x: (1 - mpmath.cos(x)) / x ** 2,
     "1/tanh(x) - 1/x": lambda x: mpmath.coth(x) - 1 / x,
+    "(sqrt(1 + x^2) - 1)/x^2": lambda x: 1 / (mpmath.sqrt(1 + x ** 2) + 1),
 }
 
 # For each use of a quotient f: the model, and how the speed of x depends on f, for the speed 2 at x = a.
@@ -33,7 +35,12 @@ def test_the_time_is_that_of_the_way_gone(hamc, quotient, use):
     ends += read_table(hamc("sweep", hamc.model(model), "--to", 0.7, "--vary", "a=-1:-0.4:4", status=None).stdout)
     assert len(ends) == 2 * len(starts)
     for start, end in zip(2 * starts, ends):
-        assert end["t"] == 0.7 or abs(end["x"]) < 0.01
+        assert end["t"] == 0.7 or ("sqrt" in quotient and abs(end["x"]) < 0.01)
         time, _ = fixed_quad(numpy.vectorize(lambda x: float(1 / speed(QUOTIENTS[quotient], mpmath.mpf(x), start))),
                              start, end["x"], n=30)
         assert end["t"] == pytest.approx(time, abs=1e-8)
+
+
+def test_a_start_where_rounding_outweighs_the_force_is_refused(hamc):
+    model = "coords x\nlagrangian L = x'^2/2 - (sqrt(1 + x^2) - 1)/x^2\ninit x = 1e-7, x' = 1"
+    assert [row["t"] for row in hamc.run(model, "--to", 1, status=4)[0]] == [0]

@@ -3,7 +3,8 @@
  * for a cyclic coordinate. The velocities are then solved from M v = p, order by order.
  *
  * Any M would do, by the product rule, as long as it is regular. So the rank monitor, which follows the
- * inverse of the mass matrix, keeps the domain what it was. */
+ * inverse of the mass matrix, keeps the domain what it was. But a mass with a removable singularity would
+ * lose its digits there, so such a model keeps its velocities. */
 #include "emit/jets/simplify.h"
 #include "expr/calculus.h"
 
@@ -125,7 +126,8 @@ ode_list ode_in_momenta(const ode *equations)
     const plan *model = equations->model;
     ode_list forms = {0};
     if (plan_count(model, HAM_RANK_MONITOR) == 0 || equations->forces[0].symbols.count > 0 ||
-        equations->unknowns.count > model->system->state.count || model->system->constraints.count > 0)
+        equations->unknowns.count > model->system->state.count || model->system->constraints.count > 0 ||
+        plan_has_seams(model))
         return forms;
     legendre change = {.equations = ode_copy(equations), .pass = simplifier_create(equations)};
     change_all(&change);

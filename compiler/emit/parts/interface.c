@@ -2,6 +2,7 @@
 #include "emit/parts/parts.h"
 
 #include "emit/template.h"
+#include "expr/removable.h"
 
 static void finish_equation(routine *function, const char *suffix, const char *output, const char *comment)
 {
@@ -16,6 +17,7 @@ static void write_flow(c_unit *unit)
     const expr **flow = ARENA_NEW(unit->memory, const expr *, count);
     for (int i = 0; i < count; i++)
         flow[i] = unit->system->state.items[i].flow;
+    remove_singularities_of_all(unit->pool, flow, count);
     routine rhs = {.unit = unit}, jacobian = {.unit = unit};
     routine_store_all(&rhs, "dxdt", flow, count);
     finish_equation(&rhs, "rhs", "dxdt", "The free flow.");
@@ -23,22 +25,31 @@ static void write_flow(c_unit *unit)
     finish_equation(&jacobian, "jacobian", "dfdx", "The flow's derivatives by the state.");
 }
 
+static const expr **values_of(const c_unit *unit, term_list terms)
+{
+    const expr **values = ARENA_NEW(unit->memory, const expr *, terms.count);
+    for (int i = 0; i < terms.count; i++)
+        values[i] = terms.items[i].formula.value;
+    remove_singularities_of_all(unit->pool, values, terms.count);
+    return values;
+}
+
 static void write_values(c_unit *unit, term_list terms, const char *suffix, const char *comment)
 {
     routine function = {.unit = unit};
-    for (int i = 0; i < terms.count; i++)
-        routine_store(&function, "values", i, terms.items[i].formula.value);
+    routine_store_all(&function, "values", values_of(unit, terms), terms.count);
     finish_equation(&function, suffix, "values", comment);
 }
 
 static void write_gradients(c_unit *unit, term_list integrals)
 {
     const int width = unit->system->state.count;
+    const expr **values = values_of(unit, integrals);
     routine function = {.unit = unit};
     if (integrals.count > 0)
         routine_line(&function, "memset(gradient, 0, sizeof *gradient * %d * %d);", integrals.count, width);
     for (int i = 0; i < integrals.count; i++)
-        store_gradient(&function, "gradient", i * width, integrals.items[i].formula.value);
+        store_gradient(&function, "gradient", i * width, values[i]);
     finish_equation(&function, "gradients", "gradient", "The integrals' derivatives by the state.");
 }
 

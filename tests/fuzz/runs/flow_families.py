@@ -9,7 +9,7 @@ import sympy
 from scipy.optimize import brentq
 
 from runs.flow import Flow, S, V, X, between, decades, one_of
-from runs.hazards import BRANCHES, EDGES, FEEDS, JUMPS, NEAR_KINKS, OVERFLOWS, PULSES, applied
+from runs.hazards import BRANCHES, EDGES, FEEDS, JUMPS, NEAR_KINKS, OVERFLOWS, PULSES, QUOTIENTS, applied
 from runs.runner import Values
 from terms import ONE, TWO, Grammar, Term, call, number, symbol
 
@@ -68,6 +68,15 @@ def near_kink(flow: Flow, variant: int) -> None:
     argument = [V, X - flow.parameter("c", between(-0.5, 0.5)), S - TWO][(variant + variant // len(NEAR_KINKS)) % 3]
     flow.rates = (V, -X - flow.parameter("a", between(0.02, 0.08)) * applied(in_turn(NEAR_KINKS, variant), argument))
     flow.start(between(-1, 1), between(1.5, 2))
+    flow.end = lambda values: 6.0
+
+
+def quotient(flow: Flow, variant: int) -> None:
+    """A drag, a spring or a drive passes a point where its formula is 0/0."""
+    offset = [V, X, S - TWO][variant % 3] - flow.parameter("c", between(-0.5, 0.5))
+    argument = flow.parameter("w", between(0.5, 1.5)) * offset
+    flow.rates = (V, -X - flow.parameter("a", between(0.05, 0.2)) * applied(in_turn(QUOTIENTS, variant), argument))
+    flow.start(between(-1, 1), between(1, 2))
     flow.end = lambda values: 6.0
 
 
@@ -191,4 +200,4 @@ def timer(flow: Flow, variant: int) -> None:
 
 
 FAMILIES = [formula, timed_branch, swept_branch, near_kink, overflow, pulse, barrier, edge_rest, edge_end, dead_end,
-            branch_level, timer, symplectic, cascade, drain]
+            branch_level, timer, symplectic, cascade, drain, quotient]

@@ -56,6 +56,14 @@ EDGES = [
     ("acos(1 - u)", "2*asin(sqrt(Max(u, 0)/2))"), ("acosh(1 + u)", "2*asinh(sqrt(Max(u, 0)/2))"),
     ("asin(1 - u)", "pi/2 - 2*asin(sqrt(Max(u, 0)/2))"), ("sqrt(exp(u) - 1)", "sqrt(Max(exp(u) - 1, 0))")]
 
+# 0/0 at u = 0, with a limit. The reference uses forms in which no terms cancel.
+QUOTIENTS = [
+    ("sin(u)/u", "sin(u)/u"), ("(1 - cos(u))/u^2", "2*sin(u/2)**2/u**2"), ("u/(1 - exp(-u))", "u/tanh(u/2)/2 + u/2"),
+    ("(exp(u) - 1)/(u*exp(u/2))/9", "2*sinh(u/2)/u/9"), ("tanh(u)/u", "tanh(u)/u"), ("atan(u)/u", "atan(u)/u"),
+    ("1/u - cos(u)/u", "2*sin(u/2)**2/u"), ("(sin(1 + u) - sin(1))/u", "2*cos(1 + u/2)*sin(u/2)/u"),
+    ("(1 - exp(-u^2))/u", "2*exp(-u**2/2)*sinh(u**2/2)/u"), ("u/sinh(u)", "u/sinh(u)"),
+    ("log(1 + u^2)/u", "2*atanh(u**2/(2 + u**2))/u")]
+
 # Never negative for u >= 0, and 0 at u = 0. Each comes with its derivative and its integral from 0.
 FEEDS = [
     ("u^2/8", "u/4", "u^3/24"), ("sin(u)^2", "sin(2*u)", "u/2 - sin(2*u)/4"), ("1 - cos(u)", "sin(u)", "u - sin(u)"),
