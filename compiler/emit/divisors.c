@@ -8,16 +8,34 @@ static bool divides_by_motion(const expr *node)
            node->operands[1]->kind == EXPR_NUMBER && expr_number_to_double(node->operands[1]) < 0;
 }
 
-const expr *log_divisors(const plan *model)
+static expr_list rates_of(const plan *model)
 {
-    expr_pool *pool = model->pool;
     arena *memory = model->system->memory;
-    expr_list roots = {0}, logarithms = {0};
+    expr_list roots = {0};
     for (int i = 0; i < model->system->state.count; i++) {
         LIST_PUSH(memory, roots, model->flow[i]);
         if (model->contacts.count > 0)
             LIST_PUSH(memory, roots, model->velocity_jump[i]);
     }
+    return roots;
+}
+
+bool has_divisors(const plan *model)
+{
+    const expr_list roots = rates_of(model),
+                    nodes = expr_nodes(model->system->memory, roots.items, roots.count);
+    LIST_EACH (const expr *, node, nodes)
+        if (divides_by_motion(*node))
+            return true;
+    return false;
+}
+
+const expr *log_divisors(const plan *model)
+{
+    expr_pool *pool = model->pool;
+    arena *memory = model->system->memory;
+    const expr_list roots = rates_of(model);
+    expr_list logarithms = {0};
     const expr_list nodes = expr_nodes(memory, roots.items, roots.count);
     expr_map uses = expr_uses(pool, roots.items, roots.count), seen = {0};
     LIST_EACH (const expr *, node, nodes) {

@@ -6,5 +6,7 @@
 
 /* The logarithm of the product of the sizes of the flow's divisors; NULL if none of them moves. */
 const expr *log_divisors(const plan *model);
+/* Has it any? */
+bool has_divisors(const plan *model);
 
 #endif

@@ -1,14 +1,13 @@
 /* Allocation that cannot fail. */
 #include "host/heap.h"
 
+#include "ham.h"
 #include "host/status.h"
 
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { CACHE_LINE = 64 };
 
 void *heap_require(void *block)
 {
@@ -20,10 +19,10 @@ void *heap_require(void *block)
 
 void *heap_allocate(size_t count, size_t size)
 {
-    if (size > 0 && count > (SIZE_MAX - CACHE_LINE) / size)
+    if (size > 0 && count > (SIZE_MAX - HAM_CACHE_LINE) / size)
         return heap_require(NULL);
-    const size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
-    return memset(heap_require(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
+    const size_t bytes = (count * size / HAM_CACHE_LINE + 1) * HAM_CACHE_LINE;
+    return memset(heap_require(aligned_alloc(HAM_CACHE_LINE, bytes)), 0, bytes);
 }
 
 void *heap_resize(void *block, size_t size)

@@ -140,7 +140,7 @@ void lanes_finish(const printer *jets, text *out, const plan *model)
     if (has_branches)
         write_arguments(&pass);
     /* With constraints, no step that has shrunk is taken in a lane. */
-    if (has_branches || (system->constraints.count == 0 && log_divisors(model)))
+    if (has_branches || (system->constraints.count == 0 && has_divisors(model)))
         write_equations(&pass);
     if (system->invariants.count > 0) {
         write_invariants(&pass);
