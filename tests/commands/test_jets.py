@@ -348,3 +348,33 @@ def test_lanes_see_the_pole_of_a_power_that_underflows(hamc):
     area = float(mpmath.beta(0.5, 13.5))
     for row in read_table(hamc("sweep", model, "--to", 40, "--vary", "u=-30:-20:3").stdout):
         assert row["y"] == pytest.approx(area, rel=1e-12)
+
+
+@pytest.mark.parametrize("compiler", [TARGETS[0], TARGETS[-1]])
+def test_lanes_read_a_momentum_off_its_coordinate(hamc, compiler):
+    """Only x and a share their columns with a driver: the drag reads v, and b cannot stand for c as well. The factor
+    of x may be 0, or so small that its series underflows."""
+    model = hamc.model("""param w = 1
+        state x, p, y, v, a, b, c
+        flow x' = w*p, p' = sin(t) - x*sqrt(1 + y^2), y' = v, v' = a - y - v/5, a' = b/3, b' = c, c' = cos(x) - a/9
+        init x = 1, p = 0.5, y = 1, b = 1""")
+    (hamc.folder / "w.csv").write_text("w\n0.3\n-0.1\n0\n1e-310\n")
+    for row in read_table(hamc("sweep", model, "--to", 9, "--inputs", "w.csv", env={"CC": compiler}).stdout):
+        def rates(t, state):
+            x, p, y, v, a, b, c = state
+            return [row["start_w"] * p, numpy.sin(t) - x * numpy.hypot(1, y), v, a - y - v / 5, b / 3, c,
+                    numpy.cos(x) - a / 9]
+
+        assert [row[name] for name in "xpyvabc"] == pytest.approx(solve(rates, [1, 0.5, 1, 0, 0, 1, 0], 9), rel=1e-10)
+
+
+@pytest.mark.parametrize("second", ["1", "1e-160", "1e155"])
+def test_lanes_keep_the_energy_in_any_unit_of_time(hamc, second):
+    """Neither the mass nor the stiffness is a short number, and the square of a step need not be a double."""
+    model = hamc.model(f"""param a = 1, second = {second}
+        state x[1..3], p[1..3]
+        flow x[i in 1..3]' = p[i]/(3*second), p[i in 1..3]' = -(x[i] + x[i]^3)/(7*second)
+        output H = p[1]^2/3 + (x[1]^2 + x[1]^4/2)/7
+        init x[i in 1..3] = a/i""")
+    for row in read_table(hamc("sweep", model, "--to", "30000*second", "--vary", "a=1:2:2").stdout):
+        assert row["H"] == pytest.approx((row["start_a"] ** 2 + row["start_a"] ** 4 / 2) / 7, rel=1e-13)

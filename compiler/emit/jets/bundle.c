@@ -7,7 +7,7 @@
 enum {
     PRODUCTS_IN_A_VECTOR = 4, /* of the widest kind */
     MOST_BUNDLED = 8,
-    /* So many products keep the arithmetic busy; more join them only to share loads. */
+    /* So many chains of additions keep the arithmetic busy; more products join them only to share loads. */
     ENOUGH_CHAINS = 4,
     REGISTER_PAIRS = 14, /* of 16: a Cauchy product needs one, and so does an operand */
     WEIGHTED_SUMS = 3    /* one with weights needs so many */
@@ -95,6 +95,15 @@ static int sums_of(const value *cauchy)
     return cauchy->number != 0 ? WEIGHTED_SUMS : 1;
 }
 
+/* The halves of a weighted product are summed side by side. */
+static int count_chains(value_list bundle)
+{
+    int chains = 0;
+    LIST_EACH (value *const, each, bundle)
+        chains += (*each)->number != 0 ? 2 : 1;
+    return chains;
+}
+
 static bool shares_an_operand(value_list bundle, const value *cauchy)
 {
     return reads(bundle, cauchy->operands[0]) || reads(bundle, cauchy->operands[1]);
@@ -103,10 +112,11 @@ static bool shares_an_operand(value_list bundle, const value *cauchy)
 /* The place of the Cauchy product that adds the fewest loads, or -1. Those that are taken are NULL. */
 static int best_companion(value_list bundle, value_list cauchy_products)
 {
+    const bool has_enough = count_chains(bundle) >= ENOUGH_CHAINS;
     int best = -1, least = 0;
     for (int i = 0; i < cauchy_products.count; i++) {
         const value *each = cauchy_products.items[i];
-        if (!each || (bundle.count >= ENOUGH_CHAINS && !shares_an_operand(bundle, each)))
+        if (!each || (has_enough && !shares_an_operand(bundle, each)))
             continue;
         const int cost = shares_an_operand(bundle, each) ? new_operands(bundle, each) : 2;
         if (best < 0 || cost < least) {

@@ -9,7 +9,12 @@
 
 enum {
     GATHER_BLOCK = 8, /* as ham_gather has it */
-    MOST_BLOCKS = 4   /* a vector from more of them is loaded entry by entry */
+    MOST_BLOCKS = 4,  /* a vector from more of them is loaded entry by entry */
+
+    /* A short number is in sixteenths, up to a bound. It leaves room in a double for the digits of two steps.
+     */
+    SHORT_DENOMINATOR = 16,
+    SHORT_NUMBER = 1 << 16
 };
 
 const char *print_number(const printer *print, double number)
@@ -21,10 +26,10 @@ const char *print_number(const printer *print, double number)
 
 const char *print_place(const printer *print, place at)
 {
-    const bool is_line =
-        strcmp(at.array, "series") == 0 || strcmp(at.array, "now") == 0 || strcmp(at.array, "next") == 0;
-    if (is_line && print->columns[at.index])
-        return arena_printf(print->memory, "%s[%s]", at.array, print->columns[at.index]);
+    static const char *const lines[] = {"series", "now", "next", "later", "factors"};
+    for (int i = 0; i < COUNT_OF(lines); i++)
+        if (strcmp(at.array, lines[i]) == 0 && print->columns[at.index])
+            return arena_printf(print->memory, "%s[%s]", at.array, print->columns[at.index]);
     return arena_printf(print->memory, "%s[%d]", at.array, at.index);
 }
 
@@ -183,14 +188,19 @@ static bool is_product(const printer *print, const group *members, int slot)
     return fabs(common_number(print, members, slot)) != 1 && common_number(print, members, slot + 1) != 1;
 }
 
-static void append_term(printer *print, text *sum, const group *members, int slot)
+static void append_sign(text *sum, double number)
 {
-    const double number = common_number(print, members, slot);
-    const bool has_source = common_number(print, members, slot + 1) != 1;
     if (sum->length)
         text_append(sum, number < 0 ? " - " : " + ");
     else if (number < 0)
         text_append(sum, "-");
+}
+
+static void append_term(printer *print, text *sum, const group *members, int slot)
+{
+    const double number = common_number(print, members, slot);
+    const bool has_source = common_number(print, members, slot + 1) != 1;
+    append_sign(sum, number);
     if (fabs(number) != 1 || !has_source)
         text_printf(sum, has_source ? "%s * " : "%s",
                     isnan(number) ? operand(print, members, slot, false) : print_number(print, fabs(number)));
@@ -198,9 +208,55 @@ static void append_term(printer *print, text *sum, const group *members, int slo
         text_append(sum, operand(print, members, slot + 1, false));
 }
 
+/* The size of a term's coefficient, if that is a number other than 1; else 0. */
+static double shared_size(const value *sum, int slot)
+{
+    const value *coefficient = sum->operands[slot];
+    return coefficient->kind == VALUE_NUMBER && fabs(coefficient->number) != 1 ? fabs(coefficient->number)
+                                                                               : 0;
+}
+
+static int count_of_size(const value *sum, int end, double size)
+{
+    int count = 0;
+    for (int slot = 1; slot < end && size != 0; slot += 2)
+        count += shared_size(sum, slot) == size;
+    return count;
+}
+
+/* The terms whose coefficient has the size of the one in this slot, divided by that one. */
+static const char *print_sharers(printer *print, const value *sum, int first)
+{
+    text terms = {0};
+    for (int slot = first; slot < sum->count; slot += 2) {
+        if (shared_size(sum, slot) != shared_size(sum, first))
+            continue;
+        append_sign(&terms, sum->operands[slot]->number / sum->operands[first]->number);
+        text_append(&terms, print_scalar(print, sum->operands[slot + 1]));
+    }
+    const char *code = text_finish(&terms, print->memory);
+    return strchr(code, ' ') ? arena_printf(print->memory, "(%s)", code) : code;
+}
+
+/* A short number times the step is exact, and serves all rates that have it. A rounded one would be rounded
+ * alike in every step, and the energy would drift. */
+static bool scales_the_step(const printer *print, const value *sum)
+{
+    const double size = shared_size(sum, 1), whole = size * SHORT_DENOMINATOR;
+    const value_graph *graph = print->storage->program->graph;
+    return !print->single && (sum->operands[0] == graph->next_step || sum->operands[0] == graph->two_steps) &&
+           count_of_size(sum, sum->count, size) == sum->count / 2 && whole == floor(whole) &&
+           size <= SHORT_NUMBER;
+}
+
 static const char *print_sum(printer *print, const group *members)
 {
-    const int count = members->members.items[0]->count;
+    const value *first = members->members.items[0];
+    const int count = first->count;
+    const bool may_share = first->varies && !members->wide;
+    if (may_share && scales_the_step(print, first))
+        return arena_printf(print->memory, "%s * %s * %s", print_scalar(print, first->operands[1]),
+                            print_scalar(print, first->operands[0]), print_sharers(print, first, 1));
     text terms = {0};
     bool is_scalar = true;
     for (int slot = 0; slot < count; slot++)
@@ -209,8 +265,16 @@ static const char *print_sum(printer *print, const group *members)
     /* In a*b + c*d, compilers fuse the first product with the sum, and multiply the second before that. The
      * later terms are the ones that arrive later, so the second goes first. */
     const bool swaps = count == 5 && is_product(print, members, 1) && is_product(print, members, 3);
-    for (int slot = 1; slot < count; slot += 2)
-        append_term(print, &terms, members, swaps ? count - 1 - slot : slot);
+    for (int i = 1; i < count; i += 2) {
+        const int slot = swaps ? count - 1 - i : i;
+        const double size = may_share && print->lanes ? shared_size(first, slot) : 0;
+        if (count_of_size(first, count, size) < 2)
+            append_term(print, &terms, members, slot);
+        else if (count_of_size(first, slot, size) == 0) {
+            append_sign(&terms, first->operands[slot]->number);
+            text_printf(&terms, "%s * %s", print_number(print, size), print_sharers(print, first, slot));
+        }
+    }
     const char *sum = text_finish(&terms, print->memory);
     if (common_number(print, members, 0) != 1)
         sum = arena_printf(print->memory, strchr(sum, ' ') ? "%s * (%s)" : "%s * %s",

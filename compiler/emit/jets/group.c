@@ -109,7 +109,7 @@ static void find_shape(grouper *pass, interner *shapes, value *each)
     key[KIND] = (int)each->kind;
     key[NAME] = name_number(pass, each);
     key[VARIES] = each->varies;
-    key[ROLE] = stored ? 2 * (int)stored->role + (stored->state != NULL) : -1;
+    key[ROLE] = stored ? 3 * (int)stored->role + output_lead(stored) : -1;
     key[IDENTITY] = value_is_routine(each) ? each->id : -1;
     pass->depth[each->id] = key[DEPTH];
     pass->shape[each->id] = intern(pass->memory, shapes, key, (OPERANDS + (size_t)count) * sizeof *key);

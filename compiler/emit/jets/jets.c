@@ -1,13 +1,14 @@
 /* The passes from a plan to C:
  *
- *     ode         the equations of one kind of jets, and their degrees in time
- *     simplify    the same with fewer products, perhaps; so do regroup, roots, velocities and momenta
- *     recurrence  their Taylor recurrences, as a graph of values
- *     group       like operations, for vectors, and bundles of the other Cauchy products
- *     layout      where values are stored
- *     schedule    the order of the work
- *     print       the text
- *     lanes       what the steps in lanes are checked against
+ *     ode           the equations of one kind of jets, and their degrees in time
+ *     simplify      the same with fewer products, perhaps; so do regroup, roots, velocities and momenta
+ *     recurrence    their Taylor recurrences, as a graph of values
+ *     second_order  in lanes, one series for a coordinate and its momentum
+ *     group         like operations, for vectors, and bundles of the other Cauchy products
+ *     layout        where values are stored
+ *     schedule      the order of the work
+ *     print         the text
+ *     lanes         what the steps in lanes are checked against
  *
  * tuning.c makes the choices that bear on speed. This file writes the table that the runtime sees. */
 #include "emit/jets.h"
@@ -34,6 +35,24 @@ static const char *tolerance_table(printer *print, const output *const *columns,
     return print_table(print, "tolerances", "ham_real", text_finish(&entries, print->memory));
 }
 
+static void print_lanes_columns(printer *print, text *out)
+{
+    const layout *storage = print->storage;
+    const int count = storage->second_order_count;
+    int *drivers = ARENA_NEW(print->memory, int, count);
+    LIST_EACH (const output, each, storage->program->outputs)
+        if (each->third)
+            drivers[storage->places[each->rest->id].index] = each->driver_row;
+    spell_line(out, 0, "static const ham_lanes_columns %s_columns = {", print->name);
+    spell_line(out, 1, ".nsecond = %d,", count);
+    if (count > 0) {
+        spell_line(out, 1, ".drivers = %s,", print_integers(print, "driver_of_column", drivers, count));
+        spell_line(out, 1, ".factors = %d * HAM_WIDTH,", print_factors_start(print));
+    }
+    spell_line(out, 1, ".has_short_functions = %d,", !recurrence_needs_last_order(storage->program, true));
+    text_append(out, "};\n\n");
+}
+
 static void print_layout(printer *print, text *out, const ode *equations)
 {
     const layout *storage = print->storage;
@@ -48,6 +67,8 @@ static void print_layout(printer *print, text *out, const ode *equations)
         bounded += each->role == ROLE_BOUNDED;
         if (each->row >= 0)
             column_of[each->row] = storage->places[each->rest->id].index;
+        if (each->third)
+            column_of[each->driver_row] = column_of[each->row];
     }
     for (int i = 0; i < checked; i++)
         row_of[i] = columns[i] ? columns[i]->row : -1;
@@ -69,12 +90,16 @@ static void print_layout(printer *print, text *out, const ode *equations)
         spell_line(out, 1, ".bound_exponents = ham_series_bound_exponents,");
     if (equations->forces[0].symbols.count > 0)
         spell_line(out, 1, ".is_held = 1,");
+    if (print->lanes)
+        spell_line(out, 1, ".lanes = &%s_columns,", print->name);
     text_append(out, "};\n\n");
 }
 
 static void print_expansion(printer *print, text *out, const ode *equations)
 {
     text body = {0};
+    if (print->lanes)
+        print_lanes_columns(print, &body);
     print_layout(print, &body, equations);
     print_expand(print, &body);
     print_with_tables(print, out, &body);

@@ -156,6 +156,6 @@ void lanes_finish(const printer *jets, text *out, const plan *model)
     text_printf(out, "%s};\n\n", text_string(&pass.entries));
     text_clear(&pass.entries);
     spell_line(out, 0, "HAM_DEFINE_LANES(%s, %d, %d, %d);\n", jets->name,
-               print_series_size(jets) + 2 * system->state.count + pass.room, assumes_of_motion(system),
+               print_series_size(jets) + 3 * system->state.count + pass.room, assumes_of_motion(system),
                jets->storage->program->cauchy_count == 0);
 }

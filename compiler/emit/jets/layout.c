@@ -23,11 +23,6 @@ int layout_padded(const layout *storage, int count)
     return (count + storage->pack - 1) / storage->pack * storage->pack;
 }
 
-bool layout_has_other_rows(const layout *storage)
-{
-    return storage->role_end[ROLE_ROW] > storage->role_start[ROLE_BOUNDED];
-}
-
 bool layout_is_uniform(value_list values)
 {
     LIST_EACH (value *, each, values)
@@ -116,11 +111,12 @@ static bool is_copy(const value *sum)
 
 static void place_output_group(layout *storage, const group *members)
 {
+    static const char *const lines[] = {"now", "next", "later"};
     const int start =
         members->wide ? take(storage, &storage->stride, members->members.count) : storage->stride++;
     for (int i = 0; i < members->members.count; i++) {
         const output *stored = output_of(storage, members->members.items[i]);
-        storage->places[stored->rest->id] = (place){stored->state ? "next" : "now", start + i};
+        storage->places[stored->rest->id] = (place){lines[output_lead(stored)], start + i};
         if (stored->state)
             storage->places[stored->state->id] = (place){"now", start + i};
         else if (is_copy(stored->rest))
@@ -128,15 +124,23 @@ static void place_output_group(layout *storage, const group *members)
     }
 }
 
-static void place_outputs(layout *storage, output_role role)
+static void place_output_groups(layout *storage, output_role role, bool of_second_order)
 {
-    storage->role_start[role] = storage->stride;
     for (int wide = 1; wide >= 0; wide--)
         LIST_EACH (const output, each, storage->program->outputs) {
             const group *members = storage->groups.of[each->rest->id].group;
-            if (each->role == role && members->wide == wide && !storage->places[each->rest->id].array)
+            if (each->role == role && members->wide == wide && (each->third != NULL) == of_second_order &&
+                !storage->places[each->rest->id].array)
                 place_output_group(storage, members);
         }
+}
+
+static void place_outputs(layout *storage, output_role role)
+{
+    storage->role_start[role] = storage->stride;
+    place_output_groups(storage, role, true);
+    storage->second_order_count += storage->stride - storage->role_start[role];
+    place_output_groups(storage, role, false);
     storage->role_end[role] = storage->stride;
 }
 
@@ -339,17 +343,18 @@ static void prepare_arguments(layout *storage, const value *routine)
 
 static void prepare_first_orders(layout *storage, const group *members)
 {
-    value_list firsts = {0}, seconds = {0};
+    static const char *const lines[] = {"series", "now", "later", "factors"};
+    value_list entries[COUNT_OF(lines)] = {0};
     LIST_EACH (value *const, member, members->members) {
-        LIST_PUSH(memory_of(storage), firsts, output_of(storage, *member)->first);
-        LIST_PUSH(memory_of(storage), seconds, output_of(storage, *member)->second);
+        const output *stored = output_of(storage, *member);
+        value *const own[] = {stored->first, stored->second, stored->third, stored->driver_factor};
+        for (int i = 0; i < COUNT_OF(lines) && own[i]; i++)
+            LIST_PUSH(memory_of(storage), entries[i], own[i]);
     }
     const int column = storage->places[members->members.items[0]->id].index;
-    const transfer first = transfer_to(storage, (place){"series", column}, firsts, members->wide);
-    LIST_PUSH(memory_of(storage), storage->before, first);
-    if (output_of(storage, members->members.items[0])->second) {
-        const transfer second = transfer_to(storage, (place){"now", column}, seconds, members->wide);
-        LIST_PUSH(memory_of(storage), storage->before, second);
+    for (int i = 0; i < COUNT_OF(lines) && entries[i].count > 0; i++) {
+        const transfer copy = transfer_to(storage, (place){lines[i], column}, entries[i], members->wide);
+        LIST_PUSH(memory_of(storage), storage->before, copy);
     }
 }
 

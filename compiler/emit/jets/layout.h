@@ -36,25 +36,24 @@ typedef struct {
     const recurrence *program;
     grouping groups;
     int pack;            /* vectors start on multiples of this, which no target's width exceeds */
-    place *places;       /* by id; an unknown's `rest` is in "next" */
+    place *places;       /* by id; an unknown's `rest` is in "next" or "later" */
     transfer *arguments; /* by id, for routines */
     place **staged;      /* by group and slot: a copy, in the members' order, of fixed operands */
 
-    transfer_list before;      /* the loop over orders: those copies, and orders 0 and 1 */
+    transfer_list before;      /* the loop over orders: those copies, and the first orders */
     transfer_list operands;    /* of Cauchy products, in each order */
     int *copy_column;          /* by id: one more than a column that gets a copy of the value, or 0 */
     convolution *convolutions; /* by group */
     int cauchy_count;          /* the Cauchy products are first in the working space */
 
     int role_start[ROLE_COUNT], role_end[ROLE_COUNT];
+    int second_order_count; /* the first columns */
     int stride, work;
 } layout;
 
 layout layout_create(const recurrence *program, grouping groups, int pack);
 
 int layout_padded(const layout *storage, int count);
-/* Has the runtime any rows to read besides the unknowns? */
-bool layout_has_other_rows(const layout *storage);
 bool layout_is_uniform(value_list values);
 bool layout_is_numbers(value_list values);
 /* Can these values, which are in one array, be loaded as whole vectors from the place of the first? */

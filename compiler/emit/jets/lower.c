@@ -160,8 +160,12 @@ series lower(lowering *pass, const expr *node)
     claim_hazards(pass, node, &pass->algebra.poles, poles);
     claim_hazards(pass, node, &pass->algebra.exponents, exponents);
     lower_define(pass, node, result);
-    if (value_is(result.factor, 1) && result.rest->varies && !result.rest->meaning)
+    if (!result.rest->varies || result.rest->meaning)
+        return result;
+    if (value_is(result.factor, 1))
         result.rest->meaning = node;
+    else if (value_is(result.factor, 2) && pass->algebra.graph->halves_squares)
+        result.rest->meaning = expr_div(pass->pool, node, expr_integer(pass->pool, 2));
     return result;
 }
 

@@ -36,15 +36,12 @@ void print_with_tables(printer *print, text *out, text *body)
     text_clear(&print->tables);
 }
 
-static bool has_role(const printer *print, output_role role)
-{
-    return print->storage->role_end[role] > print->storage->role_start[role];
-}
-
-/* Turn k gives order k + 1 of the unknowns, but only order k of the other rows. */
+/* Turn k gives order k + 1 of the unknowns or their drivers, but only order k of the other rows. */
 static int last_turn(const printer *print)
 {
-    return layout_has_other_rows(print->storage) || print->order == 1 ? print->order : print->order - 1;
+    return recurrence_needs_last_order(print->storage->program, print->lanes) || print->order == 1
+               ? print->order
+               : print->order - 1;
 }
 
 static bool has_local_work(const printer *print)
@@ -74,9 +71,14 @@ static bool is_short(const printer *print)
     return has_local_work(print) && !print->lanes && operands <= MOST_UNROLLED;
 }
 
+int print_factors_start(const printer *print)
+{
+    return (last_turn(print) + (print->storage->second_order_count > 0 ? 3 : 2)) * print->storage->stride;
+}
+
 static int lines_size(const printer *print)
 {
-    return (print->last_turn + 2) * print->storage->stride;
+    return print_factors_start(print) + print->storage->second_order_count;
 }
 
 static int work_start(const printer *print)
@@ -156,13 +158,20 @@ static void print_storage(const printer *print, text *out)
 {
     const char *type = print_type(print);
     spell_line(out, 1, "%s *now = series + %d;", type, print->storage->stride);
+    if (print->storage->second_order_count > 0) {
+        spell_comment(out, 1,
+                      "Unknowns of second order are set in the later line. The rate of each is a factor "
+                      "times an unknown that has no column.");
+        spell_line(out, 1, "%s *later = now + %d, *factors = series + %d;", type, print->storage->stride,
+                   print_factors_start(print));
+    }
     print_work(print, out, "series", work_start(print));
     if (print->sums_in_registers)
         spell_line(out, 1, "ham_filter filter;");
     else if (!has_local_ahead(print))
         spell_line(out, 1, "%s *ahead = series + %d;", type, lines_size(print));
-    else if (print->storage->cauchy_count)
-        spell_line(out, 1, "HAM_ALIGNED %s ahead[%d];", type, print->storage->cauchy_count);
+    else if (print->storage->cauchy_count) /* compilers cannot see that it is written before it is read */
+        spell_line(out, 1, "HAM_ALIGNED %s ahead[%d] = {0};", type, print->storage->cauchy_count);
 }
 
 /* The states that scalar operations read go from turn to turn in variables. */
@@ -184,24 +193,30 @@ static value_list carried_states(const printer *print)
     return states.count <= MOST_CARRIED ? states : (value_list){0};
 }
 
+/* The columns that only bound the step do without their last order. */
+static void print_missing_order(const printer *print, text *out)
+{
+    const layout *storage = print->storage;
+    const int start = storage->role_end[ROLE_UNKNOWN] / storage->pack * storage->pack;
+    if (storage->role_end[ROLE_EXPONENT] > storage->role_end[ROLE_UNKNOWN])
+        spell_line(out, 1, "ham_%szero(series + %d, %d);", print->lanes ? "lanes_" : "",
+                   print->order * storage->stride + start, storage->role_end[ROLE_EXPONENT] - start);
+}
+
 static void print_first_orders(printer *print, text *out, value_list carried)
 {
     const layout *storage = print->storage;
     LIST_EACH (const transfer, copy, storage->before)
         print_transfer(print, out, 1, copy);
-    const char *zero = print->lanes ? "ham_lanes_zero" : "ham_zero";
     if (print->sums_in_registers)
         spell_line(out, 1, "ham_filter_clear(&filter);");
-    else if (storage->cauchy_count)
-        spell_line(out, 1, "%s(ahead, %d);", zero, storage->cauchy_count);
     LIST_EACH (group *const, packed, storage->groups.packed_sets) {
         const convolution *own = &storage->convolutions[(*packed)->serial];
-        spell_line(out, 1, "%s(%s, %d);", zero, print_address(print, (place){"work", own->result}),
+        spell_line(out, 1, "ham_zero(%s, %d);", print_address(print, (place){"work", own->result}),
                    own->factors.count);
     }
-    if (print->last_turn < print->order && (has_role(print, ROLE_POLE) || has_role(print, ROLE_EXPONENT)))
-        spell_line(out, 1, "%s(series + %d, %d);", zero, print->order * storage->stride,
-                   storage->role_end[ROLE_EXPONENT]);
+    if (print->last_turn < print->order)
+        print_missing_order(print, out);
     LIST_EACH (value *, state, carried) {
         print->variables[(*state)->id] = name_after(print, storage->groups.of[(*state)->id].output, "k");
         spell_line(out, 1, "%s %s = %s;", print_type(print), print->variables[(*state)->id],
@@ -249,7 +264,11 @@ static void print_loop(printer *print, text *out, value_list carried)
     spell_line(out, 1, "for (int k = 1;; k++) {");
     spell_line(out, 2, "const %s later_step = %s;", type,
                print->lanes ? "ham_lanes_share(unit, k + 2)" : "unit / (order + 2)");
+    if (print_uses_input(print, "two_steps"))
+        spell_line(out, 2, "const %s two_steps = next_step * later_step;", type);
     spell_line(out, 2, "%s *next = now + %d;", type, print->storage->stride);
+    if (print->storage->second_order_count > 0)
+        spell_line(out, 2, "later = next + %d;", print->storage->stride);
     print_turn(print, out);
     spell_line(out, 2, "if (k == %d)", print->last_turn);
     spell_line(out, 3, "break;");

@@ -63,6 +63,8 @@ void print_packed(printer *print, text *out, const group *packed, int number);
 bool print_uses_input(const printer *print, const char *name);
 /* Appends NAME_expand, which refers to NAME_layout. */
 void print_expand(printer *print, text *out);
+/* Where a series has the factors of its unknowns of second order. */
+int print_factors_start(const printer *print);
 /* The reals of series that it uses, once it is printed. */
 int print_series_size(const printer *print);
 /* Appends NAME, a ham_lanes_formulas. Returns the entries that it uses from its first result on. */

@@ -5,6 +5,7 @@
 #include "emit/jets/recurrence.h"
 
 #include "emit/jets/lower.h"
+#include "emit/jets/second_order.h"
 #include "expr/rescale.h"
 
 typedef struct {
@@ -13,6 +14,24 @@ typedef struct {
     value_graph *graph;
     recurrence program;
 } builder;
+
+int output_lead(const output *stored)
+{
+    return (stored->state != NULL) + (stored->third != NULL);
+}
+
+bool recurrence_needs_last_order(const recurrence *program, bool in_lanes)
+{
+    const plan *model = program->equations->model;
+    LIST_EACH (const output, each, program->outputs) {
+        const bool is_branch =
+            each->role == ROLE_BOUNDED &&
+            model->functions.items[each->row - model->system->state.count].kind == HAM_BRANCH;
+        if (each->row >= 0 && !each->state && !(in_lanes && is_branch))
+            return true;
+    }
+    return false;
+}
 
 static void define_input(builder *build, const expr *symbol, const char *array, int index)
 {
@@ -216,7 +235,7 @@ static void find_values(recurrence *program)
     arena *memory = program->graph->memory;
     search found = {.memory = memory, .seen = ARENA_NEW(memory, bool, program->graph->values.count)};
     LIST_EACH (const output, each, program->outputs) {
-        value *parts[] = {each->first, each->second, each->state, each->rest};
+        value *parts[] = {each->first, each->second, each->third, each->state, each->rest};
         for (int i = 0; i < COUNT_OF(parts); i++)
             if (parts[i])
                 visit(&found, parts[i]);
@@ -241,6 +260,7 @@ static recurrence create(const ode *unscaled, bool single, bool has_weights, boo
                      graph,
                      {.equations = unscaled, .graph = graph}};
     build.pass.algebra.has_weights = has_weights;
+    graph->halves_squares = in_lanes;
     define_inputs(&build);
     if (in_lanes)
         free_branches(&build);
@@ -272,7 +292,10 @@ recurrence recurrence_with_weights(const recurrence *plain)
 
 recurrence recurrence_for_lanes(const recurrence *single_run)
 {
-    return create(single_run->equations, false, true, true);
+    recurrence program = create(single_run->equations, false, true, true);
+    second_order_merge(&program);
+    find_values(&program);
+    return program;
 }
 
 recurrence recurrence_of_formulas(arena *memory, const plan *model, expr_list formulas, const expr *duration)

@@ -23,7 +23,15 @@ typedef struct {
     value *rest;      /* order k, or k + 1 of an unknown */
     value *second;    /* order 1 of an unknown */
     value *state;     /* order k of an unknown */
+
+    /* Order 2 of an unknown of second order, whose `rest` is order k + 2; else NULL. Its rate is a fixed
+     * factor times another row, which has no output of its own. */
+    value *third, *driver_factor;
+    int driver_row;
 } output;
+
+/* By how many orders its `rest` is ahead of k: 0, 1 or 2. */
+int output_lead(const output *stored);
 
 typedef struct {
     const ode *equations; /* that it was made from, or NULL */
@@ -34,6 +42,11 @@ typedef struct {
     int cauchy_count;
     bool misses_weights; /* they would save products */
 } recurrence;
+
+/* Is there a row that is not integrated, and so needs the products of its own highest order? In lanes the
+ * argument of a root does not count. It has no event there and only bounds the step, so it may end one order
+ * early. */
+bool recurrence_needs_last_order(const recurrence *program, bool in_lanes);
 
 recurrence recurrence_create(const ode *equations, bool single);
 /* The same motion and the same rows, in double, with one weighted Cauchy product for each real power. */

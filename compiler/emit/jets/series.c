@@ -66,6 +66,16 @@ series series_sum(const series_algebra *algebra, const series *terms, int count)
     return series_scale(algebra, common, sum);
 }
 
+/* The 2 stays outside, so a sum of squares is doubled once, and needs no doubled copies of order 0. */
+static series twice_half_square(value_graph *graph, value *factor, series a)
+{
+    const value_term terms[] = {{a.first, a.rest},
+                                {value_number(graph, 0.5), value_cauchy(graph, a.rest, a.rest)}};
+    return (series){value_times(graph, 2, factor),
+                    value_times(graph, 0.5, value_mul(graph, a.first, a.first)),
+                    value_sum(graph, terms, COUNT_OF(terms))};
+}
+
 series series_product(const series_algebra *algebra, series a, series b)
 {
     if (series_is_constant(a))
@@ -73,10 +83,12 @@ series series_product(const series_algebra *algebra, series a, series b)
     if (series_is_constant(b))
         return series_scale(algebra, b.first, a);
     value_graph *graph = algebra->graph;
+    value *factor = value_mul(graph, a.factor, b.factor);
+    if (graph->halves_squares && a.first == b.first && a.rest == b.rest)
+        return twice_half_square(graph, factor, a);
     const value_term terms[] = {
         {a.first, b.rest}, {b.first, a.rest}, {graph->one, value_cauchy(graph, a.rest, b.rest)}};
-    return (series){value_mul(graph, a.factor, b.factor), value_mul(graph, a.first, b.first),
-                    value_sum(graph, terms, COUNT_OF(terms))};
+    return (series){factor, value_mul(graph, a.first, b.first), value_sum(graph, terms, COUNT_OF(terms))};
 }
 
 bool series_begin_recurrence(series_algebra *algebra, const char *name, series a, series b, value **rest)

@@ -155,10 +155,10 @@ void print_cauchy_products(printer *print, text *out, const group *cauchy_produc
     const char *pairs = print_integers(print, "factor_columns", own->columns, 2 * count);
     const char *powers = powers_of(print, cauchy_products->members);
     if (cauchy_products->wide)
-        spell_line(out, 2, "ham_lanes_convolve_many(%s, %s, %s, %d, %d, k - 1);", places, pairs, powers,
-                   count, value_is_square(cauchy_products->members.items[0]));
+        spell_line(out, 2, "ham_lanes_convolve_many(%s, %s, %s, %d, %d, k - 1, order);", places, pairs,
+                   powers, count, value_is_square(cauchy_products->members.items[0]));
     else
-        spell_line(out, 2, "ham_lanes_convolve(%s, %s, %s, %s, %d, k - 1);", places, pairs,
+        spell_line(out, 2, "ham_lanes_convolve(%s, %s, %s, %s, %d, k - 1, order);", places, pairs,
                    own->less ? print_integers(print, "less_columns", own->less, 2 * count) : "NULL", powers,
                    count);
 }

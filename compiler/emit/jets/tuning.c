@@ -105,9 +105,9 @@ static int even_order(const layout *storage, bool in_lanes)
 {
     const int vectors = storage->cauchy_count / storage->pack;
     if (in_lanes)
-        return vectors <= FEW_VECTORS       ? SMALL_LANE_ORDER
-               : vectors <= SEVERAL_VECTORS ? LOW_ORDER
-                                            : LANE_ORDER;
+        return vectors <= SEVERAL_VECTORS ? SMALL_LANE_ORDER
+               : vectors <= SOME_VECTORS  ? LOW_ORDER
+                                          : LANE_ORDER;
     if (vectors > SOME_VECTORS)
         return LOW_ORDER;
     if (storage->groups.cauchy_products.count > 0)
@@ -124,7 +124,7 @@ int tuning_order(const layout *storage, bool single, bool in_lanes)
     /* Orders are convolved in pairs, 2 and 3, 4 and 5, and so on. The unknowns need the products up to one
      * order below their own, and other rows up to theirs. The last pair should not be half wasted. */
     const int order = even_order(storage, in_lanes);
-    return order < HIGH_ORDER && layout_has_other_rows(storage) ? order + 1 : order;
+    return order < HIGH_ORDER && recurrence_needs_last_order(storage->program, in_lanes) ? order + 1 : order;
 }
 
 typedef struct {

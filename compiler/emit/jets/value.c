@@ -85,6 +85,7 @@ value_graph *value_graph_create(arena *memory)
     graph->order = counter(graph, "order");
     graph->step = counter(graph, "step");
     graph->next_step = counter(graph, "next_step");
+    graph->two_steps = counter(graph, "two_steps");
     return graph;
 }
 
@@ -283,7 +284,8 @@ value *value_cauchy(value_graph *graph, value *a, value *b)
     if (a == graph->zero || b == graph->zero)
         return graph->zero;
     value *operands[] = {a->id < b->id ? a : b, a->id < b->id ? b : a};
-    return share(graph, (value){.kind = VALUE_CAUCHY, .count = 2, .operands = operands});
+    value *product = share(graph, (value){.kind = VALUE_CAUCHY, .count = 2, .operands = operands});
+    return a == b && graph->halves_squares ? value_times(graph, 2, product) : product;
 }
 
 value *value_weighted_cauchy(value_graph *graph, value *a, value *b, double power)

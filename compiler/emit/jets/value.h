@@ -57,6 +57,8 @@ typedef struct {
     value *zero, *one;
     value *unit;                     /* of time */
     value *order, *step, *next_step; /* k, unit/k and unit/(k + 1) */
+    value *two_steps;                /* unit^2/((k + 1)*(k + 2)) */
+    bool halves_squares; /* a VALUE_CAUCHY that is a square stands for half of that sum, in lanes */
 } value_graph;
 
 value_graph *value_graph_create(arena *memory);

@@ -44,9 +44,17 @@ ham_real ham_batch_take_series(ham_step *step, const ham_model *model, const ham
     /* Only the rows are copied. With constraints, step/rest.c judges a short reach again, by all columns. */
     if (!(batch->reach[lane] > 0) || (model->invariants && HAM_UNIT_HALVES(batch->reach[lane])))
         return step->jets->expand(&step->request, step->series);
-    for (int row = 0; row < model->nstate + model->nfunction; row++)
-        copy_strided(step->series + to->column_of[row], to->stride,
-                     batch->series + lane + (long)from->column_of[row] * lanes->width, from->stride,
-                     from->order + 1);
+    for (int row = 0; row < model->nstate + model->nfunction; row++) {
+        const ham_real *column = batch->series + lane + (long)from->column_of[row] * lanes->width;
+        ham_real *copy = step->series + to->column_of[row];
+        if (!ham_is_driver(from, row)) {
+            copy_strided(copy, to->stride, column, from->stride, from->order + 1);
+            continue;
+        }
+        const ham_real scale = column[from->lanes->factors] * batch->unit[lane];
+        copy[0] = batch->x[(long)row * lanes->width + lane];
+        for (long k = 1; k <= from->order; k++)
+            copy[k * to->stride] = (ham_real)(k + 1) * column[(k + 1) * from->stride] / scale;
+    }
     return batch->reach[lane];
 }

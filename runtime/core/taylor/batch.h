@@ -25,6 +25,21 @@ typedef struct {
     ham_real *series;
 } ham_batch;
 
+/* How the columns of lanes differ from a single run's. An unknown q of second order stands for another row
+ * too, its driver p, where q' = c*p and c is fixed for the step. Both rows have the column of q, which has
+ * one order more. */
+typedef struct ham_lanes_columns {
+    int nsecond;             /* the first columns are of second order */
+    const int *drivers;      /* for each of those, the row of p */
+    int factors;             /* so many reals into a series, there is a line with the c of each */
+    int has_short_functions; /* all are arguments of roots, and end one order early */
+} ham_lanes_columns;
+
+static inline int ham_is_driver(const ham_layout *layout, long row)
+{
+    return layout->column_of[row] < layout->lanes->nsecond && layout->row_of[layout->column_of[row]] != row;
+}
+
 typedef struct ham_lane_jets {
     int width;
     int size;           /* the entries of a series */

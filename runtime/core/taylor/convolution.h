@@ -1,7 +1,7 @@
 /* The partial Cauchy products of the generated jets: with the orders up to k known, the sums of a[j]*b[k + 1
  * - j] over 1 <= j <= k. This is where most of the time goes, and loads are what limits it. So an odd k also
  * sums what is already known of the next product, from the same loads, and an even k only adds the newest
- * terms to that. `ahead` carries those sums from one k to the next, and is 0 at first.
+ * terms to that. `ahead` carries those sums from one k to the next.
  *
  * The terms go from the middle outwards, so that the newest coefficients are needed last. Those in which a
  * has the higher order, with half of the middle one, are a half of the product. A square is twice its half.
@@ -67,17 +67,10 @@ HAM_KERNEL ham_factors ham_factors_at(const ham_real *line, ham_pairing of)
 }
 
 /* A sum from the middle outwards. With weights its halves are kept apart, and `swept` adds up their
- * differences. */
+ * differences, one for each distance from the middle. There the middle term belongs to `sum` alone. */
 typedef struct {
     ham_pack sum, other_half, swept;
 } ham_partial;
-
-HAM_KERNEL ham_partial ham_partial_from(ham_pack middle, ham_pairing of)
-{
-    const ham_pack share = middle * (of.is_half || of.power != 0 ? HAM_REAL(0.5) : 1);
-    const ham_partial start = {share, share, ham_splat(0)};
-    return start;
-}
 
 HAM_KERNEL void ham_partial_add(ham_partial *to, ham_factors high, ham_factors low, ham_pairing of)
 {
@@ -90,40 +83,30 @@ HAM_KERNEL void ham_partial_add(ham_partial *to, ham_factors high, ham_factors l
     }
 }
 
-/* Once it has all terms of its order but those with a factor of order 1. */
-HAM_KERNEL ham_pack ham_partial_total(ham_partial all, ham_pairing of, int order)
+/* The product of this order, once all its terms are swept. */
+HAM_KERNEL ham_pack ham_partial_total(ham_partial all, ham_pairing of, ham_pack order)
 {
-    if (of.power == 0)
-        return all.sum;
-    const ham_pack k = ham_splat((ham_real)(order - 1));
-    return (of.power * k - 1) * all.sum + (of.power - k) * all.other_half - (of.power + 1) * all.swept;
+    return of.power == 0 ? all.sum
+                         : order * (of.power * all.sum - all.other_half) - (of.power + 1) * all.swept;
 }
 
-/* Adds the terms that pair order k with order 1. */
-HAM_KERNEL ham_pack ham_add_newest(ham_pack sum, ham_factors high, ham_factors low, ham_pairing of, int k)
-{
-    if (of.power != 0)
-        return sum + high.a * ((of.power * ham_splat((ham_real)k) - 1) * low.b) +
-               high.b * ((of.power - ham_splat((ham_real)k)) * low.a);
-    sum += high.a * low.b;
-    return of.is_half ? sum : sum + high.b * low.a;
-}
-
-/* For an odd k: the terms of the next two products that are free of order 1, and the first one's of order k
- * too. */
-HAM_KERNEL void ham_convolve_inner(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride,
-                                   const ham_pairing *of, int count, int k)
+/* For an odd k: the next product, and the terms of the one after it that are free of order 1. */
+HAM_KERNEL void ham_convolve_two(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride,
+                                 const ham_pairing *of, int count, int k, ham_pack order)
 {
     const ham_real *low = series + (long)((unsigned)k / 2 + 1) * stride, *high = low;
+    const ham_pack zero = ham_splat(0);
     ham_partial first[HAM_BUNDLE], later[HAM_BUNDLE];
     ham_factors lows[HAM_BUNDLE];
     HAM_UNROLL_ALL
     for (int i = 0; i < count; i++) {
         lows[i] = ham_factors_at(low, of[i]);
-        first[i] = ham_partial_from(lows[i].a * lows[i].b, of[i]);
-        later[i] = ham_partial_from(ham_splat(0), of[i]);
+        const ham_pack middle = lows[i].a * lows[i].b * (of[i].is_half ? HAM_REAL(0.5) : 1);
+        const ham_partial start = {middle, zero, middle}, empty = {zero, zero, zero};
+        first[i] = start;
+        later[i] = empty;
     }
-    for (; low > series + 2 * stride; low -= stride) {
+    for (; low > series + stride; low -= stride) {
         high += stride;
         HAM_UNROLL_ALL
         for (int i = 0; i < count; i++) {
@@ -135,41 +118,52 @@ HAM_KERNEL void ham_convolve_inner(ham_pack *sums, ham_real *ahead, const ham_re
     }
     HAM_UNROLL_ALL
     for (int i = 0; i < count; i++) {
-        if (k > 1)
-            ham_partial_add(&later[i], ham_factors_at(high + stride, of[i]), lows[i], of[i]);
-        sums[i] = ham_partial_total(first[i], of[i], k + 1);
-        ham_store(ahead + (long)i * HAM_WIDTH, ham_partial_total(later[i], of[i], k + 2));
+        sums[i] = ham_partial_total(first[i], of[i], order);
+        later[i].swept += later[i].sum - later[i].other_half; /* for the terms that it still lacks */
+        ham_store(ahead + (long)i * HAM_WIDTH, ham_partial_total(later[i], of[i], order + 1));
     }
 }
 
-/* All terms but those that pair order k with order 1, which are there if k > 1. */
-HAM_KERNEL void ham_convolve_older(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride,
-                                   const ham_pairing *of, int count, int k)
+/* Adds the terms that pair the newest order with order 1. */
+HAM_KERNEL ham_pack ham_add_newest(ham_pack sum, ham_factors high, ham_factors low, ham_pairing of,
+                                   ham_pack order)
+{
+    if (of.power != 0)
+        return sum + high.a * ((of.power * order - (of.power + 1)) * low.b) +
+               high.b * ((of.power + 1 - order) * low.a);
+    sum += high.a * low.b;
+    return of.is_half ? sum : sum + high.b * low.a;
+}
+
+/* `order` is k + 1. Lanes have it as a vector, so their weights need no conversion for each bundle. */
+HAM_KERNEL void ham_convolve_bundle(ham_pack *sums, ham_real *ahead, const ham_real *series, long stride,
+                                    const ham_pairing *of, int count, int k, ham_pack order)
 {
     if (k % 2) {
-        ham_convolve_inner(sums, ahead, series, stride, of, count, k);
-        return;
-    }
-    HAM_UNROLL_ALL
-    for (int i = 0; i < count; i++)
-        sums[i] = ham_load(ahead + (long)i * HAM_WIDTH);
-}
-
-/* The halves among them are squares. */
-HAM_KERNEL void ham_convolve_bundle(ham_real *products, ham_real *ahead, const ham_real *series, long stride,
-                                    const ham_pairing *of, int count, int k)
-{
-    ham_pack sums[HAM_BUNDLE];
-    ham_convolve_older(sums, ahead, series, stride, of, count, k);
-    if (k > 1) {
+        ham_convolve_two(sums, ahead, series, stride, of, count, k, order);
+    } else if (k > 0) {
         HAM_UNROLL_ALL
         for (int i = 0; i < count; i++)
-            sums[i] = ham_add_newest(sums[i], ham_factors_at(series + k * stride, of[i]),
-                                     ham_factors_at(series + stride, of[i]), of[i], k);
+            sums[i] = ham_add_newest(ham_load(ahead + (long)i * HAM_WIDTH),
+                                     ham_factors_at(series + k * stride, of[i]),
+                                     ham_factors_at(series + stride, of[i]), of[i], order);
+    } else {
+        HAM_UNROLL_ALL
+        for (int i = 0; i < count; i++)
+            sums[i] = ham_splat(0);
     }
+}
+
+/* For one run. A half is completed by its mirror, which for a square is itself. */
+HAM_KERNEL void ham_convolve_whole(ham_real *products, ham_real *ahead, const ham_real *series, long stride,
+                                   const ham_pairing *of, int count, int k)
+{
+    ham_pack sums[HAM_BUNDLE];
+    ham_convolve_bundle(sums, ahead, series, stride, of, count, k, ham_splat((ham_real)(k + 1)));
     HAM_UNROLL_ALL
     for (int i = 0; i < count; i++)
-        ham_store(products + (long)i * HAM_WIDTH, of[i].is_half ? sums[i] + sums[i] : sums[i]);
+        ham_store(products + (long)i * HAM_WIDTH,
+                  of[i].is_half ? sums[i] + ham_mirrored(sums[i], of[i].paired) : sums[i]);
 }
 
 static inline ham_real ham_convolve_plainly(const ham_real *a, const ham_real *b, long stride, int k)
@@ -189,7 +183,7 @@ HAM_KERNEL void ham_convolve_run(ham_real *sums, ham_real *ahead, const ham_real
         const ham_pairing pairing = {a + i * HAM_WIDTH, b + i * HAM_WIDTH, a == b, 0, power, 0, 0};
         of[i] = pairing;
     }
-    ham_convolve_bundle(sums, ahead, series, stride, of, vectors, k);
+    ham_convolve_whole(sums, ahead, series, stride, of, vectors, k);
 }
 
 /* For `count` columns from a on, with those from b on. */

@@ -33,7 +33,7 @@ typedef enum { HAM_NO_SQUARES, HAM_ALL_SQUARES, HAM_SOME_SQUARES } ham_squares;
 
 HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
                                         const int *pairs, const int *less, const ham_real *powers, int count,
-                                        ham_squares squares, int k)
+                                        ham_squares squares, int k, ham_pack order)
 {
     ham_pairing of[HAM_BUNDLE];
     HAM_UNROLL_ALL
@@ -45,45 +45,46 @@ HAM_KERNEL void ham_lanes_convolve_some(ham_pack *sums, ham_pack *ahead, const h
                                      powers ? powers[i] : 0, a_less * HAM_WIDTH, b_less * HAM_WIDTH};
         of[i] = pairing;
     }
-    ham_convolve_bundle((ham_real *)sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of,
-                        count, k);
+    ham_convolve_bundle(sums, (ham_real *)ahead, (const ham_real *)series, stride * HAM_WIDTH, of, count, k,
+                        order);
 }
 
-/* The products of up to eight pairs of columns, from a table that is a constant. So are `less`, which has the
- * a_less and b_less of each, and `powers`, which gives its weights. Either is NULL if it would be all 0. */
+/* The products of up to eight pairs of columns; of a square, only its half. The pairs are in a table that is
+ * a constant. So are `less`, which has the a_less and b_less of each, and `powers`, which gives its weights.
+ * Either is NULL if it would be all 0. */
 HAM_KERNEL void ham_lanes_convolve(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
                                    const int *pairs, const int *less, const ham_real *powers, int count,
-                                   int k)
+                                   int k, ham_pack order)
 {
     if (HAM_WIDTH == 1) {
         for (long i = 0; i < count; i++)
             ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i,
                                     less ? less + 2 * i : NULL, powers ? powers + i : NULL, 1,
-                                    HAM_SOME_SQUARES, k);
+                                    HAM_SOME_SQUARES, k, order);
         return;
     }
     const long first = HAM_RUN < 4 && count > HAM_RUN ? count / 2 : 0; /* with half as many registers */
     if (first > 0)
         ham_lanes_convolve_some(sums, ahead, series, stride, pairs, less, powers, (int)first,
-                                HAM_SOME_SQUARES, k);
+                                HAM_SOME_SQUARES, k, order);
     ham_lanes_convolve_some(sums + first, ahead + first, series, stride, pairs + 2 * first,
                             less ? less + 2 * first : NULL, powers ? powers + first : NULL,
-                            count - (int)first, HAM_SOME_SQUARES, k);
+                            count - (int)first, HAM_SOME_SQUARES, k, order);
 }
 
 /* The same of many pairs, in a loop. Their powers are all equal. */
 HAM_KERNEL void ham_lanes_convolve_many(ham_pack *sums, ham_pack *ahead, const ham_pack *series, long stride,
                                         const int *pairs, const ham_real *powers, int count, int are_squares,
-                                        int k)
+                                        int k, ham_pack order)
 {
     const long whole = count - count % HAM_RUN;
     const ham_squares squares = are_squares ? HAM_ALL_SQUARES : HAM_NO_SQUARES;
     for (long i = 0; i < whole; i += HAM_RUN)
         ham_lanes_convolve_some(sums + i, ahead + i, series, stride, pairs + 2 * i, NULL, powers, HAM_RUN,
-                                squares, k);
+                                squares, k, order);
     if (count > whole)
         ham_lanes_convolve_some(sums + whole, ahead + whole, series, stride, pairs + 2 * whole, NULL, powers,
-                                count % HAM_RUN, squares, k);
+                                count % HAM_RUN, squares, k, order);
 }
 
 /* ---- The block of numeric/kkt.h ----
@@ -178,15 +179,32 @@ static inline void ham_lanes_solve(int n, int m, ham_pack *matrix, ham_pack *z)
 
 /* ---- The reach ---- */
 
-/* The quick estimate of ham_series_reach, or NaN where that does not hold. */
+/* The worse of `worst` and the shortfalls of some columns. */
+HAM_KERNEL ham_pack ham_lanes_shortfall(const ham_layout *layout, const ham_pack *series, int from, int to,
+                                        int order, int of_rates, ham_pack tolerance, ham_pack worst)
+{
+    HAM_UNROLL
+    for (int i = from; i < to; i++)
+        worst = ham_pack_max(ham_shortfall(layout, (const ham_real *)&series[i], order, of_rates,
+                                           ham_splat(of_rates ? 0 : layout->tolerances[i]), tolerance),
+                             worst);
+    return worst;
+}
+
+/* The quick estimate of ham_series_reach, or NaN where that does not hold. An unknown of second order is
+ * judged by its driver. It is the integral of that, to one order more, and so at least as accurate. */
 HAM_KERNEL ham_pack ham_lanes_reach(const ham_layout *layout, const ham_pack *series, ham_pack tolerance)
 {
+    const ham_columns functions = layout->functions;
+    const int order = layout->order;
     ham_pack worst = ham_splat(-HAM_INFINITY);
-    HAM_UNROLL
-    for (int i = 0; i < layout->exponents.to; i++)
-        worst = ham_pack_max(
-            ham_shortfall(layout, (const ham_real *)&series[i], ham_splat(layout->tolerances[i]), tolerance),
-            worst);
+    worst = ham_lanes_shortfall(layout, series, 0, layout->lanes->nsecond, order, 1, tolerance, worst);
+    worst = ham_lanes_shortfall(layout, series, layout->lanes->nsecond, functions.from, order, 0, tolerance,
+                                worst);
+    worst = ham_lanes_shortfall(layout, series, functions.from, functions.to,
+                                order - layout->lanes->has_short_functions, 0, tolerance, worst);
+    worst =
+        ham_lanes_shortfall(layout, series, functions.to, layout->exponents.to, order, 0, tolerance, worst);
     const ham_pack exponent = -worst;
     const ham_pack reach = ham_rough_exp2(exponent);
 

@@ -24,21 +24,13 @@ HAM_KERNEL void ham_convolve_halves(ham_real *sums, ham_real *ahead, ham_real *p
 {
     const int vectors = (count + HAM_WIDTH - 1) / HAM_WIDTH;
     ham_pairing of[HAM_BUNDLE];
-    ham_pack newest[HAM_BUNDLE], halves[HAM_BUNDLE];
     HAM_UNROLL_ALL
     for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH) {
         const ham_pairing pairing = {at, at, 1, paired - at, 0, 0, 0};
         of[i] = pairing;
-        newest[i] = ham_pack_of(factors + at, count - at);
-        ham_store(packed + k * stride + at, newest[i]);
+        ham_store(packed + k * stride + at, ham_pack_of(factors + at, count - at));
     }
-    ham_convolve_older(halves, ahead, packed, stride, of, vectors, k);
-    HAM_UNROLL_ALL
-    for (int i = 0, at = 0; i < vectors; i++, at += HAM_WIDTH) {
-        if (k > 1)
-            halves[i] += newest[i] * ham_factors_at(packed + stride, of[i]).b;
-        ham_store(sums + at, halves[i] + ham_mirrored(halves[i], paired - at));
-    }
+    ham_convolve_whole(sums, ahead, packed, stride, of, vectors, k);
 }
 
 HAM_KERNEL void ham_convolve_packed(ham_real *sums, ham_real *ahead, ham_real *packed, long stride,

@@ -36,6 +36,7 @@ typedef struct ham_layout {
     /* In contact. A column that the walls hold still is all rounding, of which the first terms may be 0 by
      * chance; its middle would then stall the steps, so no middle is looked at. */
     int is_held;
+    const struct ham_lanes_columns *lanes; /* in a layout for lanes; else NULL */
 } ham_layout;
 
 enum { HAM_LONG_STATE = 16 }; /* from here on, a change is added by vectors */
@@ -120,28 +121,30 @@ HAM_KERNEL ham_pack ham_sum_terms(const ham_layout *layout, const ham_real *colu
 #undef HAM_TERM
 }
 
-/* Less the logarithm of the s that a column allows; infinite for a row that overflows or nearly does. */
-HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *column, ham_pack own_tolerance,
-                                  ham_pack tolerance)
+/* Less the logarithm of the s that a column of this order allows, or its rate; infinite for a row that
+ * overflows or nearly does. */
+HAM_KERNEL ham_pack ham_shortfall(const ham_layout *layout, const ham_real *column, int order, int of_rate,
+                                  ham_pack own_tolerance, ham_pack tolerance)
 {
-    ham_pack head = ham_size_at(layout, column, 1),
-             tail = ham_size_at(layout, column, layout->order + 1 - HAM_TAIL);
+#define HAM_SIZE(k) \
+    (of_rate ? (ham_real)((k) + 1) * ham_size_at(layout, column, (k) + 1) : ham_size_at(layout, column, k))
+    const ham_pack start = of_rate ? ham_size_at(layout, column, 0) + HAM_SIZE(0) : HAM_SIZE(0);
+    ham_pack head = HAM_SIZE(1), tail = HAM_SIZE(order + 1 - HAM_TAIL);
     HAM_UNROLL
     for (int k = 2; k <= HAM_HEAD; k++)
-        head += ham_size_at(layout, column, k);
+        head += HAM_SIZE(k);
     HAM_UNROLL
     for (int k = HAM_TAIL - 2; k >= 0; k--)
-        tail = tail * HAM_TAIL_WEIGHT + ham_size_at(layout, column, layout->order - k);
-    const ham_pack middle =
-        ham_size_at(layout, column, HAM_MIDDLE - 1) + ham_size_at(layout, column, HAM_MIDDLE);
+        tail = tail * HAM_TAIL_WEIGHT + HAM_SIZE(order - k);
+    const ham_pack middle = HAM_SIZE(HAM_MIDDLE - 1) + HAM_SIZE(HAM_MIDDLE);
+#undef HAM_SIZE
     const ham_pack allowed = head * ham_pack_max(own_tolerance, HAM_MARGIN * tolerance) + HAM_NEGLIGIBLE;
     const ham_pack none = ham_splat(-HAM_INFINITY);
     const ham_pack by_middle = layout->is_held ? none
                                                : ham_rough_log_ratio(middle, allowed * HAM_MIDDLE_FACTOR) *
                                                      (1 / (ham_real)(HAM_MIDDLE - 2));
-    const ham_pack by_tail = ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(layout->order - 1));
-    const ham_mask is_finite =
-        (ham_mask)(ham_size_at(layout, column, 0) + head + tail + own_tolerance <= HAM_HUGE * HAM_EPSILON);
+    const ham_pack by_tail = ham_rough_log_ratio(tail, allowed) * (1 / (ham_real)(order - 1));
+    const ham_mask is_finite = (ham_mask)(start + head + tail + own_tolerance <= HAM_HUGE * HAM_EPSILON);
     /* The rough logarithm of 0 is finite, so a tail that vanishes is a case of its own. */
     return ham_blend(is_finite,
                      ham_pack_max(by_middle, ham_blend((ham_mask)(tail > HAM_NEGLIGIBLE), by_tail, none)),
@@ -169,8 +172,9 @@ HAM_KERNEL ham_real ham_series_reach(const ham_layout *layout, const ham_real *s
     ham_pack worst = ham_splat(-HAM_INFINITY);
     HAM_UNROLL_FEW
     for (int i = 0; i < layout->exponents.to; i += HAM_WIDTH)
-        worst = ham_pack_max(
-            ham_shortfall(layout, series + i, ham_load(layout->tolerances + i), ham_splat(tolerance)), worst);
+        worst = ham_pack_max(ham_shortfall(layout, series + i, layout->order, 0,
+                                           ham_load(layout->tolerances + i), ham_splat(tolerance)),
+                             worst);
     const ham_pack exponent = -ham_greatest(worst);
     const ham_pack reach = ham_rough_exp2(exponent);
 

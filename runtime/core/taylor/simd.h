@@ -151,11 +151,16 @@ HAM_KERNEL ham_pack ham_select(ham_pack condition, ham_pack then, ham_pack other
 
 HAM_KERNEL int ham_any(ham_mask condition)
 {
+#if HAM_WIDTH == 8 && !defined(__clang__)
+    typedef long long whole __attribute__((vector_size(sizeof(ham_mask))));
+    return __builtin_ia32_ptestmq512((whole)condition, (whole)condition, -1) != 0;
+#else
     ham_integer any = 0;
     HAM_UNROLL
     for (int lane = 0; lane < HAM_WIDTH; lane++)
         any |= HAM_LANE(condition, lane);
     return any != 0;
+#endif
 }
 
 /* Gives b where either is NaN. */

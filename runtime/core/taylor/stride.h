@@ -6,7 +6,7 @@
 #ifndef HAM_STRIDE_H
 #define HAM_STRIDE_H
 
-#include "taylor/lanes.h"
+#include "taylor/sums.h"
 
 /* Evaluates formulas at a point in each lane. It may use the room after its results. */
 typedef void ham_lanes_formulas(const ham_lanes_request *request, ham_pack *results);
@@ -16,7 +16,7 @@ typedef struct {
     const ham_layout *layout;
     ham_pack (*expand)(const ham_lanes_request *request, ham_pack *series);
     int is_timeless;
-    int room; /* after so many entries of a series come the next state, its low parts, and any results */
+    int room; /* after so many entries come the next state, its low parts, its slopes and any results */
 
     int nsurface;                  /* the first of the bounded functions, which have no modes */
     int nbranch;                   /* the last of them */
@@ -38,9 +38,40 @@ HAM_KERNEL const ham_real *ham_lanes_row(const ham_layout *layout, const ham_bat
     return batch->series + (long)layout->column_of[row] * HAM_WIDTH;
 }
 
+/* The size of a coefficient of any row, from order 1 on. */
+HAM_KERNEL ham_pack ham_lanes_size_at(const ham_layout *layout, const ham_batch *batch, long row, int order)
+{
+    const ham_real *column = ham_lanes_row(layout, batch, row);
+    if (!ham_is_driver(layout, row))
+        return ham_size_at(layout, column, order);
+    return (ham_real)(order + 1) * ham_size_at(layout, column, order + 1) /
+           ham_pack_abs(ham_load(column + layout->lanes->factors) * ham_load(batch->unit));
+}
+
+/* A driver's terms are scaled by its factor and by the square of the unit. These are the lanes in which both
+ * are so moderate that this loses nothing to underflow. */
+HAM_KERNEL ham_mask ham_lanes_keep_drivers(const ham_layout *layout, const ham_batch *batch)
+{
+    if (layout->lanes->nsecond == 0)
+        return HAM_WHERE(ham_splat(0) == 0);
+    const ham_pack unit = ham_load(batch->unit), square = unit * unit;
+    ham_mask keep = HAM_WHERE(HAM_UNIT_FITS(square * square));
+    HAM_UNROLL
+    for (long i = 0; i < layout->lanes->nsecond; i++) {
+        const ham_pack factor = ham_load(batch->series + layout->lanes->factors + i * HAM_WIDTH);
+        keep &= HAM_WHERE((factor * factor) * (factor * factor) >= HAM_UNDERFLOW);
+    }
+    return keep;
+}
+
+HAM_KERNEL ham_pack *ham_lanes_room(const ham_lanes_model *model, const ham_batch *batch)
+{
+    return (ham_pack *)batch->series + model->room;
+}
+
 HAM_KERNEL ham_pack *ham_lanes_results(const ham_lanes_model *model, const ham_batch *batch)
 {
-    return (ham_pack *)batch->series + model->room + 2L * model->layout->nstate;
+    return ham_lanes_room(model, batch) + 3L * model->layout->nstate;
 }
 
 /* Horner's rule on the interval [0, s] gives a least value of each surface and kink, and before that, of its
@@ -105,22 +136,21 @@ HAM_KERNEL ham_mask ham_lanes_avoid_branches(const ham_lanes_model *model, const
 /* The series agree with the equations at the end of the step. The argument of a root is checked through
  * whatever reads that root. */
 HAM_KERNEL ham_mask ham_lanes_are_sound(const ham_lanes_model *model, const ham_batch *batch,
-                                        const ham_lanes_request *end, ham_pack s)
+                                        const ham_lanes_request *end, ham_pack s, const ham_pack *slopes)
 {
     const ham_layout *layout = model->layout;
     const ham_pack allowed = HAM_ALLOWED_DEFECT(layout->order, ham_lanes_accuracy(end));
-    const ham_pack blur =
-        model->is_timeless ? ham_splat(0) : HAM_TIME_BLUR(ham_pack_abs(end->at.t / end->unit));
+    const ham_pack blur = HAM_TIME_BLUR(ham_pack_abs(end->at.t / end->unit)) * s;
     ham_pack *results = ham_lanes_results(model, batch), defect = ham_splat(0), size = defect;
     ham_mask are_sound = HAM_WHERE(s > 0);
     model->equations(end, results);
     for (long i = 0; i < layout->nstate; i++) {
-        const ham_real *column = ham_lanes_row(layout, batch, i);
-        const ham_pack slope = results[i] * end->unit;
-        const ham_pack miss = ham_pack_abs(ham_sum_terms(layout, column, s, HAM_SLOPES) - slope);
+        const ham_pack slope = results[i] * (end->unit * s);
+        const ham_pack miss = ham_pack_abs(slopes[i] - slope);
         are_sound &= HAM_WHERE(miss <= HAM_HUGE);
-        defect = ham_pack_max((miss - blur * ham_size_at(layout, column, 2)) * s, defect);
-        size = ham_pack_max(size, ham_pack_max(ham_pack_abs(end->at.x[i]), ham_pack_abs(slope * s)));
+        defect = ham_pack_max(
+            model->is_timeless ? miss : miss - blur * ham_lanes_size_at(layout, batch, i, 2), defect);
+        size = ham_pack_max(size, ham_pack_max(ham_pack_abs(end->at.x[i]), ham_pack_abs(slope)));
     }
     for (long w = 0; w < layout->nbounded - model->nbranch; w++) {
         const ham_real *column = ham_lanes_row(layout, batch, layout->nstate + w);
@@ -144,14 +174,13 @@ HAM_KERNEL ham_mask ham_lanes_are_above_noise(const ham_lanes_model *model, cons
     ham_mask moves = {0}, is_noisy = {0};
     model->force_scales(start, scales);
     for (long row = 0; row < layout->nstate + layout->nbounded; row++) {
-        const ham_real *column = ham_lanes_row(layout, batch, row);
         const ham_pack noise = HAM_SUM_ROUNDING * scales[row];
-        ham_pack bend = ham_size_at(layout, column, 2);
+        ham_pack bend = ham_lanes_size_at(layout, batch, row, 2);
         for (int k = 3; k <= HAM_HEAD; k++)
-            bend = ham_pack_max(ham_size_at(layout, column, k), bend);
+            bend = ham_pack_max(ham_lanes_size_at(layout, batch, row, k), bend);
         is_noisy |= HAM_WHERE(bend > 0) & HAM_WHERE(bend <= noise);
         if (row < layout->nstate)
-            moves |= HAM_WHERE(ham_size_at(layout, column, 1) > noise);
+            moves |= HAM_WHERE(ham_lanes_size_at(layout, batch, row, 1) > noise);
     }
     return moves & HAM_WHERE(is_noisy == 0);
 }
@@ -186,13 +215,15 @@ HAM_KERNEL void ham_lanes_set(ham_mask where, ham_real *to, ham_pack value)
     ham_store(to, ham_blend(where, value, ham_load(to)));
 }
 
-/* Moves the state to s, at the time t, in those of the lanes that pass the model's checks. Returns them. */
-HAM_KERNEL ham_mask ham_lanes_move(const ham_lanes_model *model, ham_batch *batch,
-                                   const ham_lanes_request *start, ham_mask where, ham_pack s, ham_pack t)
+/* Puts the state at s, at the time t, in the model's room. Returns those of the lanes that pass its checks.
+ */
+HAM_KERNEL ham_mask ham_lanes_try(const ham_lanes_model *model, const ham_batch *batch,
+                                  const ham_lanes_request *start, ham_mask where, ham_pack s, ham_pack t)
 {
     const ham_layout *layout = model->layout;
     const long n = layout->nstate;
-    ham_pack *x = (ham_pack *)batch->series + model->room;
+    const ham_pack *series = (const ham_pack *)batch->series;
+    ham_pack *x = ham_lanes_room(model, batch), *slopes = x + 2 * n;
     ham_lanes_request end = *start;
     end.at.t = t;
     end.at.x = x;
@@ -202,25 +233,30 @@ HAM_KERNEL ham_mask ham_lanes_move(const ham_lanes_model *model, ham_batch *batc
         where &= ham_lanes_are_above_noise(model, batch, start);
     if (!ham_any(where))
         return where;
+    const ham_lanes_sums at_once = {x, model->nbranch > 0 ? slopes : NULL}, for_the_check = {NULL, slopes};
+    ham_lanes_sum(layout, series, s, start->unit, at_once);
     for (long i = 0; i < n; i++) {
-        const ham_exact sum =
-            ham_changed(batch->x + i * HAM_WIDTH, n * HAM_WIDTH,
-                        ham_sum_terms(layout, ham_lanes_row(layout, batch, i), s, HAM_TERMS));
+        const ham_exact sum = ham_changed(batch->x + i * HAM_WIDTH, n * HAM_WIDTH, x[i]);
         x[i] = sum.high;
         x[n + i] = sum.low;
     }
+    /* The reach has seen that the columns are far from overflow, but not their drivers. */
+    HAM_UNROLL
+    for (int i = 0; i < layout->lanes->nsecond; i++)
+        where &= HAM_WHERE(ham_pack_abs(x[layout->lanes->drivers[i]]) <= HAM_HUGE * HAM_EPSILON);
     end.is_active = where;
     /* Without branch points, a step is checked only where it may be closing in on a pole. */
     const ham_mask is_checked =
         model->nbranch > 0
             ? where
             : where & HAM_WHERE(ham_pack_abs(s * start->unit) < HAM_SHRUNK_STEP * ham_load(batch->longest));
-    if (model->equations && ham_any(is_checked))
-        where &= ham_lanes_are_sound(model, batch, &end, s) | HAM_WHERE(is_checked == 0);
+    if (model->equations && ham_any(is_checked)) {
+        if (!at_once.slopes)
+            ham_lanes_sum(layout, series, s, start->unit, for_the_check);
+        where &= ham_lanes_are_sound(model, batch, &end, s, slopes) | HAM_WHERE(is_checked == 0);
+    }
     if (model->ninvariant > 0)
         where &= ham_lanes_project(model, batch, &end, x);
-    for (long i = 0; i < 2 * n; i++)
-        ham_lanes_set(where, batch->x + i * HAM_WIDTH, x[i]);
     return where;
 }
 
@@ -240,7 +276,12 @@ HAM_KERNEL ham_mask ham_lanes_step(const ham_lanes_model *model, ham_batch *batc
         HAM_WHERE(HAM_CAN_TRIM(length, HAM_EPSILON * ham_pack_abs(end))) &
         HAM_WHERE(HAM_IS_TRUSTED(length, ham_load(batch->trusted))) & HAM_WHERE(HAM_UNIT_FITS(length)) &
         HAM_WHERE((ham_load(batch->t_end) - end) * unit > 0) & ham_lanes_are_clear(model, batch, s);
-    const ham_mask is_plain = ham_lanes_move(model, batch, request, is_ordinary, s, end);
+    ham_mask is_plain = ham_lanes_try(model, batch, request, is_ordinary, s, end);
+    /* Behind this branch, the next step can begin while the checks of this one are still computed. */
+    if (!ham_any(is_plain ^ request->is_active))
+        is_plain = request->is_active;
+    for (long i = 0; i < 2L * model->layout->nstate; i++)
+        ham_lanes_set(is_plain, batch->x + i * HAM_WIDTH, ham_lanes_room(model, batch)[i]);
     ham_lanes_set(is_plain, batch->time, end);
     ham_lanes_set(is_plain, batch->time_low, model->is_timeless ? low - (end - sum.high) : ham_splat(0));
     ham_lanes_set(is_plain, batch->trusted, length);
@@ -266,9 +307,10 @@ HAM_KERNEL long ham_lanes_stride(const ham_lanes_model *model, ham_batch *batch,
     for (long count = 1;; count++) {
         request.at.t = ham_load(batch->time);
         request.unit = ham_load(batch->unit);
+        const ham_pack estimate = model->expand(&request, (ham_pack *)batch->series);
         /* Without a reach, a run expands its series by itself. */
         const ham_pack reach =
-            ham_blend(are_free, model->expand(&request, (ham_pack *)batch->series), ham_splat(HAM_NAN));
+            ham_blend(are_free & ham_lanes_keep_drivers(model->layout, batch), estimate, ham_splat(HAM_NAN));
         const ham_mask halts = request.is_active ^ ham_lanes_step(model, batch, &request, reach);
         if (ham_any(halts) || count == most) {
             ham_store(batch->reach, reach);
