@@ -103,10 +103,7 @@ static outlook outlook_of(const ham_contact_set *set, const ham_state *state, co
     const int wall = ham_wall_of(state, contact), is_loaded = set->state[wall] == HAM_LOADED;
     const ham_real half_square = step->request.unit * step->request.unit / 2;
     outlook view;
-    ham_lcp_residual(&set->lcp, contact, &view.rounding);
-    if (ham_lcp_rows(&set->lcp) > 1)
-        view.rounding +=
-            HAM_ROUNDING * ham_delassus_hardest(set) * HAM_MATH(sqrt)(ham_delassus_diagonal(set, contact));
+    view.rounding = ham_delassus_rounding(set, contact);
     view.rounding = is_loaded ? view.rounding / ham_delassus_diagonal(set, contact)
                               : view.rounding * half_square + ham_step_noise(step, model->nstate + wall);
     view.p = ham_step_row(step, model->nstate + (is_loaded ? model->nfunction + contact : wall));

@@ -13,6 +13,16 @@ ham_real ham_delassus_hardest(const ham_contact_set *set)
     return hardest;
 }
 
+ham_real ham_delassus_rounding(const ham_contact_set *set, int contact)
+{
+    ham_real rounding;
+    ham_lcp_residual(&set->lcp, contact, &rounding);
+    if (ham_lcp_rows(&set->lcp) == 1)
+        return rounding;
+    return rounding +
+           HAM_ROUNDING * ham_delassus_hardest(set) * HAM_MATH(sqrt)(ham_delassus_diagonal(set, contact));
+}
+
 int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contact_state least)
 {
     int count = 0;

@@ -34,6 +34,8 @@ static inline void ham_delassus_share(ham_contact_set *set, const ham_state *sta
 /* The greatest z, each times the root of its diagonal entry. The rounding of its direction reaches every
  * other wall, even one that is at right angles to it. */
 HAM_INTERNAL ham_real ham_delassus_hardest(const ham_contact_set *set);
+/* How far rounding reaches in this wall's w, with that of the greatest z. */
+HAM_INTERNAL ham_real ham_delassus_rounding(const ham_contact_set *set, int contact);
 /* Makes the walls in at least this state basic and the rest absent, and returns their number. */
 HAM_INTERNAL int ham_delassus_choose(ham_contact_set *set, const ham_state *state, ham_contact_state least);
 /* Finds the rows of the walls that are not absent. */

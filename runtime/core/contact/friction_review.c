@@ -72,11 +72,10 @@ static void follow_margin(const reviewer *self, ham_real *p, int degree, ham_rea
         find_end(self, p, degree, function);
 }
 
+/* A wall whose own terms are all 0 still feels the rounding of the other forces. */
 static ham_real load_rounding(const reviewer *self, int wall)
 {
-    ham_real rounding;
-    ham_lcp_residual(&self->rough->set->lcp, wall, &rounding);
-    return rounding / self->rough->problem.scale[wall];
+    return ham_delassus_rounding(self->rough->set, wall) / self->rough->problem.scale[wall];
 }
 
 /* A closed wall that begins to be pressed has its acceleration for a margin. Its gap would show the load far
