@@ -71,6 +71,24 @@ static void apply_impulse(ham_sim *sim, int struck)
         ham_queue_clear(&sim->queue);
 }
 
+/* Where curved walls touch each other, rounding decides whether they form a cusp that lets a body through, or
+ * a wedge that traps it. So the walls of a body that seems trapped yield by their rounding. Returns 0 if they
+ * have done so before, and the trap is real. */
+static int open_cusp(ham_sim *sim)
+{
+    const ham_model *model = ham_model_of(&sim->state);
+    int has_yielded = 0;
+    if (!model->contacts->impacts->can_give_way || model->contacts->is_constant ||
+        !ham_impact_is_in_cusp(&sim->contacts, &sim->state, sim->functions))
+        return 0;
+    for (int w = 0; w < model->nsurface; w++)
+        if (model->functions[w].contact >= 0 && ham_is_touched(&sim->functions[w]) &&
+            sim->contacts.state[w] != HAM_LOADED)
+            has_yielded |= ham_function_yield(&sim->functions[w]);
+    ham_run_classify(sim, HAM_AFTER_MOTION, 0);
+    return has_yielded;
+}
+
 /* Tangents could not pass the plastic impact that ends faint bounces, so with them all are followed. */
 static int take_impulse(ham_sim *sim)
 {
@@ -78,6 +96,8 @@ static int take_impulse(ham_sim *sim)
     const int first = ham_impact_first(&sim->contacts, &sim->state, sim->functions, is_endless);
     if (first < 0 || sim->state.direction < 0)
         return 0;
+    if (sim->impacts >= HAM_MOST_REPEATS && open_cusp(sim))
+        return 1;
     const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
     const int plastic =
         is_endless || (law->fades && !sim->sensitivity &&
@@ -90,7 +110,8 @@ static int take_impulse(ham_sim *sim)
         apply_impulse(sim, impulse.struck);
     } else {
         ham_queue_clear(&sim->queue);
-        fail_in_contact(sim);
+        if (!open_cusp(sim))
+            fail_in_contact(sim);
     }
     return 1;
 }
@@ -105,6 +126,8 @@ static int choose_forces(ham_sim *sim)
     const ham_choice choice =
         ham_run_law(sim)->choose_loaded(&sim->contacts, &sim->state, sim->functions, sim->mode);
     if (choice.status == HAM_E_UNRESOLVED) {
+        if (open_cusp(sim))
+            return 0;
         fail_in_contact(sim);
     } else if (choice.status != HAM_OK) {
         ham_run_fail(sim, choice.status, choice.kink);

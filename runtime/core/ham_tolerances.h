@@ -27,6 +27,8 @@
 /* A pivot of the Delassus matrix that is this far below its diagonal entry is the rounding of a sum of
  * squares, and its wall depends on the others. */
 #define HAM_DEPENDENT_PIVOT (64 * HAM_ROUNDING)
+/* The angle between such a wall's normal and the others' is at most this. */
+#define HAM_DEPENDENT_ANGLE HAM_MATH(sqrt)(HAM_DEPENDENT_PIVOT)
 /* A scaled pivot of the mass matrix with constraints below this is rounding that a few stages of elimination
  * have amplified. */
 #define HAM_SINGULAR_PIVOT (1024 * HAM_ROUNDING)
@@ -232,7 +234,7 @@ enum {
     HAM_MOST_REGIMES = 8192,     /* that are tried in turn; five rough walls have 7,776 */
     HAM_MOST_IMPACTS = 10000,    /* at one instant; then as many without restitution */
     HAM_IMPACTS_BETWEEN = 8,     /* two on one surface, in a sequence that the tangents follow */
-    HAM_MOST_REPEATS = 64,       /* of a map that leaves its surface with no rate, at one instant */
+    HAM_MOST_REPEATS = 64,       /* at one instant: of a map that leaves no rate, or of a rattle */
     HAM_FLIPS_PER_KINK = 4,      /* between two impacts at one instant */
     HAM_STRICT_PLANS = 16,       /* at one instant, before ties count as rounding */
     HAM_MOST_PLANS = 256,        /* at one instant */

@@ -154,6 +154,19 @@ static inline void ham_function_set_rate(ham_function_state *f, ham_real rate, h
     f->rate_rounding = ham_max(f->rate_rounding, rounding);
 }
 
+/* Reads the gap of a wall that is touched as the greatest that its rounding allows. Returns 0, and leaves it,
+ * if the state is behind it by so much already. */
+static inline int ham_function_yield(ham_function_state *f)
+{
+    if (!(f->value > -f->rounding / 2))
+        return 0;
+    f->gap = f->value + 2 * f->rounding;
+    f->gap_rounding = 0;
+    f->is_carried = 1;
+    f->is_zero = f->is_due = 0;
+    return 1;
+}
+
 /* What is left of a wall's gap and rate counts as rounding from now on. */
 static inline void ham_function_close(ham_function_state *f)
 {

@@ -87,7 +87,7 @@ static ham_real greatest_force(const ham_coulomb *problem, ham_real *load)
         if (lcp->role[i] == HAM_LCP_ABSENT)
             continue;
         const ham_real root = HAM_MATH(sqrt)(problem->scale[i]);
-        *load = ham_max(*load, (ham_abs(lcp->offset[i]) + lcp->rounding[i] / HAM_ROUNDING) / root);
+        *load = ham_max(*load, (ham_abs(lcp->offset[i]) + lcp->rounding[i] / HAM_HALF_DIGITS) / root);
         force = ham_max(force, ham_abs(lcp->z[i]) * root);
     }
     for (int k = 0; k < problem->count; k++)

@@ -4,7 +4,7 @@ from typing import Callable
 
 from runs.scene import (ACCELERATION, CURVATURE, DURATION, FREQUENCY, LENGTH, MASS, NUMBER, SPEED, STIFFNESS, TIME,
                         Scene, total, velocity)
-from terms import ONE, TWO, Term, call, number
+from terms import ONE, TWO, Term, call, number, symbol
 
 Point = tuple[Term, Term]
 
@@ -78,9 +78,9 @@ def jar(scene: Scene, size: int) -> None:
 
 
 def pile(scene: Scene, size: int) -> None:
-    """Too narrow for all the disks to lie on the base."""
+    """Too narrow for all the disks to lie on the base. In the second size two fit exactly, and pass through a cusp."""
     centres = disks(scene, 3 + (size == 3), 0.65, (0, 3.5), gravity(scene))
-    side_walls(scene, centres, scene.parameter("b", LENGTH, 0.56, 0.64))
+    side_walls(scene, centres, symbol("d") / TWO if size == 2 else scene.parameter("b", LENGTH, 0.56, 0.64))
     each_wall(scene, "base", centres, lambda x, y: y)
 
 
