@@ -71,22 +71,14 @@ static void apply_impulse(ham_sim *sim, int struck)
         ham_queue_clear(&sim->queue);
 }
 
-/* Where curved walls touch each other, rounding decides whether they form a cusp that lets a body through, or
- * a wedge that traps it. So the walls of a body that seems trapped yield by their rounding. Returns 0 if they
- * have done so before, and the trap is real. */
+/* For a body that seems trapped between its walls. Returns whether they have made way. */
 static int open_cusp(ham_sim *sim)
 {
-    const ham_model *model = ham_model_of(&sim->state);
-    int has_yielded = 0;
-    if (!model->contacts->impacts->can_give_way || model->contacts->is_constant ||
-        !ham_impact_is_in_cusp(&sim->contacts, &sim->state, sim->functions))
+    const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
+    if (!law->open_cusp || !law->open_cusp(&sim->contacts, &sim->state, sim->functions))
         return 0;
-    for (int w = 0; w < model->nsurface; w++)
-        if (model->functions[w].contact >= 0 && ham_is_touched(&sim->functions[w]) &&
-            sim->contacts.state[w] != HAM_LOADED)
-            has_yielded |= ham_function_yield(&sim->functions[w]);
     ham_run_classify(sim, HAM_AFTER_MOTION, 0);
-    return has_yielded;
+    return 1;
 }
 
 /* Tangents could not pass the plastic impact that ends faint bounces, so with them all are followed. */

@@ -1,5 +1,6 @@
 /* Impacts with friction. The walls obey Moreau's law, as in impact.c. The impulses of each friction are a
  * cone, whose w is the slip after the impact plus its restitution times the slip before. */
+#include "contact/cusp.h"
 #include "contact/friction.h"
 #include "contact/impact.h"
 #include "contact/slip.h"
@@ -153,4 +154,4 @@ static int rough_bounces_fade(ham_contact_set *set, const ham_state *state, cons
 }
 
 const struct ham_impact_law ham_rough_impacts = {rough_impact, rough_bounces_fade, ham_impact_can_give_way,
-                                                 ham_friction_solve_smooth};
+                                                 ham_cusp_open, ham_friction_solve_smooth};

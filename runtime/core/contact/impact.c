@@ -7,6 +7,7 @@
  * leaves none closing. */
 #include "contact/impact.h"
 
+#include "contact/cusp.h"
 #include "contact/delassus.h"
 #include "event/queue.h"
 #include "event/zeno.h"
@@ -251,25 +252,6 @@ void ham_impact_end_sequence(ham_contact_set *set, const ham_state *state, ham_f
     set->wait = ham_intervals_time_left(&zeno->of[wall]);
 }
 
-/* Walls count as dependent while their normals still differ by a small angle, and a motion between them
- * closes them at that share of its speed. The greatest speed that one of them has felt stands in for that.
- * Speeds are compared as roots of kinetic energies. */
-int ham_impact_is_in_cusp(ham_contact_set *set, const ham_state *state, const ham_function_state *functions)
-{
-    ham_real felt = 0, closing = 0;
-    ham_impact_choose(set, state, functions, 1);
-    ham_delassus_find(set, state, &state->at);
-    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
-        const ham_function_state *f = &functions[ham_wall_of(state, c)];
-        if (set->lcp.role[c] == HAM_LCP_ABSENT)
-            continue;
-        const ham_real length = HAM_MATH(sqrt)(ham_delassus_diagonal(set, c));
-        felt = ham_max(felt, f->greatest_rate / length);
-        closing = ham_max(closing, -f->rate / length);
-    }
-    return closing <= HAM_DEPENDENT_ANGLE * felt;
-}
-
 const struct ham_impact_law ham_smooth_impacts = {ham_impact_solve, smooth_bounces_fade,
-                                                  ham_impact_can_give_way, ham_delassus_solve};
+                                                  ham_impact_can_give_way, ham_cusp_open, ham_delassus_solve};
 const struct ham_impact_law ham_lone_impacts = {.impact = strike_lone_wall};

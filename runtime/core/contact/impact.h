@@ -21,10 +21,6 @@ HAM_INTERNAL void ham_impact_keep_held(const ham_contact_set *set, const ham_sta
 HAM_INTERNAL void ham_impact_end_sequence(ham_contact_set *set, const ham_state *state,
                                           ham_function_state *functions, const ham_zeno *zeno, int wall);
 
-/* Do the walls close no faster than they would in the tip of a cusp? */
-HAM_INTERNAL int ham_impact_is_in_cusp(ham_contact_set *set, const ham_state *state,
-                                       const ham_function_state *functions);
-
 /* ---- The stages of an impact, which friction shares ---- */
 
 /* The first contact that is closing and takes an impulse, or -1. */

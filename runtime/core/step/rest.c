@@ -75,7 +75,7 @@ static ham_real discount_noise(ham_step *step, const ham_state *state, ham_real 
         step->is_still = 1;
         return HAM_INFINITY;
     }
-    if (HAM_UNIT_DOUBLES(reach) || (is_reach_real && !HAM_UNIT_HALVES(reach)))
+    if (!HAM_SMALL && (HAM_UNIT_DOUBLES(reach) || (is_reach_real && !HAM_UNIT_HALVES(reach))))
         return reach;
     return ham_max(ham_series_reach_slowly(layout, step->series, step->request.tolerance, step->noise),
                    reach);
