@@ -222,16 +222,12 @@ int ham_lcp_solve(const ham_lcp *lcp)
     /* Only the first guess is solved anew. Later, rounding could make a z that has just entered negative
      * again, and the method would cycle. */
     drop_negative(lcp);
-    for (int count = 0; count < HAM_PIVOTS_PER_WALL * ham_lcp_rows(lcp); count++) {
-        const int row = most_violated(lcp);
-        if (row < 0) {
-            spread_rounding(lcp);
-            return 1;
-        }
-        if (!ham_lcp_enter(lcp, row))
-            break;
-    }
-    return 0;
+    int row = most_violated(lcp);
+    for (int left = HAM_PIVOTS_PER_WALL * ham_lcp_rows(lcp); row >= 0 && left > 0 && ham_lcp_enter(lcp, row);
+         left--)
+        row = most_violated(lcp);
+    spread_rounding(lcp);
+    return row < 0;
 }
 
 /* Keeps the rows with w = 0, and makes as many of them basic as can be. Returns whether any is left idle. */

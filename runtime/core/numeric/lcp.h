@@ -27,7 +27,8 @@ HAM_INTERNAL void ham_lcp_balance(const ham_lcp *lcp, const ham_real *offset, ha
 /* w[row], and how far its rounding reaches. */
 HAM_INTERNAL ham_real ham_lcp_residual(const ham_lcp *lcp, int row, ham_real *rounding);
 
-/* Solves it, from the basic rows as a first guess. Returns 0 if there is no solution. */
+/* Solves it, from the basic rows as a first guess. Returns 0 if there is no solution. Either way, each row's
+ * rounding grows by what the others pass on to it. */
 HAM_INTERNAL int ham_lcp_solve(const ham_lcp *lcp);
 /* The same for a problem of one row that is not guessed to be idle, which needs no exchanges. */
 HAM_INTERNAL int ham_lcp_solve_single(const ham_lcp *lcp);
