@@ -226,8 +226,9 @@ typedef struct hybrid_system {
     LIST(struct written_origin) origins; /* see places.h */
     LIST(struct table_lookup) lookups;   /* see modes.h */
     LIST(flow_reading) readings;         /* "reading(i, n) != 0" in a domain marks entry i, after n impacts */
-    bool writes_brackets;                /* it has a Poisson bracket {f, g} */
-    LIST(struct figure) figures;         /* see drawing.h */
+    expr_list unheeded;          /* the marked domains of derivatives in `assume`, `given` and symmetries */
+    bool writes_brackets;        /* it has a Poisson bracket {f, g} */
+    LIST(struct figure) figures; /* see drawing.h */
 
     term generator;           /* the Hamiltonian or the Lagrangian; absent in a vector field */
     const expr *flow_defined; /* where all that the flow is made of is defined as written */

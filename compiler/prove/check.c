@@ -83,10 +83,10 @@ static json_t *run_task(void *context, int index)
     const task *next = &check->tasks.items[index];
     const bool is_refuted =
         check->last_judged == next->stated && check->last_outcome.verdict == VERDICT_REFUTED;
-    if (next->kind >= TASK_IMPACT && work->has_corner)
+    if (next->kind >= TASK_IMPACT && work->doubt)
         return next->kind == TASK_STRUCTURE || next->kind == TASK_INTEGRABLE_LIST
                    ? json_object()
-                   : json_pack("{ss}", "reason", CONSTRAINT_WITH_CORNER);
+                   : json_pack("{ss}", "reason", work->doubt);
     switch (next->kind) {
     case TASK_DOMAIN:
         return find_contradiction(work);

@@ -435,7 +435,10 @@ static void list_surface(lister *list, const surface *on)
     const bool is_on_level = list->simplifies && firing_of(&list->work, on)->jumps->kind == EXPR_FALSE &&
                              (!on->restitution.value || firing_of(&list->work, on)->is_map_known);
     list_lines(list, "map", arena_printf(system->memory, "Map of %s", on->name),
-               is_on_level ? prover_on_surface(&list->work, &whole) : NULL, map);
+               is_on_level ? expr_and(list->work.pool, prover_allowed_but_for(&list->work, &whole),
+                                      prover_surface_equations(&list->work, &whole))
+                           : NULL,
+               map);
     if (on->friction) {
         list_rough_impact(list, on);
         list_friction(list, on->friction, on->force);

@@ -49,9 +49,9 @@ static json_t *describe_basis(const polynomial_space *space, const expr *equatio
     prover *work = space->work;
     json_t *integrals = json_array(), *details = json_array();
     json_t *entry = json_pack("{soso}", "integrals", integrals, "details", details);
-    if (work->has_corner) {
+    if (work->doubt) {
         found->is_complete = false;
-        found->failure = CONSTRAINT_WITH_CORNER;
+        found->failure = work->doubt;
     }
     if (!found->is_complete) {
         entry_set(entry, "failure",

@@ -7,12 +7,33 @@ void require_known(lowering *l, const expr *f)
     l->is_postponed |= l->context == CONTEXT_OPEN_CLAIM && f->content & HAS_AUXILIARY;
 }
 
-/* Whether a derivative that needs a mark gets one here. */
-static bool takes_marks(lowering *l)
+bool takes_marks(lowering *l)
 {
     l->trail.reads_context = true;
     l->has_left_out_marks |= l->context < CONTEXT_CLAIM;
     return l->context >= CONTEXT_CLAIM;
+}
+
+bool begin_marking(lowering *l)
+{
+    if (l->has_left_out_marks && is_sound(l))
+        l->context = CONTEXT_CLAIM;
+    return l->context == CONTEXT_CLAIM;
+}
+
+bool note_marks(lowering *l, const expr *defined)
+{
+    const expr_list nodes = expr_nodes(l->memory, &defined, defined && defined->content & HAS_FUNCTION);
+    LIST_EACH (const expr *, each, nodes)
+        if (system_is_mark(l->system, *each, MARK_KINK) ||
+            system_is_mark(l->system, *each, MARK_KINK_BY_SYMBOL) ||
+            system_is_mark(l->system, *each, MARK_READING)) {
+            LIST_PUSH(l->memory, l->system->unheeded,
+                      l->unmarked_assumptions ? expr_and(l->pool, l->unmarked_assumptions, defined)
+                                              : defined);
+            return true;
+        }
+    return false;
 }
 
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by)

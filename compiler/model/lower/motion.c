@@ -234,6 +234,9 @@ const shaped *lower_rate(lowering *l, const node *call)
         return NULL;
     require_off_kinks(l, call->where, all, NULL);
     const bool is_early = l->stage < STAGE_FLOW && l->derived >= STAGE_STATE;
+    /* The jumps and the domain of the flow are not known yet, so a claim must not reuse this value. */
+    if (is_early)
+        takes_marks(l);
     if (is_early && system->form == FORM_CANONICAL && system->generator.formula.value &&
         !find_read(l, all, is_beyond_configuration))
         return map_entries(l, call, f, rate_by_bracket);

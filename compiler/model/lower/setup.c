@@ -55,8 +55,17 @@ void lower_parameters(lowering *l)
 static void lower_assumption(lowering *l, const node *written)
 {
     const formula assumed = lower_formula(l, written, WANT_CONDITION);
-    if (!assumed.value || (assumed.value->kind == EXPR_TRUE && assumed.defined->kind == EXPR_TRUE))
+    if (!assumed.value)
         return;
+    const bool has_marks =
+        begin_marking(l) && note_marks(l, lower_formula(l, written, WANT_CONDITION).defined);
+    l->context = CONTEXT_PLAIN;
+    if (assumed.value->kind == EXPR_TRUE && assumed.defined->kind == EXPR_TRUE)
+        return;
+    if (!has_marks)
+        l->unmarked_assumptions = l->unmarked_assumptions
+                                      ? expr_and(l->pool, l->unmarked_assumptions, assumed.value)
+                                      : assumed.value;
     const char *text = span_text(l->memory, written->where);
     if (assumed.value->kind == EXPR_FALSE)
         fail(l, written->where, "the assumption %s is false%s", text,

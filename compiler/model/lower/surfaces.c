@@ -39,6 +39,9 @@ static void add_given(lowering *l, const node *equation, surface *made)
     const char *text = span_text(l->memory, equation->where);
     for (int i = 0; difference.value && i < difference.value->count; i++)
         LIST_PUSH(l->memory, made->given, (term){text, formula_at(difference, i), equation->where});
+    if (begin_marking(l))
+        note_marks(l, lower_difference(l, equation->first, equation->last, WANT_NUMBER).defined);
+    l->context = CONTEXT_PLAIN;
 }
 
 static void lower_given(lowering *l, const node *equations, surface *made)

@@ -28,6 +28,12 @@ static symmetry lower_symmetry(lowering *l, const task *declaration)
         lower_assignments(l, definition, ASSIGN_RATE, WANT_NUMBER, &given, &made.components);
         for (int i = first; i < made.components.count; i++)
             check_component(l, definition->first, made.components.items[i].variable);
+        assignment_list marked = {0};
+        if (begin_marking(l))
+            lower_assignments(l, definition, ASSIGN_RATE, WANT_NUMBER, NULL, &marked);
+        l->context = CONTEXT_PLAIN;
+        LIST_EACH (const assignment, each, marked)
+            note_marks(l, each->formula.defined);
     }
     expr_map_clear(&given);
     return made;

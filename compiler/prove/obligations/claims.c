@@ -51,8 +51,7 @@ static const expr *without_rates(prover *work, formula condition)
 const expr *claim_domain(prover *work, const claim *stated)
 {
     const expr *domain = model_domain(work, stated), *yes = expr_truth(work->pool, true);
-    /* The claim's own conditions hold those of the map, which must not count if its formulas are not the map.
-     */
+    /* The claim's own conditions hold those of the map, which count only if its formulas are the map. */
     if (stated->surface >= 0 &&
         !firing_of(work, &work->system->surfaces.items[stated->surface])->is_map_known)
         return domain;
@@ -153,23 +152,19 @@ outcome claim_preserved(prover *work, const expr *when, const surface *on, const
     return whole;
 }
 
-static outcome respected(prover *work, claim_kind kind, const expr *when, const surface *on, term *f,
-                         term_list all)
-{
-    const expr *after;
-    if (kind == CLAIM_HYBRID)
-        return claim_preserved(work, when, on, f);
-    return claim_transition(work, when, on, f, kind == CLAIM_JOINT ? all : (term_list){f, 1, 0}, &after);
-}
-
 /* `kind` is CLAIM_HYBRID, CLAIM_GENERALIZED or CLAIM_JOINT. */
 static outcome conserved_and_respected(prover *work, claim_kind kind, const expr *when, term_list terms)
 {
     outcome whole = conserved(work, when, terms);
     LIST_EACH (const surface, on, work->system->surfaces)
-        LIST_EACH (term, each, terms)
+        LIST_EACH (term, each, terms) {
+            const term_list before = kind == CLAIM_JOINT ? terms : (term_list){each, 1, 0};
+            const expr *after;
             if (on->has_map && whole.verdict != VERDICT_REFUTED)
-                outcome_require(&whole, respected(work, kind, when, on, each, terms));
+                outcome_require(&whole, kind == CLAIM_HYBRID
+                                            ? claim_preserved(work, when, on, each)
+                                            : claim_transition(work, when, on, each, before, &after));
+        }
     return whole;
 }
 
@@ -295,8 +290,8 @@ outcome claim_judge_at_once(prover *work, const claim *stated)
 {
     if (stated->kind != CLAIM_IDENTITY && reads_friction(work, stated))
         return outcome_undecided(work, "only an equation or an inequality may read a force of friction");
-    if (work->has_corner)
-        return outcome_undecided(work, "a constraint is not shown to have a continuous gradient");
+    if (work->doubt)
+        return outcome_undecided(work, "%s", work->doubt);
     if (!are_known_at_impacts(work, stated))
         return outcome_undecided(work, "a derivative is not known on both sides of each impact");
     const expr *marked = written_domain(work, stated), *written = kinks_ignored(work, marked);

@@ -215,8 +215,7 @@ static const expr *arrives_from_inside(prover *work, const surface *on)
 {
     expr_pool *pool = work->pool;
     const expr_list needs = expr_conjuncts(work->memory, work->system->flow_defined);
-    const expr *fixed = shape_without(pool, work->assumed, HAS_MOTION),
-               *all = expr_truth(pool, !work->has_corner);
+    const expr *fixed = shape_without(pool, work->assumed, HAS_MOTION), *all = expr_truth(pool, !work->doubt);
     LIST_EACH (const expr *, each, needs) {
         const expr *open = shape_strict(pool, *each, HAS_MOTION);
         if (open != *each && !prover_shows(work, fixed, *each))

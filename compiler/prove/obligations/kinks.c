@@ -32,8 +32,7 @@ static bool is_free(const prover *work, const expr *symbol, const expr *s)
 
 /* Holds at the zeros of s that are not shown to be thin. The flow is tangent to the constraints, and so is
  * the direction of a free variable. A bracket holds the time fixed, so where there is one, no kink that reads
- * the time is thin.
- */
+ * the time is thin. */
 static const expr *flat_zeros(prover *work, const expr *domain, const expr *s)
 {
     expr_pool *pool = work->pool;

@@ -4,7 +4,9 @@
 #include "expr/calculus.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/irregular.h"
+#include "prove/obligations/kinks.h"
 #include "prove/obligations/shape.h"
+#include "prove/obligations/sliding.h"
 
 expr_list prover_velocities(const prover *work)
 {
@@ -110,11 +112,6 @@ const expr *prover_surface_equations(prover *work, const surface *on)
     return expr_and(pool, level, all_vanish(pool, on->given));
 }
 
-const expr *prover_on_surface(prover *work, const surface *on)
-{
-    return expr_and(work->pool, prover_allowed_but_for(work, on), prover_surface_equations(work, on));
-}
-
 estimate estimate_within(const prover *work, estimate set, const expr *condition)
 {
     return (estimate){expr_and(work->pool, set.inner, condition), expr_and(work->pool, set.outer, condition)};
@@ -131,6 +128,16 @@ static bool allows_true_velocities(prover *work, const constraint *rule)
            (!(rule->residual->content & HAS_ROOT) || prover_shows_zero(work, poles, rule->residual));
 }
 
+/* Lemma. A derivative is its formula off its kinks, and a rate also needs to be off the jumps that it reads.
+ */
+static bool has_true_derivatives(prover *work, const expr *marked)
+{
+    const expr *all = expr_and(work->pool, work->constrained, kinks_ignored(work, marked));
+    const expr *sure = kinks_avoided(work, marked);
+    return sliding_rates_hold(work, &(claim){.surface = -1}, marked, (estimate){all, all}, &sure) &&
+           prover_shows(work, all, sure);
+}
+
 prover prover_start(const hybrid_system *system)
 {
     system = friction_included(system);
@@ -140,7 +147,11 @@ prover prover_start(const hybrid_system *system)
         work.assumed = ALL_OF(work.pool, work.assumed, each->formula.defined, each->formula.value);
     work.allowed = prover_allowed_but_for(&work, NULL);
     LIST_EACH (const constraint, each, system->constraints)
-        work.has_corner |= !allows_true_velocities(&work, each);
+        if (!allows_true_velocities(&work, each))
+            work.doubt = "a constraint is not shown to have a continuous gradient";
+    LIST_EACH (const expr *, each, system->unheeded)
+        if (!work.doubt && !has_true_derivatives(&work, *each))
+            work.doubt = "a derivative in `assume`, `given` or a symmetry is not known on a kink or a jump";
     search_finish(&work); /* the caller may lend another */
     return work;
 }
@@ -166,7 +177,7 @@ void prover_finish(prover *work)
 /* A pool that has met one of its limits writes "undefined" for what has a value, so nothing counts then. */
 static bool is_answer(const prover *work, const theorem *found, const expr *condition, const expr *f)
 {
-    return !expr_pool_limit(work->pool) && !work->has_corner &&
+    return !expr_pool_limit(work->pool) && !work->doubt &&
            theorem_shows(found, condition, f, f ? is_zero(work->pool, f) : expr_truth(work->pool, false));
 }
 
@@ -325,8 +336,7 @@ static outcome not_proved(prover *work, estimate where, const expr *f, const cha
 outcome prover_zero(prover *work, estimate where, const expr *f, const char *subject)
 {
     f = friction_as_symbols(work, f);
-    /* What holds for any force, as the conservation of a momentum does, is proved far sooner without the law.
-     */
+    /* What holds for any force, as the conservation of a momentum does, is proved sooner without the law. */
     if (work->system->frictions.count > 0 && prover_shows_zero(work, where.outer, f))
         return OUTCOME_PROVED;
     where = friction_obeyed(work, where, f);

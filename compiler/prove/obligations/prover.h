@@ -21,8 +21,8 @@ struct prover {
     expr_map impacts;             /* see firing.h */
     expr_map filled, pole_values; /* conditions without their poles, and what stands for each pole */
     const expr *evaluated;        /* where the formulas of a run have values; NULL until it is needed */
-    bool has_corner;     /* in a constraint, where the velocities are not known. No theorem counts then */
-    expr_list forgotten; /* conjuncts that no proof may use: see symmetry.c */
+    const char *doubt;            /* why the domains are not known, or NULL. No theorem counts then */
+    expr_list forgotten;          /* conjuncts that no proof may use: see symmetry.c */
     struct search *search;
 };
 
@@ -66,8 +66,6 @@ estimate prover_reachable(prover *work, const surface *exempt);
 /* A run reads the level as it is simplified, so x^2/x = 0 fires at x = 0. This counts such points too. */
 const expr *prover_level_defined(prover *work, const surface *on);
 const expr *prover_surface_equations(prover *work, const surface *on); /* with `given` */
-/* The allowed states that satisfy those equations, whether or not the surface fires there. */
-const expr *prover_on_surface(prover *work, const surface *on);
 estimate estimate_within(const prover *work, estimate set, const expr *condition);
 
 /* ---- Questions. What is asked of an empty domain holds. ---- */

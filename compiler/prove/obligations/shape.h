@@ -34,8 +34,7 @@ bool shape_has_divisor(const expr *f);
 const expr *shape_smoothness(expr_pool *pool, const expr *const *roots, int count, unsigned roles);
 /* Where every operation in f has a value. */
 const expr *shape_defined(expr_pool *pool, const expr *f);
-const expr *shape_has_value(expr_pool *pool,
-                            const expr *f); /* the same, but for branches that are not taken */
+const expr *shape_has_value(expr_pool *pool, const expr *f); /* the same, but for untaken branches */
 /* What is 0 where this one call may jump, or NULL. */
 const expr *shape_step_edge(expr_pool *pool, const expr *node);
 /* A node of f that may jump although it is defined on both sides, or NULL. */
@@ -50,8 +49,7 @@ bool shape_is_rational(expr_pool *pool, const expr *f);
  */
 const expr *shape_branch(expr_pool *pool, const expr *kink, int sign);
 const expr *shape_side(expr_pool *pool, const expr *kink, int sign);
-const expr *shape_beside(expr_pool *pool, const expr *f, const expr *s,
-                         int side); /* f where s has this sign */
+const expr *shape_beside(expr_pool *pool, const expr *f, const expr *s, int side); /* where s has this sign */
 
 /* ---- dependence.c ---- */
 

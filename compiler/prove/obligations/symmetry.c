@@ -298,7 +298,8 @@ static void keep_guard(symmetry_test *test, const surface *on, const expr *aroun
     const expr *speed = system_rate(work->system, shape_simple_zeros(pool, on->level.value));
     const expr *crossing = on->trigger >= TRIGGER_CONTACT
                                ? no
-                               : expr_and(pool, prover_on_surface(work, on), is_nonzero(pool, speed));
+                               : ALL_OF(pool, prover_allowed_but_for(work, on),
+                                        prover_surface_equations(work, on), is_nonzero(pool, speed));
     const expr *guard = expr_substitute(pool, on->guard.value, &work->system->direction, &speed, 1);
     const expr_list nodes = expr_nodes(work->memory, &on->guard.value, 1);
     LIST_EACH (const expr *, edge, nodes) {

@@ -28,7 +28,6 @@ outcome entry_conserved(prover *work, const expr *when, const term *f);
 json_t *entry_rate(prover *work, const term *f);
 /* "verdict" and "value", which is written in `integrals` if it can be. */
 json_t *entry_bracket(prover *work, const term *f, const term *g, term_list integrals);
-#define CONSTRAINT_WITH_CORNER "a constraint is not shown to have a continuous gradient" /* a "reason" */
 /* Whatever is claimed about f at such a surface holds, but a table would mislead by saying so. */
 bool entry_lacks_value_on(prover *work, const surface *on, const term *f);
 /* "grade" and "after". `integrals` are those of the grade "joint". */

@@ -61,6 +61,7 @@ class Sample:
     condition: str = ""  # under which that one holds
     has_named_modes: bool = False  # n is 0, 1 or 2
     has_record: bool = False  # V is one, which proofs take for any function too
+    named_rate: str = ""  # such as "rate(x)": the claims read it through a `let` that the flow has read first
     holonomic: str = ""  # or one in the coordinates, which holds z
     attitude: str = ""  # "body" or "spatial"; the coordinates are then its quaternion
     forces: dict[str, str] = field(default_factory=dict)
@@ -84,7 +85,10 @@ class Sample:
     def dynamics(self) -> list[str]:
         coords, state = f"coords {', '.join(self.coordinates)}", f"state {', '.join(self.state)}"
         if self.form == "field":
-            return [state] + [f"flow {name}' = {rate}" for name, rate in self.flow.items()]
+            flows = [f"flow {name}' = {rate}" for name, rate in self.flow.items()]
+            if self.named_rate:
+                flows[-1:] = [f"let named = {self.named_rate}", f"{flows[-1]} + 0*named"]
+            return [state, *flows]
         if self.form == "lagrangian":
             variables = f"attitude R {self.attitude} {', '.join(self.momenta)}" if self.attitude else coords
             when = f" when {self.condition}" * bool(self.condition)
@@ -108,7 +112,8 @@ class Sample:
                 first = next(i for i, text in enumerate(head) if text.startswith("bracket"))
                 lines[first] = (head[first], claim)
             else:
-                lines.append((claim.text(number), claim))
+                text = claim.text(number)
+                lines.append((text.replace(self.named_rate, "named") if self.named_rate else text, claim))
         return lines
 
     def text(self) -> str:

@@ -69,10 +69,18 @@ class Thin(Scene):
         """From x = 0 the motion slides, with sign(x) = t/2 and y = t^2/4, until t = 2."""
         side = self.chance.choice(["sign(x)", "if(x > 0, 1, -1)"])
         self.sample.flow = {"x": f"t/2 - {side}", "y": side, "px": "0", "py": "0"}
+        self.sample.named_rate = self.chance.choice(["", "rate(y)"])
         for zero in (fill(self.chance.choice(STEPS), R="rate(y)"), "rate(rate(y))"):
             when = self.chance.choice(["", "t < 1", "y >= 0"])
             self.sample.claims += [Claim("identity", [zero, "0"], False, when, failure=self.point())]
         self.sample.claims.append(Claim("invariant", ["x"], False, failure=self.point()))
+
+    def allow(self) -> None:
+        """While x slides its rate is 0, so the assumption allows x = 0."""
+        side = self.chance.choice(["sign(x)", "if(x > 0, 1, -1)"])
+        self.sample.flow = {"x": f"1/2 - {side}", "y": "1", "px": "0", "py": "0"}
+        self.sample.assumptions = [self.chance.choice(["rate(x) <= 0", "rate(x + y) <= 1"])]
+        self.sample.claims.append(Claim("inequality", ["0", "x"], False, relation="<", failure=self.point()))
 
     def skip(self) -> None:
         """A shift across x = 0 changes the model, although the domain leaves that line out."""
@@ -155,7 +163,7 @@ class Thin(Scene):
             Claim("integral", [self.p], True)]
 
     def build(self) -> Sample:
-        fields = [self.drain, self.cross, self.slide, self.land, self.spill, self.cancel, self.leave]
+        fields = [self.drain, self.cross, self.slide, self.land, self.spill, self.cancel, self.leave, self.allow]
         bodies = [self.graze, self.skip, self.strike, self.drop, self.bounce]
         self.chance.choice(fields if self.sample.form == "field" else bodies)()
         points = [self.point(x=0.5, y=2, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
