@@ -22,7 +22,7 @@ PARTS = {
 }
 # Every trusted line can make a verdict wrong. New work belongs in the search, so that these need not rise.
 MOST_KERNEL_LINES = 2999
-MOST_TRUSTED_LINES = 12515
+MOST_TRUSTED_LINES = 12514
 
 
 def files_of(part: str) -> list[Path]:

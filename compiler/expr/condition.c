@@ -114,8 +114,9 @@ expr_map expr_uses(expr_pool *pool, const expr *const *roots, int count)
         const expr *node = nodes.items[n];
         for (int i = 0; i < node->count; i++) {
             const expr *use = expr_map_get(&uses, node), *other = expr_map_get(&uses, node->operands[i]);
-            if (node->kind == EXPR_IF && i > 0)
-                use = expr_and(pool, use, i == 1 ? node->operands[0] : expr_not(pool, node->operands[0]));
+            const bool if_true = i == 1 && node->kind != EXPR_OR;
+            if (i >= expr_eager_count(node))
+                use = expr_and(pool, use, if_true ? node->operands[0] : expr_not(pool, node->operands[0]));
             expr_map_put(&uses, node->operands[i], other ? expr_or(pool, other, use) : use);
         }
     }

@@ -12,7 +12,7 @@ expr_list expr_symbols(arena *memory, const expr *const *roots, int count, unsig
 /* The distinct conditions whose conjunction this is, left to right; none for EXPR_TRUE. */
 expr_list expr_conjuncts(arena *memory, const expr *condition);
 bool expr_contains(const expr *root, const expr *node);
-/* Maps each node under the roots to the condition that its value is needed, and is in no branch not taken. */
+/* Maps each node to the condition that its value is needed: `if`, `and` and `or` read only what they must. */
 expr_map expr_uses(expr_pool *pool, const expr *const *roots, int count);
 
 /* Replaces, all at once, each node that is a key of `replacements` by its value. The map also remembers the

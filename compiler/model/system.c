@@ -84,8 +84,7 @@ const expr *system_off_kinks(const hybrid_system *system, const expr *f, const e
     return all;
 }
 
-/* A map may put a whole region onto a kink. The derivative is taken after the map, so that is no flat region.
- */
+/* A map may put a whole region onto a kink. Derivatives are taken after it, so that is no flat region. */
 static const expr *mark_after_map(void *context, const expr *node)
 {
     const hybrid_system *system = context;

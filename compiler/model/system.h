@@ -156,6 +156,7 @@ typedef struct {
     const char *name;
     span where;
     assignment_list components; /* by coordinate or angular velocity; if there are none, by state variable */
+    const expr *marked;         /* their domain, if derivatives leave marks in it; else NULL */
 
     /* Derived. */
     const expr **lift; /* the vector field on the whole state */
@@ -226,7 +227,7 @@ typedef struct hybrid_system {
     LIST(struct written_origin) origins; /* see places.h */
     LIST(struct table_lookup) lookups;   /* see modes.h */
     LIST(flow_reading) readings;         /* "reading(i, n) != 0" in a domain marks entry i, after n impacts */
-    expr_list unheeded;          /* the marked domains of derivatives in `assume`, `given` and symmetries */
+    term_list unheeded;          /* marked domains: of an assumption, by its name; of a `given`, with none */
     bool writes_brackets;        /* it has a Poisson bracket {f, g} */
     LIST(struct figure) figures; /* see drawing.h */
 

@@ -293,6 +293,8 @@ static void add_symmetry_claim(lowering *l, const task *declaration)
     const span where = declaration->statement->where;
     claim made = new_claim(l, CLAIM_SYMMETRY, where, span_text(l->memory, where));
     made.symmetry = declaration->declared->index;
+    if (is_sound(l) && l->system->symmetries.items[made.symmetry].marked)
+        made.when.defined = l->system->symmetries.items[made.symmetry].marked;
     LIST_PUSH(l->memory, l->system->claims, made);
 }
 

@@ -21,18 +21,13 @@ bool begin_marking(lowering *l)
     return l->context == CONTEXT_CLAIM;
 }
 
-bool note_marks(lowering *l, const expr *defined)
+bool has_marks(lowering *l, const expr *defined)
 {
     const expr_list nodes = expr_nodes(l->memory, &defined, defined && defined->content & HAS_FUNCTION);
     LIST_EACH (const expr *, each, nodes)
-        if (system_is_mark(l->system, *each, MARK_KINK) ||
-            system_is_mark(l->system, *each, MARK_KINK_BY_SYMBOL) ||
-            system_is_mark(l->system, *each, MARK_READING)) {
-            LIST_PUSH(l->memory, l->system->unheeded,
-                      l->unmarked_assumptions ? expr_and(l->pool, l->unmarked_assumptions, defined)
-                                              : defined);
-            return true;
-        }
+        for (mark_kind kind = 0; kind < MARK_COUNT; kind++)
+            if (system_is_mark(l->system, *each, kind))
+                return true;
     return false;
 }
 

@@ -150,9 +150,8 @@ struct lowering {
     bool is_postponed;     /* the attempt is being dropped, to be made again later */
     LIST(entry *) waiting; /* see lower_with_waiting */
     int waiting_depth;
-    bool has_left_out_marks;          /* of some derivative outside a claim */
-    const expr *unmarked_assumptions; /* those so far that have no marks; NULL if none */
-    bool is_probing;                  /* the value is not wanted, so only a cycle or a limit is an error */
+    bool has_left_out_marks; /* of some derivative outside a claim */
+    bool is_probing;         /* the value is not wanted, so only a cycle or a limit is an error */
 
     quoted_identity *quoted; /* see quote.c; NULL while the model is loaded */
 };
@@ -409,8 +408,7 @@ bool takes_marks(lowering *l);
 /* Starts the second lowering of what a run reads by its formula, and a proof relies on. Returns whether one
  * is needed, in which case the caller restores CONTEXT_PLAIN. */
 bool begin_marking(lowering *l);
-/* Hands the prover a domain from that lowering. Returns whether it holds marks. */
-bool note_marks(lowering *l, const expr *defined);
+bool has_marks(lowering *l, const expr *defined); /* which may be NULL */
 /* For the derivative of f by one symbol, or by all that moves if `by` is NULL. */
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by);
 /* An open claim is given up if it asks how f depends on anything, and f may hold an unknown rate. */

@@ -41,6 +41,11 @@ static bool is_beyond_configuration(const variable *read)
     return read->kind != VARIABLE_COORDINATE && read->kind != VARIABLE_QUATERNION;
 }
 
+static bool is_velocity(const variable *read)
+{
+    return read->kind == VARIABLE_VELOCITY || read->kind == VARIABLE_ANGULAR_VELOCITY;
+}
+
 static bool lacks_flow(const variable *read)
 {
     return !read->flow;
@@ -140,11 +145,9 @@ static void require_smooth_momenta(lowering *l, span where)
         return;
     const expr **slopes = ARENA_NEW(l->memory, const expr *, l->system->state.count);
     expr_gradient(l->pool, lagrangian, system_state_symbols(l->system), l->system->state.count, slopes);
-    for (int i = 0; i < l->system->state.count; i++) {
-        const variable_kind kind = l->system->state.items[i].kind;
-        if (kind == VARIABLE_VELOCITY || kind == VARIABLE_ANGULAR_VELOCITY)
+    for (int i = 0; i < l->system->state.count; i++)
+        if (is_velocity(&l->system->state.items[i]))
             require_off_kinks(l, where, slopes[i], NULL);
-    }
 }
 
 /* Each column is the derivative along one field, which takes two solves. */
@@ -279,6 +282,31 @@ static const shaped *value_of(lowering *l, formula derived)
     return from_scalar(l, derived.value);
 }
 
+/* energy() and momentum() hold the derivatives that H or L writes, and those of L by the velocities. A claim
+ * heeds their kinks as if it had written them itself. */
+static void mark_generator(lowering *l, span where)
+{
+    const hybrid_system *system = l->system;
+    const expr *generator = system->generator.formula.value;
+    entry *named = table_find(&l->values, system->generator.name);
+    if (named->context != CONTEXT_ANY && takes_marks(l)) {
+        const expr *marked = entry_formula(l, named, WANT_NUMBER).defined;
+        if (marked)
+            require(l, marked);
+    }
+    if (system->form != FORM_LAGRANGIAN ||
+        !(generator->content & (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL)) ||
+        !pay_for(l, where, generator))
+        return;
+    const expr_list nodes = expr_nodes(l->memory, &generator, 1);
+    bool has_kink = false;
+    LIST_EACH (const expr *, each, nodes)
+        has_kink = has_kink || (expr_edge(l->pool, *each) && find_read(l, *each, is_velocity));
+    LIST_EACH (const variable, each, system->state)
+        if (has_kink && is_velocity(each))
+            require_off_kinks(l, where, generator, each->symbol);
+}
+
 const shaped *lower_energy(lowering *l, const node *call)
 {
     const hybrid_system *system = l->system;
@@ -286,9 +314,11 @@ const shaped *lower_energy(lowering *l, const node *call)
         return NULL;
     if (system->form == FORM_VECTOR_FIELD)
         return fail(l, call->where, "energy() needs a Hamiltonian or a Lagrangian");
-    if (system->form != FORM_LAGRANGIAN && system->generator.formula.value)
-        return value_of(l, system->generator.formula);
-    return has_stage(l, STAGE_FLOW, call, "energy()") ? value_of(l, system->energy) : NULL;
+    const bool is_hamiltonian = system->form != FORM_LAGRANGIAN && system->generator.formula.value;
+    if (!is_hamiltonian && !has_stage(l, STAGE_FLOW, call, "energy()"))
+        return NULL;
+    mark_generator(l, call->where);
+    return value_of(l, is_hamiltonian ? system->generator.formula : system->energy);
 }
 
 const shaped *lower_momentum(lowering *l, const node *call)
@@ -298,7 +328,14 @@ const shaped *lower_momentum(lowering *l, const node *call)
     if (l->system->form == FORM_POISSON || l->system->form == FORM_VECTOR_FIELD)
         return fail(l, call->where, "momentum() needs a model with 'coords' or an 'attitude'");
     const int index = find_labelled(l, &l->symmetries, call->last);
-    return index < 0 ? NULL : value_of(l, l->system->symmetries.items[index].momentum);
+    if (index < 0)
+        return NULL;
+    const symmetry *field = &l->system->symmetries.items[index];
+    if (field->marked && takes_marks(l))
+        require(l, field->marked);
+    if (l->system->form == FORM_LAGRANGIAN)
+        mark_generator(l, call->where);
+    return value_of(l, field->momentum);
 }
 
 static const expr *reaction_on(lowering *l, const node *call, const expr *on)

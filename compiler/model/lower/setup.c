@@ -57,15 +57,10 @@ static void lower_assumption(lowering *l, const node *written)
     const formula assumed = lower_formula(l, written, WANT_CONDITION);
     if (!assumed.value)
         return;
-    const bool has_marks =
-        begin_marking(l) && note_marks(l, lower_formula(l, written, WANT_CONDITION).defined);
+    const expr *marked = begin_marking(l) ? lower_formula(l, written, WANT_CONDITION).defined : NULL;
     l->context = CONTEXT_PLAIN;
-    if (assumed.value->kind == EXPR_TRUE && assumed.defined->kind == EXPR_TRUE)
+    if (assumed.value->kind == EXPR_TRUE && assumed.defined->kind == EXPR_TRUE && !has_marks(l, marked))
         return;
-    if (!has_marks)
-        l->unmarked_assumptions = l->unmarked_assumptions
-                                      ? expr_and(l->pool, l->unmarked_assumptions, assumed.value)
-                                      : assumed.value;
     const char *text = span_text(l->memory, written->where);
     if (assumed.value->kind == EXPR_FALSE)
         fail(l, written->where, "the assumption %s is false%s", text,
@@ -73,6 +68,8 @@ static void lower_assumption(lowering *l, const node *written)
     if (l->scope.locals)
         text = arena_printf(l->memory, "%s%s", text, index_values(l));
     LIST_PUSH(l->memory, l->system->assumptions, (term){text, assumed, written->where});
+    if (has_marks(l, marked))
+        LIST_PUSH(l->memory, l->system->unheeded, (term){text, .formula.defined = marked});
 }
 
 void lower_assumptions(lowering *l)

@@ -39,9 +39,16 @@ static void add_given(lowering *l, const node *equation, surface *made)
     const char *text = span_text(l->memory, equation->where);
     for (int i = 0; difference.value && i < difference.value->count; i++)
         LIST_PUSH(l->memory, made->given, (term){text, formula_at(difference, i), equation->where});
-    if (begin_marking(l))
-        note_marks(l, lower_difference(l, equation->first, equation->last, WANT_NUMBER).defined);
+    const expr *marked =
+        begin_marking(l) ? lower_difference(l, equation->first, equation->last, WANT_NUMBER).defined : NULL;
     l->context = CONTEXT_PLAIN;
+    if (!has_marks(l, marked))
+        return;
+    /* The equation is read on its surface alone. One that follows an event has no level yet. */
+    if (made->level.value)
+        marked = expr_and(l->pool, marked,
+                          expr_compare(l->pool, EXPR_EQUAL, made->level.value, expr_integer(l->pool, 0)));
+    LIST_PUSH(l->memory, l->system->unheeded, (term){.formula.defined = marked});
 }
 
 static void lower_given(lowering *l, const node *equations, surface *made)

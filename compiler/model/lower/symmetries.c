@@ -33,7 +33,9 @@ static symmetry lower_symmetry(lowering *l, const task *declaration)
             lower_assignments(l, definition, ASSIGN_RATE, WANT_NUMBER, NULL, &marked);
         l->context = CONTEXT_PLAIN;
         LIST_EACH (const assignment, each, marked)
-            note_marks(l, each->formula.defined);
+            if (has_marks(l, each->formula.defined))
+                made.marked = made.marked ? expr_and(l->pool, made.marked, each->formula.defined)
+                                          : each->formula.defined;
     }
     expr_map_clear(&given);
     return made;

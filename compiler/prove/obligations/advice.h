@@ -85,8 +85,7 @@ const theorem *search_emptiness(prover *work, const expr *condition);
 const theorem *search_denial(prover *work, const expr *condition, const expr *denied);
 witness *search_violation(prover *work, const expr *condition, const expr *denied);
 witness *search_point(prover *work, const expr *condition, int index);
-/* Right after a proof has failed, on this condition or a wider one. `missing` receives what the proof lacked.
- */
+/* Right after a proof has failed, on this condition or a wider one. `missing` receives what it lacked. */
 witness *search_counterexample(prover *work, const expr *condition, const expr *f, const char **missing);
 void search_finish(prover *work);
 

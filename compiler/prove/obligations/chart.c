@@ -2,8 +2,7 @@
  * proof that each other row is a combination of the rows of that minor. Where the two meet, the rank is
  * constant, and the rank theorem says which functions depend on which. All this needs the domain to be a
  * manifold around the point: its inequalities strict, and each equation either independent of the others or
- * implied by them.
- */
+ * implied by them. */
 #include "prove/obligations/chart.h"
 
 #include "prove/obligations/shape.h"

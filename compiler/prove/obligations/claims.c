@@ -135,9 +135,8 @@ static outcome in_involution(prover *work, const expr *when, term_list terms)
     const expr *condition = expr_and(work->pool, work->allowed, when);
     outcome whole = OUTCOME_PROVED;
     for (int j = 1; j < terms.count; j++)
-        for (int i = 0; i < j; i++)
-            if (!outcome_require(&whole, bracket_vanishes(work, condition, &terms.items[i], &terms.items[j])))
-                return whole;
+        for (int i = 0; i < j && whole.verdict != VERDICT_REFUTED; i++)
+            outcome_require(&whole, bracket_vanishes(work, condition, &terms.items[i], &terms.items[j]));
     return whole;
 }
 

@@ -20,8 +20,7 @@ outcome claim_jacobi(prover *work, const expr *when);
 /* Whether Liouville's theorem needs just `count` integrals, if so many are independent and commute. */
 outcome claim_liouville_count(prover *work, const expr *condition, int count);
 /* A Lagrangian's bracket has no value where constraints touch, as y = 0 and y = z^2 do. So a refutation
- * stands only if they are regular at its witness, and a proof only if they are at some point of its domain.
- */
+ * stands only if they are regular at its witness, and a proof only if they are somewhere in its domain. */
 outcome claim_bracket_confirmed(prover *work, const expr *domain, outcome found);
 
 typedef struct {

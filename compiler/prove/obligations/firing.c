@@ -31,8 +31,7 @@ typedef struct {
 
 /* ---- The guard ---- */
 
-/* Compares g with 0 just before the points of `within`. An edge that cuts across the surface gets one rate.
- */
+/* Compares g with 0 just before the points of `within`. An edge across the surface gets one rate. */
 static const expr *just_before(const approach *to, const expr *within, expr_kind relation, const expr *g,
                                int rates_left)
 {

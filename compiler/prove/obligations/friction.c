@@ -135,8 +135,7 @@ static estimate statement_law(const prover *work, const friction *each)
 
     const expr *sure = expr_and(pool, sticking, coulomb_within(pool, EXPR_LESS, force, at_rest));
     if (holding.items[0]->kind != EXPR_UNDEFINED) {
-        /* Where the constraints leave the slip fewer directions than it has entries, `holding` means nothing.
-         */
+        /* Where the constraints leave the slip fewer directions than entries, `holding` means nothing. */
         const expr *is_regular = vector_increases(pool, rate, force);
         const expr *is_held = coulomb_within(pool, EXPR_LESS_EQUAL, holding, at_rest);
         const expr *is_firm = expr_and(pool, is_regular, coulomb_within(pool, EXPR_LESS, holding, at_rest));

@@ -30,9 +30,8 @@ typedef struct {
 /* Wherever both have a value. */
 static bool are_equal(prover *work, const expr *a, const expr *b)
 {
-    const expr *defined =
-        expr_and(work->pool, shape_has_value(work->pool, a), shape_has_value(work->pool, b));
-    return a == b || prover_shows_zero(work, defined, expr_sub(work->pool, a, b));
+    const expr *both = expr_and(work->pool, shape_has_value(work->pool, a), shape_has_value(work->pool, b));
+    return a == b || prover_shows_zero(work, both, expr_sub(work->pool, a, b));
 }
 
 /* ---- The hull ---- */

@@ -105,12 +105,13 @@ static bool is_multiple(prover *work, const expr *ambient, const expr *change, c
            prover_shows_zero(work, ambient, expr_sub(pool, change, expr_mul(pool, c, g)));
 }
 
-/* Case (b) needs all of Z near the point, so it may not stop at a closed boundary of the ambient. */
+/* Case (b) needs all of Z near the point, so only open conditions count. sign(x) < 1 is not one. */
 static const expr *without_boundaries(prover *work, const expr *ambient)
 {
     const expr_list conjuncts = expr_conjuncts(work->memory, ambient);
     LIST_EACH (const expr *, each, conjuncts)
-        if ((*each)->kind != EXPR_EQUAL && shape_strict(work->pool, *each, HAS_MOTION) != *each)
+        if (shape_jump(work->pool, *each, HAS_MOTION) ||
+            ((*each)->kind != EXPR_EQUAL && shape_strict(work->pool, *each, HAS_MOTION) != *each))
             *each = expr_truth(work->pool, true);
     return all_of(work->pool, conjuncts);
 }
@@ -145,8 +146,7 @@ bool invariance_holds(prover *work, const expr *ambient, expr_list functions, co
     return true;
 }
 
-/* Where a motion starts freely. On a wall it may rest instead, and a surface with a guard may fire at once.
- */
+/* Where a motion starts freely. On a wall it may rest instead, and a guarded surface may fire at once. */
 static const expr *off_surfaces(const prover *work)
 {
     expr_pool *pool = work->pool;

@@ -3,8 +3,7 @@
  * slope at 0 is 1, the chain rule gives 0. So a lemma either gives up the formula there, or uses this one.
  *
  * Lemma. Let a derived formula be continuous at a point. Then it is the derivative there, by the mean value
- * theorem. If it is the rate of a smooth function, each mixture of the flows around the point gives it too.
- */
+ * theorem. If it is the rate of a smooth function, each mixture of the flows nearby gives it too. */
 #include "prove/obligations/irregular.h"
 
 #include "expr/calculus.h"
@@ -33,7 +32,7 @@ const expr *irregular_may_be_bounded(prover *work, const expr *condition, const 
     const expr *one = expr_integer(pool, 1), *inverse = search_reciprocal(work, f);
     const expr *valued = shape_defined(pool, inverse);
     return !shape_jump(pool, inverse, HAS_MOTION) &&
-                   prover_shows_zero(work, ALL_OF(pool, condition, valued, shape_defined(pool, f)),
+                   prover_shows_zero(work, ALL_OF(pool, condition, valued, shape_has_value(pool, f)),
                                      expr_sub(pool, expr_mul(pool, inverse, f), one))
                ? expr_or(pool, expr_not(pool, valued), is_nonzero(pool, inverse))
                : expr_truth(pool, true);

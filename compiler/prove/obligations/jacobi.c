@@ -1,5 +1,4 @@
-/* Jacobi's identity. Its cyclic sum is a derivation in each argument, so it is enough to try the variables.
- */
+/* Jacobi's identity. Its cyclic sum is a derivation in each argument, so the variables suffice. */
 #include "prove/obligations/claims.h"
 #include "prove/obligations/kinks.h"
 

@@ -2,6 +2,7 @@
 #include "prove/obligations/prover.h"
 
 #include "expr/calculus.h"
+#include "expr/template.h"
 #include "prove/obligations/friction.h"
 #include "prove/obligations/irregular.h"
 #include "prove/obligations/kinks.h"
@@ -128,14 +129,26 @@ static bool allows_true_velocities(prover *work, const constraint *rule)
            (!(rule->residual->content & HAS_ROOT) || prover_shows_zero(work, poles, rule->residual));
 }
 
-/* Lemma. A derivative is its formula off its kinks, and a rate also needs to be off the jumps that it reads.
- */
-static bool has_true_derivatives(prover *work, const expr *marked)
+/* Lemma. A derivative is its formula off its kinks, if each rate holds and is off the jumps that it reads.
+ * Returns where that is shown, among the states that the assumptions so far allow. */
+static const expr *where_derivatives_hold(prover *work, const expr *marked)
 {
-    const expr *all = expr_and(work->pool, work->constrained, kinks_ignored(work, marked));
+    const expr *all = ALL_OF(work->pool, work->assumed, work->constrained, kinks_ignored(work, marked));
     const expr *sure = kinks_avoided(work, marked);
-    return sliding_rates_hold(work, &(claim){.surface = -1}, marked, (estimate){all, all}, &sure) &&
-           prover_shows(work, all, sure);
+    const bool hold = sliding_rates_hold(work, &(claim){.surface = -1}, marked, (estimate){all, all}, &sure);
+    return !hold || prover_shows(work, all, sure) ? expr_truth(work->pool, hold) : sure;
+}
+
+/* Where its formula is not sure, an assumption reads a pole. Proofs cover that, and witnesses avoid it. */
+static const expr *as_assumed(prover *work, const term *written)
+{
+    expr_pool *pool = work->pool;
+    const expr *sure = expr_truth(pool, true);
+    LIST_EACH (const term, each, work->system->unheeded)
+        sure = each->name == written->name ? where_derivatives_hold(work, each->formula.defined) : sure;
+    const expr *pole = expr_template(pool, "1/((t + 1)*(t - 1) - t^2 + 1)", "t", &work->system->time);
+    return expr_or(pool, expr_and(pool, sure, written->formula.value),
+                   is_positive(pool, expr_if(pool, sure, expr_integer(pool, 0), pole)));
 }
 
 prover prover_start(const hybrid_system *system)
@@ -144,14 +157,14 @@ prover prover_start(const hybrid_system *system)
     prover work = {system, system->pool, system->memory, expr_truth(system->pool, true),
                    .constrained = all_vanish(system->pool, system->invariants)};
     LIST_EACH (const term, each, system->assumptions)
-        work.assumed = ALL_OF(work.pool, work.assumed, each->formula.defined, each->formula.value);
+        work.assumed = ALL_OF(work.pool, work.assumed, each->formula.defined, as_assumed(&work, each));
     work.allowed = prover_allowed_but_for(&work, NULL);
     LIST_EACH (const constraint, each, system->constraints)
         if (!allows_true_velocities(&work, each))
             work.doubt = "a constraint is not shown to have a continuous gradient";
-    LIST_EACH (const expr *, each, system->unheeded)
-        if (!work.doubt && !has_true_derivatives(&work, *each))
-            work.doubt = "a derivative in `assume`, `given` or a symmetry is not known on a kink or a jump";
+    LIST_EACH (const term, each, system->unheeded)
+        if (!each->name && where_derivatives_hold(&work, each->formula.defined)->kind != EXPR_TRUE)
+            work.doubt = "a derivative in a `given` is not known on a kink or a jump";
     search_finish(&work); /* the caller may lend another */
     return work;
 }
@@ -221,8 +234,7 @@ static bool has_no_zero(prover *work, const expr *condition, const expr *f)
  * A theorem says nothing where a formula has no value. But the formula for a derivative may have a pole where
  * the derivative exists: that of sqrt(max(x, 0)) is 0/0 for all x < 0. Such a pole must not shrink a domain.
  * So before any proof, each negative power in the question gets an arbitrary value where its base is 0, and
- * the proof must hold whatever that is. A pole that the model's text has is left out by the domain already.
- */
+ * the proof must hold whatever that is. The domain leaves out the model's own poles already. */
 
 typedef struct {
     prover *work;
@@ -363,12 +375,10 @@ outcome prover_inequality(prover *work, estimate where, const expr *inequality)
 
 const expr *const *prover_gradient(prover *work, const expr *f)
 {
-    if (!expr_map_get(&work->gradients, f))
-        expr_map_put(
-            &work->gradients, f,
-            shape_gradient(work->pool, f,
-                           (expr_list){system_state_symbols(work->system), work->system->state.count, 0})
-                .items);
+    if (!expr_map_get(&work->gradients, f)) {
+        const expr_list state = {system_state_symbols(work->system), work->system->state.count, 0};
+        expr_map_put(&work->gradients, f, shape_gradient(work->pool, f, state).items);
+    }
     return expr_map_get(&work->gradients, f);
 }
 

@@ -21,8 +21,7 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 
 /* ---- Powers ---- */
 
-/* Has the sign of f everywhere, but simple zeros where f has those of an odd power, a cube root or u*abs(u).
- */
+/* Has the sign of f everywhere, but simple zeros for those of an odd power, a cube root or u*abs(u). */
 const expr *shape_simple_zeros(expr_pool *pool, const expr *f);
 bool shape_is_half_power(const expr *node); /* an odd power of a square root */
 bool shape_is_divisor(const expr *node);    /* its exponent is a negative number */
@@ -45,8 +44,7 @@ expr_list shape_jump_edges(expr_pool *pool, const expr *f, unsigned roles, bool 
 bool shape_is_meromorphic(const expr *node);
 bool shape_is_meromorphic_in(expr_pool *pool, const expr *f, unsigned roles); /* all of f */
 bool shape_is_rational(expr_pool *pool, const expr *f);
-/* For a node that has a switch (expr_switch): what it is where the switch has this sign, and where that is.
- */
+/* For a node with a switch (expr_switch): what it is where that has this sign, and where that is. */
 const expr *shape_branch(expr_pool *pool, const expr *kink, int sign);
 const expr *shape_side(expr_pool *pool, const expr *kink, int sign);
 const expr *shape_beside(expr_pool *pool, const expr *f, const expr *s, int side); /* where s has this sign */

@@ -146,8 +146,7 @@ static void keep_flow(symmetry_test *test, const expr *condition)
     }
 }
 
-/* The direction in which the force on a variable does work: that of a coordinate in form 1, else a velocity.
- */
+/* The direction in which the force on a variable does work: a coordinate in form 1, else a velocity. */
 static int displacement_of(const hybrid_system *system, int index)
 {
     const variable *each = &system->state.items[index];

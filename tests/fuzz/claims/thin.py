@@ -27,6 +27,8 @@ STEPS = ["sign(R)^2 - 1", "if(abs(R) < 1/2, 1, 0)", "mod(R, 2) - 1", "floor(R^2)
 SEAMS = ["sign(X)*log(1 + abs(X))", "if(X < 0, X, 0) + if(X > 0, X, 0)", "max(X, 0) - max(-X, 0)", "if(X == 0, 0, X)"]
 # Each is 0 just where X <= 0, or X < 0.
 HALF_LINES = ["X + (X^4)^(1/4)", "X + abs(X)", "atan(X) + atan(1/X) + pi/2", "X*sqrt(1 + X^2) + sqrt(X^2 + X^4)"]
+# Each is 0 where X < 0, and there holds a part that has no value and is not read.
+UNREAD = ["if(X > 0 and log(X) > 1, 1, 0)", "if(X <= 0 or sqrt(X) > 1, 0, 1)", "if(X > 0, if(log(X) > 1, 1, 0), 0)"]
 
 
 class Thin(Scene):
@@ -81,6 +83,14 @@ class Thin(Scene):
         self.sample.flow = {"x": f"1/2 - {side}", "y": "1", "px": "0", "py": "0"}
         self.sample.assumptions = [self.chance.choice(["rate(x) <= 0", "rate(x + y) <= 1"])]
         self.sample.claims.append(Claim("inequality", ["0", "x"], False, relation="<", failure=self.point()))
+
+    def spare(self) -> None:
+        """The map acts only where x < 0, and the flow has a value there."""
+        unread = fill(self.chance.choice(UNREAD), X="x")
+        self.sample.flow = {"x": "0", "y": "1", "px": unread, "py": "0"}
+        self.sample.surfaces = [Surface("gate", "y - 1", images={"x": "abs(x)"})]
+        self.sample.claims += [Claim("hybrid", ["x"], False, failure=self.point(x=-1)),
+                               Claim("integral", [f"{unread} + y*min(x, 0)"], False, failure=self.point(x=-1))]
 
     def skip(self) -> None:
         """A shift across x = 0 changes the model, although the domain leaves that line out."""
@@ -163,7 +173,8 @@ class Thin(Scene):
             Claim("integral", [self.p], True)]
 
     def build(self) -> Sample:
-        fields = [self.drain, self.cross, self.slide, self.land, self.spill, self.cancel, self.leave, self.allow]
+        fields = [self.drain, self.cross, self.slide, self.land, self.spill, self.cancel, self.leave, self.allow,
+                  self.spare]
         bodies = [self.graze, self.skip, self.strike, self.drop, self.bounce]
         self.chance.choice(fields if self.sample.form == "field" else bodies)()
         points = [self.point(x=0.5, y=2, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
