@@ -151,6 +151,7 @@ struct lowering {
     LIST(entry *) waiting; /* see lower_with_waiting */
     int waiting_depth;
     bool has_left_out_marks; /* of some derivative outside a claim */
+    bool has_noted_momenta;  /* see motion.c */
     bool is_probing;         /* the value is not wanted, so only a cycle or a limit is an error */
 
     quoted_identity *quoted; /* see quote.c; NULL while the model is loaded */

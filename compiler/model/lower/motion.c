@@ -282,29 +282,35 @@ static const shaped *value_of(lowering *l, formula derived)
     return from_scalar(l, derived.value);
 }
 
-/* energy() and momentum() hold the derivatives that H or L writes, and those of L by the velocities. A claim
- * heeds their kinks as if it had written them itself. */
-static void mark_generator(lowering *l, span where)
+/* On a kink of L in the velocities, the formula for a momentum counts only if the prover finds it continuous.
+ */
+static void note_momenta(lowering *l)
 {
-    const hybrid_system *system = l->system;
-    const expr *generator = system->generator.formula.value;
-    entry *named = table_find(&l->values, system->generator.name);
+    hybrid_system *system = l->system;
+    const formula lagrangian = system->generator.formula;
+    const expr_list nodes = expr_nodes(l->memory, &lagrangian.value, 1);
+    bool has_kink = false;
+    LIST_EACH (const expr *, each, nodes)
+        has_kink = has_kink || (expr_edge(l->pool, *each) && find_read(l, *each, is_velocity));
+    LIST_EACH (const variable, each, system->state)
+        if (has_kink && is_velocity(each)) {
+            const formula momentum = {expr_diff(l->pool, lagrangian.value, each->symbol), lagrangian.defined};
+            LIST_PUSH(l->memory, system->unheeded, (term){.formula = momentum});
+        }
+    l->has_noted_momenta = true;
+}
+
+/* energy() and momentum() hold the derivatives that H or L writes, which a claim heeds as its own. */
+static void mark_generator(lowering *l)
+{
+    entry *named = table_find(&l->values, l->system->generator.name);
     if (named->context != CONTEXT_ANY && takes_marks(l)) {
         const expr *marked = entry_formula(l, named, WANT_NUMBER).defined;
         if (marked)
             require(l, marked);
     }
-    if (system->form != FORM_LAGRANGIAN ||
-        !(generator->content & (HAS_KINK | HAS_BRANCH | HAS_ROOT | HAS_SPECIAL)) ||
-        !pay_for(l, where, generator))
-        return;
-    const expr_list nodes = expr_nodes(l->memory, &generator, 1);
-    bool has_kink = false;
-    LIST_EACH (const expr *, each, nodes)
-        has_kink = has_kink || (expr_edge(l->pool, *each) && find_read(l, *each, is_velocity));
-    LIST_EACH (const variable, each, system->state)
-        if (has_kink && is_velocity(each))
-            require_off_kinks(l, where, generator, each->symbol);
+    if (l->system->form == FORM_LAGRANGIAN && !l->has_noted_momenta)
+        note_momenta(l);
 }
 
 const shaped *lower_energy(lowering *l, const node *call)
@@ -317,7 +323,7 @@ const shaped *lower_energy(lowering *l, const node *call)
     const bool is_hamiltonian = system->form != FORM_LAGRANGIAN && system->generator.formula.value;
     if (!is_hamiltonian && !has_stage(l, STAGE_FLOW, call, "energy()"))
         return NULL;
-    mark_generator(l, call->where);
+    mark_generator(l);
     return value_of(l, is_hamiltonian ? system->generator.formula : system->energy);
 }
 
@@ -334,7 +340,7 @@ const shaped *lower_momentum(lowering *l, const node *call)
     if (field->marked && takes_marks(l))
         require(l, field->marked);
     if (l->system->form == FORM_LAGRANGIAN)
-        mark_generator(l, call->where);
+        mark_generator(l);
     return value_of(l, field->momentum);
 }
 

@@ -145,8 +145,7 @@ static const expr *off_corners(const approach *to)
         const expr *const parts[] = {shape_beside(pool, level, s, 1), shape_beside(pool, level, s, -1), s};
         if (prover_shows(to->work, expr_and(pool, to->zeros, is_zero(pool, s)),
                          shape_smoothness(pool, parts, 3, HAS_MOTION)))
-            off =
-                expr_and(pool, off,
+            off = ALL_OF(pool, off,
                          expr_or(pool, expr_or(pool, is_nonzero(pool, s), shape_parallel(pool, parts[0], s)),
                                  shape_parallel(pool, parts[0], parts[1])));
     }
@@ -222,8 +221,7 @@ static const expr *arrives_from_inside(prover *work, const surface *on)
     }
     LIST_EACH (const surface, wall, work->system->surfaces)
         if (surface_is_solid(wall) && wall != on)
-            all =
-                expr_and(pool, all,
+            all = ALL_OF(pool, all,
                          expr_or(pool, is_positive(pool, wall->level.value), is_negative(pool, wall->speed)));
     return all;
 }
@@ -318,10 +316,8 @@ outcome firing_map_known(prover *work, const surface *on)
 {
     if (firing_of(work, on)->is_map_known)
         return OUTCOME_PROVED;
-    return outcome_undecided(
-        work,
-        "the gap of %s is not shown to have a continuous gradient that is not 0, which `restitution` needs",
-        on->name);
+    const char *need = "a continuous gradient that is not 0, which `restitution` needs";
+    return outcome_undecided(work, "the gap of %s is not shown to have %s", on->name, need);
 }
 
 outcome firing_zero(prover *work, const surface *on, estimate where, const expr *f, const char *subject)

@@ -38,10 +38,8 @@ static bool are_equal(prover *work, const expr *a, const expr *b)
 
 static const expr *convex_hull(const continuation *c)
 {
-    expr_pool *pool = c->work->pool;
-    return shape_strict(pool,
-                        shape_apart_from(pool, shape_convex_part(pool, c->condition, c->symbols), c->bound),
-                        HAS_SYMBOL);
+    const expr *convex = shape_convex_part(c->work->pool, c->condition, c->symbols);
+    return shape_strict(c->work->pool, shape_apart_from(c->work->pool, convex, c->bound), HAS_SYMBOL);
 }
 
 static bool is_tame(const continuation *c, const expr *node)
@@ -182,9 +180,8 @@ static outcome rank_without_kinks(prover *work, const expr *condition, const mat
     if (obstacle)
         return outcome_undecided(work, "the set where %s is not known to be in one piece",
                                  present_short(work, obstacle));
-    expr_list roots = {0};
-    for (int i = 0; i <= m->entries.count; i++)
-        LIST_PUSH(work->memory, roots, i < m->entries.count ? m->entries.items[i] : condition);
+    expr_list roots = {m->entries.items, m->entries.count, m->entries.count};
+    LIST_PUSH(work->memory, roots, condition);
     c.symbols = expr_symbols(work->memory, roots.items, roots.count, HAS_SYMBOL);
     return rank_by_continuation(&c, m, rank);
 }

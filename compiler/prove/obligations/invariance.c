@@ -105,13 +105,14 @@ static bool is_multiple(prover *work, const expr *ambient, const expr *change, c
            prover_shows_zero(work, ambient, expr_sub(pool, change, expr_mul(pool, c, g)));
 }
 
-/* Case (b) needs all of Z near the point, so only open conditions count. sign(x) < 1 is not one. */
+/* Case (b) needs all of Z near the point, so only open conditions count: not sign(x) < 1, or sqrt(x) < 1. */
 static const expr *without_boundaries(prover *work, const expr *ambient)
 {
     const expr_list conjuncts = expr_conjuncts(work->memory, ambient);
     LIST_EACH (const expr *, each, conjuncts)
         if (shape_jump(work->pool, *each, HAS_MOTION) ||
-            ((*each)->kind != EXPR_EQUAL && shape_strict(work->pool, *each, HAS_MOTION) != *each))
+            ((*each)->kind != EXPR_EQUAL && ((*each)->content & (HAS_ROOT | HAS_SPECIAL) ||
+                                             shape_strict(work->pool, *each, HAS_MOTION) != *each)))
             *each = expr_truth(work->pool, true);
     return all_of(work->pool, conjuncts);
 }

@@ -108,8 +108,7 @@ const expr *prover_surface_equations(prover *work, const surface *on)
     expr_pool *pool = work->pool;
     const expr *level = expr_and(pool, prover_level_defined(work, on), is_zero(pool, on->level.value));
     if (on->trigger == TRIGGER_CLOCK)
-        level =
-            expr_and(pool, level, expr_compare(pool, EXPR_LESS_EQUAL, on->first_tick, work->system->time));
+        level = ALL_OF(pool, level, expr_compare(pool, EXPR_LESS_EQUAL, on->first_tick, work->system->time));
     return expr_and(pool, level, all_vanish(pool, on->given));
 }
 
@@ -139,6 +138,13 @@ static const expr *where_derivatives_hold(prover *work, const expr *marked)
     return !hold || prover_shows(work, all, sure) ? expr_truth(work->pool, hold) : sure;
 }
 
+static bool is_sure(prover *work, formula f) /* a momentum; or, with no value, the marks of a `given` */
+{
+    const expr *inside = expr_and(work->pool, work->assumed, shape_strict(work->pool, f.defined, HAS_MOTION));
+    return f.value ? irregular_is_continuous(work, inside, f.value)
+                   : where_derivatives_hold(work, f.defined)->kind == EXPR_TRUE;
+}
+
 /* Where its formula is not sure, an assumption reads a pole. Proofs cover that, and witnesses avoid it. */
 static const expr *as_assumed(prover *work, const term *written)
 {
@@ -163,8 +169,8 @@ prover prover_start(const hybrid_system *system)
         if (!allows_true_velocities(&work, each))
             work.doubt = "a constraint is not shown to have a continuous gradient";
     LIST_EACH (const term, each, system->unheeded)
-        if (!each->name && where_derivatives_hold(&work, each->formula.defined)->kind != EXPR_TRUE)
-            work.doubt = "a derivative in a `given` is not known on a kink or a jump";
+        if (!each->name && !is_sure(&work, each->formula))
+            work.doubt = "a momentum, or a derivative in a `given`, is not known on a kink or a jump";
     search_finish(&work); /* the caller may lend another */
     return work;
 }
