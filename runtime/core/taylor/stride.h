@@ -49,7 +49,7 @@ HAM_KERNEL ham_pack ham_lanes_size_at(const ham_layout *layout, const ham_batch 
 }
 
 /* A driver's terms are scaled by its factor and by the square of the unit. These are the lanes in which both
- * are so moderate that this loses nothing to underflow. */
+ * are moderate, and the scaled driver is 0 or far from underflow, so that its change keeps its digits. */
 HAM_KERNEL ham_mask ham_lanes_keep_drivers(const ham_layout *layout, const ham_batch *batch)
 {
     if (layout->lanes->nsecond == 0)
@@ -59,7 +59,11 @@ HAM_KERNEL ham_mask ham_lanes_keep_drivers(const ham_layout *layout, const ham_b
     HAM_UNROLL
     for (long i = 0; i < layout->lanes->nsecond; i++) {
         const ham_pack factor = ham_load(batch->series + layout->lanes->factors + i * HAM_WIDTH);
-        keep &= HAM_WHERE((factor * factor) * (factor * factor) >= HAM_UNDERFLOW);
+        const ham_pack driver = ham_load(batch->x + (long)layout->lanes->drivers[i] * HAM_WIDTH);
+        const ham_pack bend = ham_size_at(layout, batch->series + i * HAM_WIDTH, 2);
+        keep &= HAM_WHERE(HAM_UNIT_FITS((factor * factor) * (factor * factor))) &
+                (HAM_WHERE(ham_pack_abs(driver) + bend == 0) |
+                 HAM_WHERE(ham_pack_abs(factor * unit * driver) + bend >= HAM_UNDERFLOW));
     }
     return keep;
 }
