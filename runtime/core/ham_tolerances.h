@@ -33,7 +33,7 @@
  * have amplified. */
 #define HAM_SINGULAR_PIVOT (1024 * HAM_ROUNDING)
 /* Elimination in lanes does not pivot, and loses as much as a pivot is below its diagonal entry: here 2^-8 at
- * most. */
+ * most. A mass that is so far below another counts as light; see numeric/kkt.c. */
 #define HAM_CLEAR_PIVOT HAM_REAL(0.00390625)
 /* A sum that is this much smaller than its terms is only what a projection has left of them. */
 #define HAM_REMNANT (256 * HAM_ROUNDING)

@@ -378,3 +378,34 @@ def test_lanes_keep_the_energy_in_any_unit_of_time(hamc, second):
         init x[i in 1..3] = a/i""")
     for row in read_table(hamc("sweep", model, "--to", "30000*second", "--vary", "a=1:2:2").stdout):
         assert row["H"] == pytest.approx((row["start_a"] ** 2 + row["start_a"] ** 4 / 2) / 7, rel=1e-13)
+
+
+def test_lanes_keep_a_momentum_whose_coordinate_leaves_the_range(hamc):
+    """The terms of x underflow in the first two runs. In the last, the step over the mass overflows."""
+    model = hamc.model("""param m = 1, force = 1, second = 1
+        state x, p, y, q, z, r
+        flow x' = p/m, p' = force*cos(t/second)
+        flow y' = q/second, q' = -sin(y)/second, z' = r/second, r' = -z/second
+        init y = 1, z = 1""")
+    (hamc.folder / "runs.csv").write_text("m,force,second\n1e70,1e-250,1\n1e30,1e-280,1\n1e-300,1e-100,1e12\n")
+    for row in read_table(hamc("sweep", model, "--to", "30*second", "--inputs", "runs.csv").stdout):
+        assert row["p"] / row["start_force"] / row["start_second"] == pytest.approx(numpy.sin(30), rel=1e-13)
+
+
+@pytest.mark.parametrize("coords", ["x, y, a, b", "b, a, y, x"])
+def test_a_light_part_that_constraints_hold_follows_the_heavy_ones(hamc, coords):
+    """The springs pull on x and y, which have almost no mass. They move with a and b, as two oscillators."""
+    model = hamc.model(f"""param m = 1
+        coords {coords}
+        lagrangian L = (m*x'^2 + 1000*m*y'^2 + a'^2 + b'^2)/2 - x^2 - 4*y^2
+        constraint x + y = a
+        constraint x - y = b
+        init x = 1, y = 1, a = 2""")
+    masses = [1e-3, 1e-7, 1e-9, 1e-11, 1e-12]
+    (hamc.folder / "m.csv").write_text("m\n" + "".join(f"{m}\n" for m in masses))
+    lanes = read_table(hamc("sweep", model, "--to", 9, "--inputs", "m.csv").stdout)
+    for m, in_lane in zip(masses, lanes, strict=True):
+        alone = read_table(hamc("run", model, "--to", 9, "--every", 9, "--set", f"m={m}").stdout)[-1]
+        exact = numpy.cos(9 * numpy.sqrt([2 / (2 + m), 8 / (2 + 1000 * m)]))
+        for row in alone, in_lane:
+            assert [row["x"], row["y"]] == pytest.approx(list(exact), abs=1e-12)

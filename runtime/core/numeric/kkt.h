@@ -4,7 +4,8 @@
  *     [ S   0  ] [ l ] = [ g ],      M is n by n, and S is m by n; m may be 0.
  *
  * It is factored once and then solved for many right sides, one for each Taylor order. Rows of S that the
- * others imply are left out, and their l is 0. No decision depends on the units of any row or unknown. */
+ * others imply are left out, and their l is 0. Neither that choice nor the verdict on the rank
+ * depends on the units of any row or unknown. */
 #ifndef HAM_KKT_H
 #define HAM_KKT_H
 

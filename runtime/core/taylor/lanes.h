@@ -125,6 +125,27 @@ static inline ham_mask ham_lanes_eliminate(long size, ham_pack *a, long first, l
     return is_clear;
 }
 
+/* The lanes in which the constraints hold no light part fast. Elimination gives the acceleration of such a
+ * part as a difference of large forces over its small mass. A mobility is the reciprocal of a mass. */
+static inline ham_mask ham_lanes_spare_light_parts(long n, long size, const ham_pack *factors, ham_pack least,
+                                                   ham_pack *shares)
+{
+    ham_mask spares = HAM_WHERE(ham_splat(0) == 0);
+    for (long j = 0; j < n; j++) {
+        const ham_pack mobility = factors[j * size + j];
+        ham_pack left = mobility;
+        for (long i = n; i < size; i++) {
+            shares[i] = factors[i * size + j];
+            for (long k = n; k < i; k++)
+                shares[i] -= factors[i * size + k] * shares[k];
+            left += shares[i] * factors[i * size + i] * shares[i];
+        }
+        spares &=
+            HAM_WHERE(least >= HAM_CLEAR_PIVOT * mobility) | HAM_WHERE(left > HAM_CLEAR_PIVOT * mobility);
+    }
+    return spares;
+}
+
 static inline void ham_lanes_factor(int n, int m, ham_pack *matrix, ham_mask is_active)
 {
     const long size = n + m;
@@ -133,6 +154,13 @@ static inline void ham_lanes_factor(int n, int m, ham_pack *matrix, ham_mask is_
         factors[i] = matrix[i];
     ham_mask is_clear = ham_lanes_eliminate(size, factors, 0, n, 1, spare);
     is_clear &= ham_lanes_eliminate(size, factors, n, size, -1, spare);
+    ham_pack least = factors[0], most = least;
+    for (long j = 1; j < n; j++) {
+        least = -ham_pack_max(-factors[j * size + j], -least);
+        most = ham_pack_max(factors[j * size + j], most);
+    }
+    if (m > 0 && ham_any(HAM_WHERE(least < HAM_CLEAR_PIVOT * most)))
+        is_clear &= ham_lanes_spare_light_parts(n, size, factors, least, spare);
     ham_mask pivoted = *ham_lanes_pivoted(size, matrix) = is_active & HAM_WHERE(is_clear == 0);
     for (int lane = ham_any(pivoted) ? 0 : HAM_WIDTH; lane < HAM_WIDTH; lane++) {
         ham_real *block = ham_lanes_block(n, m, matrix, lane);
