@@ -157,7 +157,7 @@ static const expr *smooth_node(void *context, const expr *node)
 const expr *smoothed(smoother *pass, const expr *f)
 {
     expr_pool *pool = pass->model->pool;
-    f = remove_singularities(pass->quotients, expr_inline_functions(pool, f));
+    f = remove_singularities(pass->quotients, guard_unread_kinks(pass, expr_inline_functions(pool, f)));
     return expr_rewrite(pool, f, HAS_MOTION, smooth_node, pass, &pass->done);
 }
 
@@ -219,5 +219,6 @@ void smoother_clear(smoother *pass)
     remover_destroy(pass->quotients);
     expr_map_clear(&pass->places);
     expr_map_clear(&pass->cells);
+    expr_map_clear(&pass->guarded);
     expr_map_clear(&pass->done);
 }

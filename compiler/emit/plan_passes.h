@@ -20,9 +20,9 @@ typedef struct {
     plan *model;
     remover *quotients;
     smoothing stage;
-    expr_map places; /* a kink's argument -> its place among the modes */
-    expr_map cells;  /* the argument of a floor, or the piece of a record -> the mode of its cell */
-    expr_map done;
+    expr_map places;        /* a kink's argument -> its place among the modes */
+    expr_map cells;         /* the argument of a floor, or the piece of a record -> the mode of its cell */
+    expr_map guarded, done; /* what guard_unread_kinks has made of each node, and what the smoothing has */
     const expr *tied, *tied_side; /* a kink's argument that has no mode of its own, and its sign; or NULL */
 } smoother;
 
@@ -31,6 +31,8 @@ const expr *smoothed(smoother *pass, const expr *f);
 /* The same, with this symbol for the sign of u. */
 const expr *smoothed_with_side(smoother *pass, const expr *f, const expr *u, const expr *side);
 void smoother_clear(smoother *pass);
+/* f, with a value for the argument of each kink also where its branch is not taken. */
+const expr *guard_unread_kinks(smoother *pass, const expr *f);
 /* The sign of u, constant within a step. `origin` names the kink. */
 const expr *smoother_side(smoother *pass, const expr *u, const expr *origin, bool jumps);
 /* Notes in the flags of the kink with this mode what `origin` does there. */
