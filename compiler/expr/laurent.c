@@ -1,9 +1,11 @@
 /* Each series knows how many of its terms are right, since a sum that cancels loses some. */
 #include "expr/laurent.h"
 
+#include "expr/enclosure.h"
 #include "expr/walk.h"
 
 #include <flint/fmpq_poly.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,13 +14,14 @@ enum {
     MOST_KEPT = 24,   /* terms of an approximation; with these, a radius of 1 serves sin, cos and exp */
     LEAST_SHOWN = 12, /* terms after those, which must all be negligible */
     DIGITS = 58,      /* binary; a few more than a double has, for the derivatives of the polynomial */
-    MOST_HALVINGS = 12
+    MOST_HALVINGS = 48
 };
 
 /* z^order*terms + O(z^(order + known)). The first of the terms is not 0, unless none is known. */
 typedef struct {
     long order, known;
     fmpq_poly_t terms;
+    double reach; /* log2 of the z at which the slowest of its calls has an argument near 1 */
 } laurent;
 
 static void (*const series_of_call[CALL_COUNT])(fmpq_poly_t, const fmpq_poly_t, slong) = {
@@ -32,6 +35,17 @@ static void (*const series_of_call[CALL_COUNT])(fmpq_poly_t, const fmpq_poly_t, 
 bool laurent_knows(builtin call)
 {
     return series_of_call[call] != NULL;
+}
+
+/* The binary logarithm of its size. */
+static double log_of_coefficient(const fmpq_poly_t terms, long k)
+{
+    if (k >= fmpq_poly_length(terms) || fmpz_is_zero(fmpq_poly_numref(terms) + k))
+        return -INFINITY;
+    slong above, below;
+    const double numerator = fmpz_get_d_2exp(&above, fmpq_poly_numref(terms) + k);
+    const double denominator = fmpz_get_d_2exp(&below, fmpq_poly_denref(terms));
+    return log2(fabs(numerator / denominator)) + (double)(above - below);
 }
 
 static void drop_leading_zeros(laurent *a)
@@ -90,6 +104,8 @@ static bool apply(laurent *result, builtin call, const laurent *a)
                          : a->order > 0;
     if (fits)
         series_of_call[call](result->terms, argument, result->known);
+    for (long k = 1; k < result->known && !isfinite(result->reach); k++)
+        result->reach = -log_of_coefficient(argument, k) / (double)k;
     fmpq_poly_clear(argument);
     drop_leading_zeros(result);
     return fits;
@@ -131,15 +147,19 @@ static laurent expand(const expr *function)
     laurent *all = ARENA_NEW(scratch, laurent, nodes.count);
     expr_map done = {0};
     bool is_known = true;
+    double reach = -INFINITY;
     for (int i = 0; i < nodes.count; i++) {
         all[i].known = TERMS;
+        all[i].reach = -INFINITY;
         fmpq_poly_init(all[i].terms);
         fmpq_poly_one(all[i].terms);
         is_known = is_known && expand_node(&all[i], nodes.items[i], &done) && labs(all[i].order) < 2L * TERMS;
         expr_map_put(&done, nodes.items[i], &all[i]);
+        reach = isfinite(all[i].reach) ? fmax(reach, all[i].reach) : reach;
     }
     laurent result = all[nodes.count - 1];
     result.order = is_known ? result.order : -1;
+    result.reach = reach;
     for (int i = 0; i + 1 < nodes.count; i++)
         fmpq_poly_clear(all[i].terms);
     expr_map_clear(&done);
@@ -154,48 +174,82 @@ long laurent_order(const expr *function)
     return series.order;
 }
 
-static const expr *coefficient(expr_pool *pool, const laurent *series, long k)
+/* ---- The polynomial ---- */
+
+/* The binary logarithm of the size of a term at the radius 2^scale, without the factor z^order. */
+static double size_of_term(const laurent *series, long k, long scale)
 {
-    fmpq_t value;
-    fmpq_init(value);
-    fmpq_poly_get_coeff_fmpq(value, series->terms, k);
-    const expr *number = expr_number(pool, value);
-    fmpq_clear(value);
-    return number;
+    return log_of_coefficient(series->terms, k) + (double)(scale * k);
 }
 
-/* How many terms matter at the radius 2^-halvings. */
-static long terms_needed(expr_pool *pool, const laurent *series, int halvings)
+/* How many terms matter at that radius. */
+static long terms_needed(const laurent *series, long scale)
 {
-    const double negligible = ldexp(fabs(expr_number_to_double(coefficient(pool, series, 0))), -DIGITS);
     long count = series->known;
-    while (count > 1 && ldexp(fabs(expr_number_to_double(coefficient(pool, series, count - 1))),
-                              -halvings * (int)(count - 1)) < negligible)
+    while (count > 1 && size_of_term(series, count - 1, scale) < size_of_term(series, 0, scale) - DIGITS)
         count--;
     return count;
 }
 
-/* By Horner's rule. */
-static const expr *polynomial(expr_pool *pool, const laurent *series, long count, const expr *argument)
+/* By Horner's rule, in units of the radius, so that no coefficient leaves the range of a float. */
+static const expr *polynomial(expr_pool *pool, const laurent *series, const expr *radius, long count,
+                              const expr *argument)
 {
-    const expr *value = expr_integer(pool, 0);
-    for (long k = count - 1; k >= 0; k--)
-        value = expr_add(pool, coefficient(pool, series, k), expr_mul(pool, argument, value));
+    const expr *value = expr_integer(pool, 0), *share = expr_div(pool, argument, radius);
+    fmpq_t coefficient;
+    fmpq_init(coefficient);
+    for (long k = count - 1; k >= 0; k--) {
+        fmpq_poly_get_coeff_fmpq(coefficient, series->terms, k);
+        const expr *term = expr_mul(pool, expr_number(pool, coefficient), expr_powi(pool, radius, k));
+        value = expr_add(pool, term, expr_mul(pool, share, value));
+    }
+    fmpq_clear(coefficient);
     return expr_mul(pool, expr_powi(pool, argument, series->order), value);
+}
+
+/* At both ends, the formula must keep half of its digits, and agree with the polynomial to its rounding. It
+ * fails the first if its parts have very different scales, and the second if terms beyond the known matter.
+ */
+static bool joins_formula(expr_pool *pool, const expr *function, const laurent *series, long scale,
+                          long count)
+{
+    const expr *radius = expr_powi(pool, expr_integer(pool, 2), scale);
+    const double size = size_of_term(series, 0, scale) + (double)(scale * series->order);
+    bool joins = true;
+    arb_t end, value;
+    arb_init(end);
+    arb_init(value);
+    for (int side = -1; side <= 1 && joins; side += 2) {
+        const expr *point = expr_mul(pool, expr_integer(pool, side), radius);
+        arb_set_fmpq(end, &point->number, DIGITS);
+        enclose_as_double(value, function, end);
+        joins = arb_is_finite(value);
+        if (joins && series->known > 0) {
+            joins = mag_cmp_2exp_si(arb_radref(value), (long)size - DBL_MANT_DIG / 2) < 0;
+            arb_add_error_2exp_si(value, (long)size - DBL_MANT_DIG);
+        }
+        joins = joins && arb_contains_fmpq(value, &polynomial(pool, series, radius, count, point)->number);
+    }
+    arb_clear(end);
+    arb_clear(value);
+    return joins;
 }
 
 bool laurent_approximate(expr_pool *pool, const expr *function, const expr *argument, approximation *result)
 {
     laurent series = expand(function);
+    const long widest = isfinite(series.reach) ? lround(series.reach) : 0;
     bool is_found = false;
-    for (int halvings = 0; series.order >= 0 && halvings <= MOST_HALVINGS && !is_found; halvings++) {
-        const long count = terms_needed(pool, &series, halvings);
+    for (long scale = widest; series.order >= 0 && scale >= widest - MOST_HALVINGS && !is_found; scale--) {
+        const long count = terms_needed(&series, scale);
         /* Where all that is known has cancelled, as in sin^2 + cos^2 - 1, the function is 0. */
-        is_found = series.known == 0 ? series.order > MOST_KEPT
-                                     : count <= MOST_KEPT && count + LEAST_SHOWN <= series.known;
-        if (is_found)
-            *result = (approximation){polynomial(pool, &series, count, argument),
-                                      expr_ratio(pool, 1, 1L << halvings)};
+        is_found = (series.known == 0 ? series.order > MOST_KEPT
+                                      : count <= MOST_KEPT && count + LEAST_SHOWN <= series.known) &&
+                   joins_formula(pool, function, &series, scale, count);
+        if (is_found) {
+            const expr *radius = expr_powi(pool, expr_integer(pool, 2), scale);
+            *result = (approximation){polynomial(pool, &series, radius, count, argument), radius};
+        }
     }
     fmpq_poly_clear(series.terms);
     return is_found;

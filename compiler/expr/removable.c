@@ -15,6 +15,7 @@ typedef struct {
     const expr *argument;
     separator terms, all_terms; /* the second finds more that cancels, but makes longer formulas */
     expr_map filled;            /* function -> what stands for it */
+    expr_map functions;         /* the same, the other way round */
     bool is_filled;
 } centre;
 
@@ -30,6 +31,7 @@ struct remover {
     expr_map by_part;     /* a call, or a moving factor of an argument -> centre_list */
     expr_map poles;       /* node -> the centre_list at which a divisor in it vanishes */
     expr_map seams, done;
+    expr_list seams_with_poles; /* those whose arguments may have any */
 };
 
 static bool is_quotient(const expr *node)
@@ -113,6 +115,15 @@ static bool holds_quotient(arena *memory, const expr *function)
     return false;
 }
 
+static bool is_polynomial(arena *memory, const expr *f)
+{
+    const expr_list nodes = expr_nodes(memory, &f, 1);
+    LIST_EACH (const expr *const, node, nodes)
+        if (((*node)->content & HAS_MOTION) && (*node)->count > 0 && !expr_is_arithmetic(*node))
+            return false;
+    return true;
+}
+
 /* g(u), or NULL if g has no polynomial that serves. */
 static const expr *fill_anew(centre *at, const expr *function)
 {
@@ -123,31 +134,90 @@ static const expr *fill_anew(centre *at, const expr *function)
         return written;
     if (!laurent_approximate(pool, function, at->argument, &near))
         return NULL;
-    const expr *seam =
-        expr_compare(pool, EXPR_LESS, expr_powi(pool, at->argument, 2), expr_powi(pool, near.radius, 2));
+    /* Equal comparisons are one node, and share a kink. So the seam lies just inside the radius, at no number
+     * that a model would have for a jump or a corner of its own. */
+    const expr *bound =
+        expr_mul(pool, expr_ratio(pool, 1000000007, 1L << 30), expr_powi(pool, near.radius, 2));
+    const expr *seam = expr_compare(pool, EXPR_LESS, expr_powi(pool, at->argument, 2), bound);
     const expr *choice = expr_if(pool, seam, near.value, written);
-    expr_map_add(&at->owner->seams, seam);
-    separate_define(&at->terms, choice, function);
-    separate_define(&at->all_terms, choice, function);
+    if (expr_map_add(&at->owner->seams, seam) && !is_polynomial(at->terms.memory, at->argument))
+        LIST_PUSH(at->terms.memory, at->owner->seams_with_poles, seam);
+    expr_map_put(&at->functions, choice, function);
     return choice;
 }
 
 static const expr *fill(centre *at, const expr *function)
 {
     const expr *result = expr_map_get(&at->filled, function);
-    if (!result && !has_pole(at->owner, function)) {
+    if (!result) {
         result = fill_anew(at, function);
         expr_map_put(&at->filled, function, result);
     }
     return result;
 }
 
-/* The sum of the filled terms, or NULL if a pole is left. */
-static const expr *fill_terms(centre *at, separated terms)
+static bool is_free_of_poles(const centre *at, separated terms)
 {
+    LIST_EACH (const separated_term, term, terms)
+        if (divides(at, term->cofactor) || has_pole(at->owner, term->function))
+            return false;
+    return true;
+}
+
+/* The factors under the node that have no pole, and that the separator takes apart. */
+static void list_factors(centre *at, separator *pass, const expr *node, expr_map *seen, expr_list *factors)
+{
+    for (int i = 0; i < node->count && !is_quotient(node); i++) {
+        const expr *part = node->operands[i];
+        if (!(part->content & HAS_MOTION) || part->count == 0 || !expr_map_add(seen, part))
+            continue;
+        const separated terms = separate(pass, part);
+        if (node->kind == EXPR_PRODUCT && !divides(at, part) &&
+            (terms.count > 1 || terms.items[0].function->kind != EXPR_NUMBER))
+            LIST_PUSH(pass->memory, *factors, part);
+        if (part->kind == EXPR_SUM || part->kind == EXPR_PRODUCT || part->kind == EXPR_POWER)
+            list_factors(at, pass, part, seen, factors);
+    }
+}
+
+/* Terms with no pole, or none. A factor that is multiplied out loses its digits where it is small, as
+ * (x - a)^6 does, and a steep one shrinks the radius. So each stays whole, unless a pole would then be left.
+ */
+static separated separate_sparingly(centre *at, separator *pass, const expr *node)
+{
+    separated best = separate(pass, node);
+    if (!is_free_of_poles(at, best))
+        return (separated){0};
+    expr_map seen = {0}, whole = {0};
+    expr_list factors = {0};
+    list_factors(at, pass, node, &seen, &factors);
+    LIST_EACH (const expr *, factor, factors) {
+        separator trial = *pass;
+        trial.whole = &whole;
+        trial.done = (expr_map){0};
+        trial.work = 0;
+        expr_map_put(&whole, *factor, *factor);
+        const separated terms = separate(&trial, node);
+        if (is_free_of_poles(at, terms))
+            best = terms;
+        else
+            expr_map_put(&whole, *factor, NULL);
+        expr_map_clear(&trial.done);
+    }
+    expr_map_clear(&seen);
+    expr_map_clear(&whole);
+    return best;
+}
+
+/* The sum of the filled terms, or NULL if a pole is left. */
+static const expr *fill_terms(centre *at, separator *pass, const expr *node)
+{
+    const separated terms = separate_sparingly(at, pass, node);
+    if (terms.count == 0)
+        return NULL;
     expr_list filled = {0};
     LIST_EACH (const separated_term, term, terms) {
-        const expr *function = divides(at, term->cofactor) ? NULL : fill(at, term->function);
+        const expr *function = fill(at, term->function);
         if (!function)
             return NULL;
         LIST_PUSH(at->terms.memory, filled, expr_mul(at->terms.pool, term->cofactor, function));
@@ -166,9 +236,9 @@ static const expr *fill_centre(centre *at, const expr *node)
         LIST_PUSH(at->terms.memory, *kind, node->operands[i]);
     }
     const expr *part = singular.count > 0 ? expr_sum(pool, singular.items, singular.count) : node;
-    const expr *filled = fill_terms(at, separate(&at->terms, part));
+    const expr *filled = fill_terms(at, &at->terms, part);
     if (!filled)
-        filled = fill_terms(at, separate(&at->all_terms, part));
+        filled = fill_terms(at, &at->all_terms, part);
     if (!filled)
         return node;
     at->is_filled = true;
@@ -183,10 +253,32 @@ static const expr *fill_node(void *pass, const expr *node)
     return node;
 }
 
+/* A run follows each kink, in a branch that is not taken too. But a model may have that branch to keep away
+ * from a pole of the argument, so such a seam reads its argument only where its quotient is used. */
+static const expr *guard_seams(remover *pass, const expr *f)
+{
+    expr_pool *pool = pass->pool;
+    expr_map uses = expr_uses(pool, &f, 1), guarded = {0};
+    LIST_EACH (const expr *, seam, pass->seams_with_poles) {
+        const expr *use = expr_map_get(&uses, *seam), *const *sides = (*seam)->operands;
+        if (!use || use->kind == EXPR_TRUE)
+            continue;
+        const expr *square = expr_if(pool, use, sides[0], expr_integer(pool, 0));
+        const expr *condition = expr_compare(pool, EXPR_LESS, square, sides[1]);
+        expr_map_put(&guarded, *seam, condition);
+        expr_map_add(&pass->seams, condition);
+    }
+    f = expr_replace(pool, f, &guarded);
+    expr_map_clear(&uses);
+    expr_map_clear(&guarded);
+    return f;
+}
+
 const expr *remove_singularities(remover *pass, const expr *f)
 {
-    return pass->centres.count > 0 ? expr_rewrite(pass->pool, f, HAS_MOTION, fill_node, pass, &pass->done)
-                                   : f;
+    if (pass->centres.count > 0)
+        f = expr_rewrite(pass->pool, f, HAS_MOTION, fill_node, pass, &pass->done);
+    return pass->seams_with_poles.count > 0 ? guard_seams(pass, f) : f;
 }
 
 bool remover_is_seam(const remover *pass, const expr *condition)
@@ -222,8 +314,11 @@ static centre *add_centre(remover *pass, const expr *argument)
     if (at)
         return at;
     at = ARENA_NEW(pass->memory, centre, 1);
-    const separator terms = {
-        .pool = pass->pool, .memory = pass->memory, .symbol = pass->symbol, .multiple = multiple};
+    const separator terms = {.pool = pass->pool,
+                             .memory = pass->memory,
+                             .symbol = pass->symbol,
+                             .multiple = multiple,
+                             .defined = &at->functions};
     *at = (centre){.owner = pass, .argument = argument, .terms = terms, .all_terms = terms};
     at->all_terms.expands_all = true;
     LIST_PUSH(pass->memory, pass->centres, at);
@@ -234,13 +329,39 @@ static centre *add_centre(remover *pass, const expr *argument)
     return at;
 }
 
+/* The even powers of a root have values where the root has none. A seam and a polynomial in such an argument
+ * would let the motion out of the domain, and beyond the radius too. */
+static bool hides_edge(const expr *argument)
+{
+    bool hides = argument->kind == EXPR_POWER && !expr_is_integer(argument->operands[1]) &&
+                 (argument->operands[0]->content & HAS_MOTION) &&
+                 !expr_is_plainly_nonnegative(argument->operands[0]);
+    for (int i = 0; argument->kind == EXPR_PRODUCT && i < argument->count; i++)
+        hides |= hides_edge(argument->operands[i]);
+    return hides;
+}
+
+/* A run passes a pole in the argument of atan, but could not follow a seam through it. */
+static bool may_pass_pole(arena *memory, const expr *call)
+{
+    const expr_list nodes = call->call == CALL_ATAN ? expr_nodes(memory, call->operands, 1) : (expr_list){0};
+    LIST_EACH (const expr *const, node, nodes)
+        if (is_quotient(*node) || expr_is_call(*node, CALL_TAN))
+            return true;
+    return false;
+}
+
 static void add_centres(remover *pass, const expr *call)
 {
+    if (may_pass_pole(pass->memory, call))
+        return;
     const expr *argument = call->operands[0], *origin = expr_integer(pass->pool, call->call == CALL_LOG);
-    index_centre(pass, call, add_centre(pass, expr_sub(pass->pool, argument, origin)));
+    const expr *offset = expr_sub(pass->pool, argument, origin);
+    if (!hides_edge(offset))
+        index_centre(pass, call, add_centre(pass, offset));
     /* An arc that turns by b, from the heading a, has (sin(a + b) - sin(a))/b. */
     for (int i = 0; argument->kind == EXPR_SUM && i < argument->count; i++)
-        if (argument->operands[i]->content & HAS_MOTION)
+        if ((argument->operands[i]->content & HAS_MOTION) && !hides_edge(argument->operands[i]))
             add_centre(pass, argument->operands[i]);
 }
 
@@ -266,6 +387,7 @@ void remover_destroy(remover *pass)
         expr_map_clear(&(*at)->terms.done);
         expr_map_clear(&(*at)->all_terms.done);
         expr_map_clear(&(*at)->filled);
+        expr_map_clear(&(*at)->functions);
     }
     expr_map *const maps[] = {&pass->has_pole, &pass->by_argument, &pass->by_part,
                               &pass->poles,    &pass->seams,       &pass->done};

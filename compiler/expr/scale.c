@@ -135,28 +135,11 @@ scale scale_greatest(expr_pool *pool, const scale *scales, int count)
 
 /* ---- Signs ---- */
 
-static bool is_even_power(const expr *u)
-{
-    long exponent;
-    return u->kind == EXPR_POWER && expr_get_long(u->operands[1], &exponent) && exponent % 2 == 0;
-}
-
-/* As the argument of a Gaussian is. */
-static bool is_plainly_nonnegative(const expr *u)
-{
-    if (u->kind != EXPR_SUM && u->kind != EXPR_PRODUCT)
-        return u->kind == EXPR_NUMBER ? sign_of(u) >= 0 : is_even_power(u);
-    for (int i = 0; i < u->count; i++)
-        if (!is_plainly_nonnegative(u->operands[i]))
-            return false;
-    return true;
-}
-
 static bool may_have_sign(scale a, int sign)
 {
     LIST_EACH (const scale_term, term, a)
         if (sign_of(term->above) == sign ||
-            (sign_of(term->below) == -sign && !is_plainly_nonnegative(term->argument)))
+            (sign_of(term->below) == -sign && !expr_is_plainly_nonnegative(term->argument)))
             return true;
     return false;
 }

@@ -301,18 +301,18 @@ static separated separate_call(separator *pass, const expr *node)
     return (separated){0};
 }
 
-static void remember(separator *pass, const expr *node, separated sum)
-{
-    expr_map_put(&pass->done, node, arena_copy(pass->memory, &sum, 1, sizeof sum));
-}
-
 separated separate(separator *pass, const expr *node)
 {
     const separated *known = expr_map_get(&pass->done, node);
     if (known)
         return *known;
     separated sum = {0};
-    if (node->content & HAS_MOTION)
+    const expr *function = expr_map_get(pass->defined, node);
+    if (pass->whole && expr_map_get(pass->whole, node))
+        LIST_PUSH(pass->memory, sum, (separated_term){node, expr_integer(pass->pool, 1)});
+    else if (function)
+        sum = one_term(pass, expr_integer(pass->pool, 1), function);
+    else if (node->content & HAS_MOTION)
         sum = node->kind == EXPR_SUM       ? separate_sum(pass, node)
               : node->kind == EXPR_PRODUCT ? separate_product(pass, node)
               : node->kind == EXPR_POWER   ? separate_power(pass, node)
@@ -320,7 +320,7 @@ separated separate(separator *pass, const expr *node)
                                            : sum;
     if (sum.count == 0)
         sum = one_term(pass, node, expr_integer(pass->pool, 1));
-    remember(pass, node, sum);
+    expr_map_put(&pass->done, node, arena_copy(pass->memory, &sum, 1, sizeof sum));
     return sum;
 }
 
@@ -328,9 +328,4 @@ const expr *separate_function(separator *pass, const expr *node)
 {
     const separated sum = separate(pass, node);
     return sum.count == 1 ? sum.items[0].function : NULL;
-}
-
-void separate_define(separator *pass, const expr *node, const expr *function)
-{
-    remember(pass, node, one_term(pass, expr_integer(pass->pool, 1), function));
 }

@@ -12,13 +12,15 @@ typedef struct {
 
 typedef LIST(separated_term) separated; /* no two have the same cofactor */
 
-/* All zeroes but the first five is a new one. */
+/* All zeroes but the members before `done` is a new one. */
 typedef struct {
     expr_pool *pool;
     arena *memory;
-    const expr *symbol;   /* of the functions */
-    const expr *multiple; /* u, in its standard form */
-    bool expands_all;     /* also the sums that do not hold u, so that equal cofactors are one node */
+    const expr *symbol;      /* of the functions */
+    const expr *multiple;    /* u, in its standard form */
+    bool expands_all;        /* also the sums that do not hold u, so that equal cofactors are one node */
+    const expr_map *defined; /* node -> the function of u that it is taken for */
+    const expr_map *whole;   /* the nodes that stay in the cofactors as they are, or NULL */
     expr_map done;
     long work;
 } separator;
@@ -32,7 +34,5 @@ expr_list moving_bases(arena *memory, const expr *product);
 separated separate(separator *pass, const expr *node);
 /* The one function that the node is a multiple of, or NULL if there are several. */
 const expr *separate_function(separator *pass, const expr *node);
-/* From now on, the node is taken for this function of u. */
-void separate_define(separator *pass, const expr *node, const expr *function);
 
 #endif
