@@ -71,11 +71,11 @@ static void apply_impulse(ham_sim *sim, int struck)
         ham_queue_clear(&sim->queue);
 }
 
-/* For a body that seems trapped between its walls. Returns whether they have made way. */
-static int open_cusp(ham_sim *sim)
+/* For a body that may be trapped between its walls. Returns whether they have made way. */
+static int open_cusp(ham_sim *sim, int has_failed)
 {
     const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
-    if (!law->open_cusp || !law->open_cusp(&sim->contacts, &sim->state, sim->functions))
+    if (!law->open_cusp || !law->open_cusp(&sim->contacts, &sim->state, sim->functions, has_failed))
         return 0;
     ham_run_classify(sim, HAM_AFTER_MOTION, 0);
     return 1;
@@ -88,7 +88,7 @@ static int take_impulse(ham_sim *sim)
     const int first = ham_impact_first(&sim->contacts, &sim->state, sim->functions, is_endless);
     if (first < 0 || sim->state.direction < 0)
         return 0;
-    if (sim->impacts >= HAM_MOST_REPEATS && open_cusp(sim))
+    if (open_cusp(sim, 0))
         return 1;
     const struct ham_impact_law *law = ham_model_of(&sim->state)->contacts->impacts;
     const int plastic =
@@ -102,7 +102,7 @@ static int take_impulse(ham_sim *sim)
         apply_impulse(sim, impulse.struck);
     } else {
         ham_queue_clear(&sim->queue);
-        if (!open_cusp(sim))
+        if (!open_cusp(sim, 1))
             fail_in_contact(sim);
     }
     return 1;
@@ -118,7 +118,7 @@ static int choose_forces(ham_sim *sim)
     const ham_choice choice =
         ham_run_law(sim)->choose_loaded(&sim->contacts, &sim->state, sim->functions, sim->mode);
     if (choice.status == HAM_E_UNRESOLVED) {
-        if (open_cusp(sim))
+        if (open_cusp(sim, 1))
             return 0;
         fail_in_contact(sim);
     } else if (choice.status != HAM_OK) {

@@ -121,6 +121,7 @@ typedef struct {
 typedef struct {
     unsigned char is_any_held, has_forces, knows_matrix;
     unsigned char has_news;     /* `state` may differ from `is_reported` */
+    unsigned char rattles;      /* counts the impacts, for cusp.c; it may wrap */
     unsigned char *state;       /* by event function: a ham_contact_state */
     unsigned char *is_reported; /* by event function: the caller knows it to be in contact */
     unsigned char *is_known;    /* by contact: this row of the Delassus matrix */

@@ -234,7 +234,8 @@ enum {
     HAM_MOST_REGIMES = 8192,     /* that are tried in turn; five rough walls have 7,776 */
     HAM_MOST_IMPACTS = 10000,    /* at one instant; then as many without restitution */
     HAM_IMPACTS_BETWEEN = 8,     /* two on one surface, in a sequence that the tangents follow */
-    HAM_MOST_REPEATS = 64,       /* at one instant: of a map that leaves no rate, or of a rattle */
+    HAM_MOST_REPEATS = 64,       /* of a map that leaves its surface with no rate, at one instant */
+    HAM_RATTLES = 16,            /* impacts between two searches for a trap; each costs about one */
     HAM_FLIPS_PER_KINK = 4,      /* between two impacts at one instant */
     HAM_STRICT_PLANS = 16,       /* at one instant, before ties count as rounding */
     HAM_MOST_PLANS = 256,        /* at one instant */

@@ -5,33 +5,57 @@
 
 #include "contact/impact.h"
 
-/* Walls count as dependent while their normals still differ by a small angle, and a motion between them
- * closes them at that share of its speed. The greatest speed that one of them has felt stands in for that.
- * Speeds are compared as roots of kinetic energies. */
-static int close_as_in_cusp(ham_contact_set *set, const ham_state *state, const ham_function_state *functions)
+/* A carried gap is more exact than the shape of its wall, so within rounding it counts as none. */
+static int is_in_rounding(const ham_function_state *f)
 {
-    ham_real felt = 0, closing = 0;
-    ham_impact_choose(set, state, functions, 1);
-    ham_delassus_find(set, state, &state->at);
-    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++) {
-        const ham_function_state *f = &functions[ham_wall_of(state, c)];
-        if (set->lcp.role[c] == HAM_LCP_ABSENT)
-            continue;
-        const ham_real length = HAM_MATH(sqrt)(ham_delassus_diagonal(set, c));
-        felt = ham_max(felt, f->greatest_rate / length);
-        closing = ham_max(closing, -f->rate / length);
-    }
-    return closing <= HAM_DEPENDENT_ANGLE * felt;
+    return ham_is_touched(f) || (f->is_carried && !f->is_absent && f->gap <= f->rounding);
 }
 
-int ham_cusp_open(ham_contact_set *set, const ham_state *state, ham_function_state *functions)
+static int may_yield(const ham_contact_set *set, const ham_function_state *functions, int wall)
+{
+    return is_in_rounding(&functions[wall]) && set->state[wall] != HAM_LOADED;
+}
+
+int ham_cusp_is_trap(ham_contact_set *set, const ham_state *state, const ham_function_state *functions)
+{
+    for (int c = 0; c < ham_lcp_rows(&set->lcp); c++)
+        set->lcp.role[c] = is_in_rounding(&functions[ham_wall_of(state, c)]) ? HAM_LCP_BASIC : HAM_LCP_ABSENT;
+    ham_delassus_find(set, state, &state->at);
+    ham_impact_pose(set, state, functions, 1);
+    return !ham_model_of(state)->contacts->impacts->solve(set, state);
+}
+
+int ham_cusp_open(ham_contact_set *set, const ham_state *state, ham_function_state *functions, int has_failed)
 {
     const ham_model *model = ham_model_of(state);
     int has_yielded = 0;
-    if (model->contacts->is_constant || !close_as_in_cusp(set, state, functions))
+    if (model->contacts->is_constant)
+        return 0;
+    /* The rattle in a trap takes thousands of impacts to fail, and with friction each of them costs speed. */
+    if (!has_failed && !(++set->rattles % HAM_RATTLES == 0 && ham_cusp_is_trap(set, state, functions)))
         return 0;
     for (int w = 0; w < model->nsurface; w++)
-        if (model->functions[w].contact >= 0 && ham_is_touched(&functions[w]) && set->state[w] != HAM_LOADED)
+        if (model->functions[w].contact >= 0 && may_yield(set, functions, w))
             has_yielded |= ham_function_yield(&functions[w]);
     return has_yielded;
+}
+
+/* Between walls at a small angle, the impulses are greater than the speeds that they stop by the inverse of
+ * that angle. Both are compared as roots of kinetic energies. */
+int ham_cusp_may_be_jammed(const ham_contact_set *set, const ham_state *state,
+                           const ham_function_state *functions)
+{
+    const ham_model *model = ham_model_of(state);
+    int struck = 0, can_yield = 0;
+    ham_real closing = 0;
+    for (int c = 0; c < ham_lcp_rows(&set->lcp) && !model->contacts->is_constant; c++) {
+        const int w = ham_wall_of(state, c);
+        if (model->functions[w].kind == HAM_SLIP_ROW || !(set->lcp.z[c] > 0))
+            continue;
+        struck++;
+        can_yield |=
+            w < model->nsurface && may_yield(set, functions, w) && ham_function_can_yield(&functions[w]);
+        closing = ham_max(closing, -functions[w].rate / HAM_MATH(sqrt)(ham_delassus_diagonal(set, c)));
+    }
+    return struck > 1 && can_yield && closing <= HAM_DEPENDENT_ANGLE * ham_delassus_hardest(set);
 }

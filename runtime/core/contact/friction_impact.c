@@ -118,6 +118,10 @@ static ham_impulse rough_impact(ham_contact_set *set, const ham_state *state, ha
     if (!ham_friction_solve_impulses(&rough, functions, plastic) &&
         (plastic || !ham_friction_solve_impulses(&rough, functions, 1)))
         return impulse;
+    if (ham_cusp_may_be_jammed(set, state, functions) &&
+        (ham_cusp_is_trap(set, state, functions) ||
+         !ham_friction_solve_impulses(&rough, functions, rough.own->was_plastic)))
+        return impulse;
     if (gains_energy(&rough))
         ham_rough_meet(&rough, HAM_MET_ENERGY_GAIN, impulse.wall);
     widen_slip_roundings(&rough);

@@ -49,8 +49,10 @@ struct ham_impact_law {
     /* For impacts on this wall that converge slowly. Returns 0 if the walls that take part squeeze a body. */
     int (*can_give_way)(ham_contact_set *set, const ham_state *state, const ham_function_state *functions,
                         const ham_zeno *zeno, int wall);
-    /* For walls that no impulses or forces keep from closing. Returns 1 if they have made way. */
-    int (*open_cusp)(ham_contact_set *set, const ham_state *state, ham_function_state *functions);
+    /* Before each impact, and where no impulses or forces were found. Returns 1 if the walls were a trap, and
+     * have made way. */
+    int (*open_cusp)(ham_contact_set *set, const ham_state *state, ham_function_state *functions,
+                     int has_failed);
     /* Solves the set's problem, in which only walls take part. Returns 0 if it has no solution. */
     int (*solve)(ham_contact_set *set, const ham_state *state);
 };

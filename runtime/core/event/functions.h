@@ -154,11 +154,16 @@ static inline void ham_function_set_rate(ham_function_state *f, ham_real rate, h
     f->rate_rounding = ham_max(f->rate_rounding, rounding);
 }
 
-/* Reads the gap of a wall that is touched as the greatest that its rounding allows. Returns 0, and leaves it,
- * if the state is behind it by so much already. */
+/* A wall that the state is behind by its rounding has yielded already. */
+static inline int ham_function_can_yield(const ham_function_state *f)
+{
+    return f->value > -f->rounding / 2;
+}
+
+/* Reads the gap of a touched wall as the greatest that its rounding allows. Returns 0 if it cannot. */
 static inline int ham_function_yield(ham_function_state *f)
 {
-    if (!(f->value > -f->rounding / 2))
+    if (!ham_function_can_yield(f))
         return 0;
     f->gap = f->value + 2 * f->rounding;
     f->gap_rounding = 0;
