@@ -3,7 +3,7 @@
  * that do not compute the root but are given its series. */
 #include "emit/plan_passes.h"
 
-#include "emit/squares.h"
+#include "expr/squares.h"
 #include "expr/walk.h"
 
 /* plan_branches.c has made each root a choice: the root while its argument is free, and else a constant.
@@ -46,7 +46,7 @@ void plan_find_drains(plan *model)
 {
     for (int i = 0; i < model->functions.count; i++) {
         const event_function *each = &model->functions.items[i];
-        const expr *exponent = each->kind == HAM_BRANCH && !is_sum_of_squares(each->value, HAS_MOTION)
+        const expr *exponent = each->kind == HAM_BRANCH && !expr_is_sum_of_squares(each->value, HAS_MOTION)
                                    ? least_exponent(model, i)
                                    : NULL;
         if (exponent)

@@ -219,8 +219,6 @@ bool expr_is_root(const expr *node);       /* a fractional power, cbrt, asin, ac
 bool expr_is_arithmetic(const expr *node); /* a sum, a product or a positive whole power */
 int expr_eager_count(const expr *node);    /* the first so many operands have a value wherever the node has */
 double expr_number_to_double(const expr *number); /* the nearest */
-/* Is it made of even powers and numbers that are not negative, by sums and products? */
-bool expr_is_plainly_nonnegative(const expr *node);
 /* Splits off the rational factor: 3*x*y gives 3 and x*y; x gives 1 and x; 3 gives 3 and 1. */
 const expr *expr_split_coefficient(expr_pool *pool, const expr *node, const expr **coefficient);
 

@@ -322,19 +322,6 @@ bool expr_is_arithmetic(const expr *node)
            (node->kind == EXPR_POWER && expr_get_long(node->operands[1], &exponent) && exponent > 0);
 }
 
-bool expr_is_plainly_nonnegative(const expr *node)
-{
-    long exponent;
-    if (node->kind == EXPR_NUMBER)
-        return fmpq_sgn(&node->number) >= 0;
-    if (node->kind != EXPR_SUM && node->kind != EXPR_PRODUCT)
-        return node->kind == EXPR_POWER && expr_get_long(node->operands[1], &exponent) && exponent % 2 == 0;
-    for (int i = 0; i < node->count; i++)
-        if (!expr_is_plainly_nonnegative(node->operands[i]))
-            return false;
-    return true;
-}
-
 int expr_eager_count(const expr *node)
 {
     return node->kind == EXPR_IF || node->kind == EXPR_AND || node->kind == EXPR_OR ? 1 : node->count;

@@ -8,6 +8,7 @@
 
 #include "expr/laurent.h"
 #include "expr/separate.h"
+#include "expr/squares.h"
 #include "expr/walk.h"
 
 typedef struct {

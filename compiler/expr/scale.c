@@ -1,6 +1,8 @@
 /* Arithmetic on scales. */
 #include "expr/scale.h"
 
+#include "expr/squares.h"
+
 static int sign_of(const expr *number)
 {
     return fmpq_sgn(&number->number);

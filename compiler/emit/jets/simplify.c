@@ -7,8 +7,8 @@
  * implicit block, and becomes a quotient. */
 #include "emit/jets/simplify.h"
 
-#include "emit/squares.h"
 #include "expr/calculus.h"
+#include "expr/squares.h"
 
 /* The work is counted, so that the code is the same on every machine. */
 enum { MOST_WORK = 40000, MOVES = HAS_MOTION | HAS_AUXILIARY };
@@ -198,7 +198,7 @@ static const expr *shortened(simplifier *pass, const expr *node, bool may_cancel
         pass->identities.work_left >= 0 &&
         (expr_is_zero(found) || count_products(pass, found) < count_products(pass, written)) &&
         (may_cancel || found->kind != EXPR_SUM || !(found->content & MOVES) ||
-         is_sum_of_squares(found, MOVES));
+         expr_is_sum_of_squares(found, MOVES));
     if (is_better)
         LIST_PUSH(pass->identities.memory, pass->lemmas, expr_sub(pass->model->pool, written, found));
     return revealed(pass, is_better ? found : written);
