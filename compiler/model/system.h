@@ -227,7 +227,8 @@ typedef struct hybrid_system {
     LIST(struct written_origin) origins; /* see places.h */
     LIST(struct table_lookup) lookups;   /* see modes.h */
     LIST(flow_reading) readings;         /* "reading(i, n) != 0" in a domain marks entry i, after n impacts */
-    term_list unheeded;          /* derivatives that a run reads by formula; an assumption's have its name */
+    term_list unheeded;          /* the marks of each assumption, by its name, and of each `given`, unnamed */
+    LIST(formula) momenta;       /* if the model reads them, and L has a kink in the velocities */
     bool writes_brackets;        /* it has a Poisson bracket {f, g} */
     LIST(struct figure) figures; /* see drawing.h */
 

@@ -31,6 +31,23 @@ bool has_marks(lowering *l, const expr *defined)
     return false;
 }
 
+/* The domain may itself read a derivative, as that of 1/rate(x) does, and so be wrong just where a mark is
+ * needed. Only what it takes from the flow's domain is sure. */
+formula marks_of(lowering *l, const expr *marked)
+{
+    formula made = {expr_truth(l->pool, true), expr_truth(l->pool, true)};
+    const expr_list parts = expr_conjuncts(l->memory, marked),
+                    needs = expr_conjuncts(l->memory, l->system->flow_defined);
+    LIST_EACH (const expr *, part, parts) {
+        if (has_marks(l, *part))
+            made.value = expr_and(l->pool, made.value, *part);
+        LIST_EACH (const expr *, need, needs)
+            if (*need == *part)
+                made.defined = expr_and(l->pool, made.defined, *part);
+    }
+    return made;
+}
+
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by)
 {
     require_known(l, f);

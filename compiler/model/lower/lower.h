@@ -410,6 +410,8 @@ bool takes_marks(lowering *l);
  * is needed, in which case the caller restores CONTEXT_PLAIN. */
 bool begin_marking(lowering *l);
 bool has_marks(lowering *l, const expr *defined); /* which may be NULL */
+/* The marks in a domain, as a condition, with the part of that domain on which the prover must judge them. */
+formula marks_of(lowering *l, const expr *marked);
 /* For the derivative of f by one symbol, or by all that moves if `by` is NULL. */
 void require_off_kinks(lowering *l, span where, const expr *f, const expr *by);
 /* An open claim is given up if it asks how f depends on anything, and f may hold an unknown rate. */

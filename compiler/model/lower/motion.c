@@ -282,22 +282,53 @@ static const shaped *value_of(lowering *l, formula derived)
     return from_scalar(l, derived.value);
 }
 
-/* On a kink of L in the velocities, the formula for a momentum counts only if the prover finds it continuous.
- */
+static bool has_kink_in_velocities(lowering *l, const expr *f)
+{
+    const expr_list nodes = expr_nodes(l->memory, &f, 1);
+    LIST_EACH (const expr *, each, nodes)
+        if (expr_edge(l->pool, *each) && find_read(l, *each, is_velocity))
+            return true;
+    return false;
+}
+
+/* The domain of L, less the edges that a velocity surely crosses, as it does that of sqrt(1 - x'^2). L has
+ * no value beyond such an edge, and so no derivative on it. The zero of abs(x')^(5/2) is no such edge. */
+static const expr *domain_of_momenta(lowering *l)
+{
+    expr_pool *pool = l->pool;
+    const expr *domain = l->system->generator.formula.defined, *zero = expr_integer(pool, 0);
+    const expr_list needs = expr_conjuncts(l->memory, domain);
+    LIST_EACH (const expr *, need, needs) {
+        if ((*need)->kind != EXPR_LESS_EQUAL)
+            continue;
+        const expr *gap = expr_sub(pool, (*need)->operands[1], (*need)->operands[0]);
+        if (has_kink_in_velocities(l, gap))
+            continue;
+        const expr *crossed = expr_truth(pool, false);
+        LIST_EACH (const variable, each, l->system->state)
+            if (is_velocity(each) && expr_contains(gap, each->symbol))
+                crossed =
+                    expr_or(pool, crossed,
+                            expr_compare(pool, EXPR_NOT_EQUAL, expr_diff(pool, gap, each->symbol), zero));
+        const expr *on_edge = expr_and(pool, expr_compare(pool, EXPR_EQUAL, gap, zero), crossed);
+        domain = expr_and(pool, domain, expr_not(pool, on_edge));
+    }
+    return domain;
+}
+
+/* On a kink of L in the velocities, the formula for a momentum counts only if it is proved continuous. */
 static void note_momenta(lowering *l)
 {
     hybrid_system *system = l->system;
-    const formula lagrangian = system->generator.formula;
-    const expr_list nodes = expr_nodes(l->memory, &lagrangian.value, 1);
-    bool has_kink = false;
-    LIST_EACH (const expr *, each, nodes)
-        has_kink = has_kink || (expr_edge(l->pool, *each) && find_read(l, *each, is_velocity));
-    LIST_EACH (const variable, each, system->state)
-        if (has_kink && is_velocity(each)) {
-            const formula momentum = {expr_diff(l->pool, lagrangian.value, each->symbol), lagrangian.defined};
-            LIST_PUSH(l->memory, system->unheeded, (term){.formula = momentum});
-        }
+    const expr *lagrangian = system->generator.formula.value;
     l->has_noted_momenta = true;
+    if (!has_kink_in_velocities(l, lagrangian))
+        return;
+    const expr *domain = domain_of_momenta(l);
+    LIST_EACH (const variable, each, system->state)
+        if (is_velocity(each))
+            LIST_PUSH(l->memory, system->momenta,
+                      (formula){expr_diff(l->pool, lagrangian, each->symbol), domain});
 }
 
 /* energy() and momentum() hold the derivatives that H or L writes, which a claim heeds as its own. */

@@ -69,7 +69,7 @@ static void lower_assumption(lowering *l, const node *written)
         text = arena_printf(l->memory, "%s%s", text, index_values(l));
     LIST_PUSH(l->memory, l->system->assumptions, (term){text, assumed, written->where});
     if (has_marks(l, marked))
-        LIST_PUSH(l->memory, l->system->unheeded, (term){text, .formula.defined = marked});
+        LIST_PUSH(l->memory, l->system->unheeded, (term){text, marks_of(l, marked), written->where});
 }
 
 void lower_assumptions(lowering *l)

@@ -44,11 +44,13 @@ static void add_given(lowering *l, const node *equation, surface *made)
     l->context = CONTEXT_PLAIN;
     if (!has_marks(l, marked))
         return;
+    formula marks = marks_of(l, marked);
     /* The equation is read on its surface alone. One that follows an event has no level yet. */
     if (made->level.value)
-        marked = expr_and(l->pool, marked,
-                          expr_compare(l->pool, EXPR_EQUAL, made->level.value, expr_integer(l->pool, 0)));
-    LIST_PUSH(l->memory, l->system->unheeded, (term){.formula.defined = marked});
+        marks.defined =
+            expr_and(l->pool, marks.defined,
+                     expr_compare(l->pool, EXPR_EQUAL, made->level.value, expr_integer(l->pool, 0)));
+    LIST_PUSH(l->memory, l->system->unheeded, (term){.formula = marks});
 }
 
 static void lower_given(lowering *l, const node *equations, surface *made)

@@ -56,12 +56,6 @@ static outcome count_fits(prover *work, const expr *condition, const void *subje
 
 /* ---- The bracket of a Lagrangian ---- */
 
-/* The equations of the configuration: the holonomic constraints, and the lengths of the quaternions. */
-static const expr *configuration_space(const prover *work)
-{
-    return shape_apart_from(work->pool, work->constrained, prover_velocities(work));
-}
-
 /* Lemma. The formula for the bracket is Dirac's at a point around which some constraints have independent
  * gradients and imply the others. Of the domain, that implication may use only what holds all around the
  * point. A sole constraint has a gradient wherever the bracket has a value. */
@@ -70,7 +64,7 @@ static bool is_regular_at(prover *work, const expr *domain, witness *at)
     if (work->system->constraints.count < 2)
         return true;
     expr_pool *pool = work->pool;
-    const expr *space = configuration_space(work), *around = space;
+    const expr *around = work->configuration;
     expr_list conditions = expr_conjuncts(work->memory, domain);
     LIST_EACH (const constraint, each, work->system->constraints) {
         LIST_PUSH(work->memory, conditions, each->condition);
@@ -81,7 +75,7 @@ static bool is_regular_at(prover *work, const expr *domain, witness *at)
         if (!shape_reads_any(open, prover_velocities(work)) && witness_satisfies(at, open))
             around = expr_and(pool, around, open);
     }
-    const chart local = chart_along(work, around, space, HAS_STATE, HAS_MOTION);
+    const chart local = chart_along(work, around, work->configuration, HAS_STATE, HAS_MOTION);
     return chart_open(&local, at, (term_list){0}, &(matrix){0});
 }
 

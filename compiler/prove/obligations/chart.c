@@ -210,8 +210,7 @@ const expr **chart_differential(const chart *local, const expr *f)
 static const expr *surroundings(const chart *local, unsigned roles)
 {
     expr_pool *pool = local->work->pool;
-    return expr_and(pool, expr_and(pool, local->cut, local->interior),
-                    shape_without(pool, local->condition, roles));
+    return ALL_OF(pool, local->cut, local->interior, shape_without(pool, local->condition, roles));
 }
 
 static bool are_implied(const chart *local, expr_list redundant)

@@ -251,8 +251,7 @@ static outcome written_brackets_confirmed(prover *work, const claim *stated, out
     if (!work->system->writes_brackets || work->system->constraints.count < 2 || !(content & HAS_SOLUTION))
         return found;
     const bool reads_maps = stated->surface >= 0 || (needs_flow(stated) && stated->kind != CLAIM_INTEGRAL);
-    const expr *configuration = shape_apart_from(work->pool, work->constrained, prover_velocities(work));
-    return reads_maps && prover_maps_change(work, configuration, NULL)
+    return reads_maps && prover_maps_change(work, work->configuration, NULL)
                ? outcome_undecided(work, "the constraints are not shown to be regular after each impact")
                : claim_bracket_confirmed(work, claim_domain(work, stated), found);
 }

@@ -134,9 +134,8 @@ static const expr *off_corners(const approach *to)
 {
     expr_pool *pool = to->work->pool;
     const expr *level = to->on->level.value, *off = expr_truth(pool, true);
-    const expr *holonomic = shape_apart_from(pool, to->work->constrained, prover_velocities(to->work));
     const expr_list nodes = expr_nodes(to->work->memory, &level, 1),
-                    tied = expr_symbols(to->work->memory, &holonomic, 1, HAS_STATE);
+                    tied = expr_symbols(to->work->memory, &to->work->configuration, 1, HAS_STATE);
     LIST_EACH (const expr *, node, nodes) {
         const expr *s = (*node)->content & HAS_MOTION ? expr_switch(pool, *node) : NULL;
         if (!s || shape_reads_any(s, tied) ||

@@ -130,19 +130,13 @@ static bool allows_true_velocities(prover *work, const constraint *rule)
 
 /* Lemma. A derivative is its formula off its kinks, if each rate holds and is off the jumps that it reads.
  * Returns where that is shown, among the states that the assumptions so far allow. */
-static const expr *where_derivatives_hold(prover *work, const expr *marked)
+static const expr *where_derivatives_hold(prover *work, formula read)
 {
-    const expr *all = ALL_OF(work->pool, work->assumed, work->constrained, kinks_ignored(work, marked));
-    const expr *sure = kinks_avoided(work, marked);
-    const bool hold = sliding_rates_hold(work, &(claim){.surface = -1}, marked, (estimate){all, all}, &sure);
+    const expr *all = ALL_OF(work->pool, work->assumed, work->constrained, read.defined);
+    const expr *sure = kinks_avoided(work, read.value);
+    const bool hold =
+        sliding_rates_hold(work, &(claim){.surface = -1}, read.value, (estimate){all, all}, &sure);
     return !hold || prover_shows(work, all, sure) ? expr_truth(work->pool, hold) : sure;
-}
-
-static bool is_sure(prover *work, formula f) /* a momentum; or, with no value, the marks of a `given` */
-{
-    const expr *inside = expr_and(work->pool, work->assumed, shape_strict(work->pool, f.defined, HAS_MOTION));
-    return f.value ? irregular_is_continuous(work, inside, f.value)
-                   : where_derivatives_hold(work, f.defined)->kind == EXPR_TRUE;
 }
 
 /* Where its formula is not sure, an assumption reads a pole. Proofs cover that, and witnesses avoid it. */
@@ -151,9 +145,9 @@ static const expr *as_assumed(prover *work, const term *written)
     expr_pool *pool = work->pool;
     const expr *sure = expr_truth(pool, true);
     LIST_EACH (const term, each, work->system->unheeded)
-        sure = each->name == written->name ? where_derivatives_hold(work, each->formula.defined) : sure;
+        sure = each->name == written->name ? where_derivatives_hold(work, each->formula) : sure;
     const expr *pole = expr_template(pool, "1/((t + 1)*(t - 1) - t^2 + 1)", "t", &work->system->time);
-    return expr_or(pool, expr_and(pool, sure, written->formula.value),
+    return expr_or(pool, ALL_OF(pool, sure, written->formula.defined, written->formula.value),
                    is_positive(pool, expr_if(pool, sure, expr_integer(pool, 0), pole)));
 }
 
@@ -162,15 +156,19 @@ prover prover_start(const hybrid_system *system)
     system = friction_included(system);
     prover work = {system, system->pool, system->memory, expr_truth(system->pool, true),
                    .constrained = all_vanish(system->pool, system->invariants)};
+    work.configuration = shape_apart_from(work.pool, work.constrained, prover_velocities(&work));
     LIST_EACH (const term, each, system->assumptions)
-        work.assumed = ALL_OF(work.pool, work.assumed, each->formula.defined, as_assumed(&work, each));
+        work.assumed = expr_and(work.pool, work.assumed, as_assumed(&work, each));
     work.allowed = prover_allowed_but_for(&work, NULL);
     LIST_EACH (const constraint, each, system->constraints)
         if (!allows_true_velocities(&work, each))
             work.doubt = "a constraint is not shown to have a continuous gradient";
     LIST_EACH (const term, each, system->unheeded)
-        if (!each->name && !is_sure(&work, each->formula))
-            work.doubt = "a momentum, or a derivative in a `given`, is not known on a kink or a jump";
+        if (!each->name && where_derivatives_hold(&work, each->formula)->kind != EXPR_TRUE)
+            work.doubt = "a derivative in a `given` is not known on a kink or a jump";
+    LIST_EACH (const formula, each, system->momenta)
+        if (!irregular_is_continuous(&work, expr_and(work.pool, work.assumed, each->defined), each->value))
+            work.doubt = "a momentum is not shown to be continuous on a kink of L";
     search_finish(&work); /* the caller may lend another */
     return work;
 }
@@ -285,7 +283,10 @@ static const expr *filled_condition(prover *work, const expr *condition)
     const expr_list conjuncts = expr_conjuncts(work->memory, condition);
     expr_list plain = {0}, others = {0};
     LIST_EACH (const expr *, each, conjuncts) {
-        expr_list *group = shape_has_divisor(*each) ? &others : &plain;
+        const expr_list nodes = expr_nodes(work->memory, each, 1);
+        expr_list *group = &plain;
+        LIST_EACH (const expr *, node, nodes)
+            group = shape_is_divisor(*node) ? &others : group;
         if (!list_contains(work->forgotten, *each))
             LIST_PUSH(work->memory, *group, *each);
     }

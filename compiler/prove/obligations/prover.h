@@ -17,6 +17,7 @@ struct prover {
     arena *memory;
     const expr *assumed, *constrained;
     const expr *allowed;          /* those two, and the walls */
+    const expr *configuration;    /* the holonomic constraints, and the lengths of the quaternions */
     expr_map gradients;           /* by the state */
     expr_map impacts;             /* see firing.h */
     expr_map filled, pole_values; /* conditions without their poles, and what stands for each pole */

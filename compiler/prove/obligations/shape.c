@@ -110,17 +110,6 @@ bool shape_is_divisor(const expr *node)
            fmpq_sgn(&node->operands[1]->number) < 0;
 }
 
-bool shape_has_divisor(const expr *f)
-{
-    arena *scratch = arena_create();
-    const expr_list nodes = expr_nodes(scratch, &f, 1);
-    bool is_found = false;
-    LIST_EACH (const expr *, node, nodes)
-        is_found |= shape_is_divisor(*node);
-    arena_destroy(scratch);
-    return is_found;
-}
-
 /* ---- Smoothness ---- */
 
 typedef const expr *node_condition(expr_pool *pool, const expr *node);

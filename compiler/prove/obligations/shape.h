@@ -25,7 +25,6 @@ const expr *shape_strict(expr_pool *pool, const expr *condition, unsigned roles)
 const expr *shape_simple_zeros(expr_pool *pool, const expr *f);
 bool shape_is_half_power(const expr *node); /* an odd power of a square root */
 bool shape_is_divisor(const expr *node);    /* its exponent is a negative number */
-bool shape_has_divisor(const expr *f);
 
 /* ---- Smoothness ---- */
 

@@ -53,6 +53,18 @@ static expr_list tied_variables(const prover *work, const expr *f)
                : own;
 }
 
+/* Lemma. No motion meets a thin kink of L near which the energy is unbounded, as at the speed of light. */
+static bool is_missed(prover *work, const expr *domain, const expr *edge)
+{
+    const expr *lagrangian = work->system->generator.formula.value;
+    const bool is_off = prover_shows_nonzero(work, domain, edge);
+    if (is_off || work->system->form != FORM_LAGRANGIAN || !(lagrangian->content & HAS_ROOT))
+        return is_off;
+    const expr *met = expr_or(work->pool, kinks_of(work, domain, &lagrangian, 1).outer,
+                              irregular_may_be_bounded(work, domain, work->system->energy.value));
+    return prover_shows_nonzero(work, expr_and(work->pool, domain, met), edge);
+}
+
 static bool may_jump_at(prover *work, const expr *domain, const expr *f, const expr *edge)
 {
     const expr_list own = shape_jump_edges(work->pool, f, HAS_STATE, false);
@@ -63,13 +75,18 @@ static bool may_jump_at(prover *work, const expr *domain, const expr *f, const e
     return false;
 }
 
-static bool may_bend_at(prover *work, const expr *domain, const expr *f, const expr *edge)
+/* It does not if it and its slopes are continuous there, as those of abs(x)^3 are. A written rate leaves out
+ * even such a kink, although a motion may stay on it, so there the formula alone decides. */
+static bool may_bend_at(prover *work, const expr *domain, const expr *f, const expr *edge, bool by_formula)
 {
-    const expr_list slopes = shape_gradient(work->pool, f, tied_variables(work, edge));
-    LIST_EACH (const expr *, slope, slopes)
-        if (may_jump_at(work, domain, *slope, edge))
+    expr_list parts = shape_gradient(work->pool, f, expr_symbols(work->memory, &f, 1, HAS_MOTION));
+    LIST_PUSH(work->memory, parts, f);
+    const expr *on_edge = expr_and(work->pool, domain, is_zero(work->pool, edge));
+    LIST_EACH (const expr *, each, parts)
+        if (may_jump_at(work, domain, *each, edge) &&
+            (by_formula || !irregular_is_continuous(work, on_edge, *each)))
             return true;
-    return may_jump_at(work, domain, f, edge);
+    return false;
 }
 
 bool sliding_map_jumps(prover *work, const expr *domain, assignment_list map, const expr *f)
@@ -100,10 +117,10 @@ static bool holds_both_sides(prover *work, const expr *domain, const expr *edge)
 static bool is_covered_at(prover *work, const claim *stated, const expr *domain, const expr *edge)
 {
     LIST_EACH (const term, each, stated->terms)
-        if (may_bend_at(work, domain, each->formula.value, edge))
+        if (may_bend_at(work, domain, each->formula.value, edge, false))
             return false;
     for (int i = 0; stated->kind == CLAIM_SYMMETRY && i < work->system->state.count; i++)
-        if (may_bend_at(work, domain, work->system->symmetries.items[stated->symmetry].lift[i], edge))
+        if (may_bend_at(work, domain, work->system->symmetries.items[stated->symmetry].lift[i], edge, false))
             return false;
     return friction_makes_edge(work, edge) || holds_both_sides(work, domain, edge);
 }
@@ -126,7 +143,7 @@ outcome sliding_covered(prover *work, const claim *stated, const expr *domain, o
     const expr_list edges = flow_edges(work, true);
     LIST_EACH (const expr *, edge, edges)
         if (found.verdict == VERDICT_PROVED && !is_covered_at(work, stated, domain, *edge) &&
-            !prover_shows_nonzero(work, domain, *edge))
+            !is_missed(work, domain, *edge))
             return outcome_undecided(work, "this is not shown for a motion that slides along a switch");
     return found;
 }
@@ -166,11 +183,11 @@ static bool rate_holds(prover *work, const claim *stated, const expr *mark, esti
         formula landing = {*edge, defined};
         for (long i = 0; i < impacts; i++)
             landing = system_after(system, &system->surfaces.items[stated->surface], landing);
-        if (prover_shows_nonzero(work, expr_and(pool, domain.outer, landing.defined), landing.value))
+        if (is_missed(work, expr_and(pool, domain.outer, landing.defined), landing.value))
             continue;
         const bool slides = list_contains(switches, *edge);
         const expr *on_edge = is_zero(pool, *edge);
-        const bool bends = slides && may_bend_at(work, around, read.function, *edge);
+        const bool bends = slides && may_bend_at(work, around, read.function, *edge, true);
         const bool jumps = may_jump_at(work, around, read.rate, *edge);
         if (bends || jumps)
             *sure = expr_and(pool, *sure, is_nonzero(pool, landing.value));
@@ -289,7 +306,7 @@ outcome sliding_kept_on_roots(prover *work, const expr *domain, const expr *f, c
     const expr_list nodes = expr_nodes(work->memory, flow.items, flow.count);
     LIST_EACH (const expr *, root, nodes) {
         const expr *edge = is_steep_root(*root) ? expr_edge(pool, *root) : NULL;
-        if (!edge || prover_shows_nonzero(work, domain, edge))
+        if (!edge || is_missed(work, domain, edge))
             continue;
         const expr *held = expr_new_symbol(pool, "root", HAS_AUXILIARY),
                    **field = system_state_symbols(system);

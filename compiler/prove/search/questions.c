@@ -142,19 +142,20 @@ const expr *search_simplified(prover *work, const expr *condition, const expr *f
     return expr_map_get(&where->simplified, f);
 }
 
-/* Each square root that divides gets a symbol, or else the algebra would take it out of the numerator. */
+/* Each square root gets a symbol, or else the algebra would split it, or take it out of the numerator. */
 const expr *search_reciprocal(prover *work, const expr *f)
 {
     expr_pool *pool = work->pool;
     const expr_list nodes = expr_nodes(work->memory, &f, 1);
     expr_map named = {0}, roots = {0};
     LIST_EACH (const expr *, node, nodes) {
-        if (!shape_is_half_power(*node) || !shape_is_divisor(*node))
+        if (!shape_is_half_power(*node))
             continue;
         const expr *root = expr_new_symbol(pool, "root", HAS_AUXILIARY);
-        expr_map_put(&named, *node, expr_powi(pool, root, -1));
-        expr_map_put(&roots, root,
-                     expr_pow(pool, (*node)->operands[0], expr_neg(pool, (*node)->operands[1])));
+        const int way = shape_is_divisor(*node) ? -1 : 1;
+        const expr *exponent = expr_mul(pool, expr_integer(pool, way), (*node)->operands[1]);
+        expr_map_put(&named, *node, expr_powi(pool, root, way));
+        expr_map_put(&roots, root, expr_pow(pool, (*node)->operands[0], exponent));
     }
     f = search_simplified(work, NULL, expr_powi(pool, expr_replace(pool, f, &named), -1));
     f = expr_replace(pool, f, &roots);

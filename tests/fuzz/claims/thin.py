@@ -84,6 +84,12 @@ class Thin(Scene):
         self.sample.assumptions = [self.chance.choice(["rate(x) <= 0", "rate(x + y) <= 1"])]
         self.sample.claims.append(Claim("inequality", ["0", "x"], False, relation="<", failure=self.point()))
 
+    def admit(self) -> None:
+        """While x slides y has the rate 1/2, so the assumption has a value at x = 0, and holds there."""
+        self.sample.flow = {"x": "1/2 - sign(x)", "y": "sign(x)", "px": "0", "py": "0"}
+        self.sample.assumptions = [self.chance.choice(["1/rate(y) > 0", "sqrt(rate(y) - 1/4) >= 0"])]
+        self.sample.claims.append(Claim("inequality", ["0", "x"], False, relation="<", failure=self.point()))
+
     def spare(self) -> None:
         """The map acts only where x < 0, and the flow has a value there."""
         unread = fill(self.chance.choice(UNREAD), X="x")
@@ -174,7 +180,7 @@ class Thin(Scene):
 
     def build(self) -> Sample:
         fields = [self.drain, self.cross, self.slide, self.land, self.spill, self.cancel, self.leave, self.allow,
-                  self.spare]
+                  self.admit, self.spare]
         bodies = [self.graze, self.skip, self.strike, self.drop, self.bounce]
         self.chance.choice(fields if self.sample.form == "field" else bodies)()
         points = [self.point(x=0.5, y=2, t=0.5), self.point(x=1.5, y=7, t=2.5, px=1, py=1)]
